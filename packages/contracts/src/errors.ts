@@ -1,0 +1,77 @@
+/** Each stable error code, with the HTTP status that carries it. */
+export const ERROR_STATUS = {
+  invalid_request: 400,
+  /** Well formed, but it could never start. */
+  impossible: 400,
+  would_deadlock: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  wrong_state: 409,
+  id_conflict: 409,
+  stale_attempt: 409,
+  too_large: 413,
+  queue_full: 429,
+  internal: 500,
+  storage_failed: 503,
+  shutting_down: 503,
+  // The rest are raised by the libraries, never by a route.
+  unreachable: 503,
+  /** Another process owns the data directory. */
+  locked: 409,
+  /** The data is damaged, foreign, or from a newer release. It was left untouched. */
+  unusable_store: 500,
+  cancelled: 409,
+  expired: 409,
+  lost: 409,
+} as const;
+
+export type ErrorCode = keyof typeof ERROR_STATUS;
+
+/** The body of an `application/problem+json` reply. */
+export interface Problem {
+  type: string;
+  title: string;
+  status: number;
+  code: ErrorCode;
+  detail: string;
+  field?: string;
+}
+
+/** Every failure of turngate itself. `message` is one line that names the cause and the mend. */
+export class TurngateError extends Error {
+  readonly _tag = "TurngateError";
+  override readonly name = "TurngateError";
+  readonly code: ErrorCode;
+  readonly status: number;
+  /** The dotted path of the input at fault, when there is one. */
+  readonly field: string | undefined;
+
+  constructor(code: ErrorCode, message: string, options: { field?: string; cause?: unknown } = {}) {
+    super(message, options.cause === undefined ? undefined : { cause: options.cause });
+    this.code = code;
+    this.status = ERROR_STATUS[code] ?? 500;
+    this.field = options.field;
+  }
+}
+
+export function toProblem(error: TurngateError): Problem {
+  return {
+    type: `urn:turngate:${error.code}`,
+    title: error.code.replaceAll("_", " "),
+    status: error.status,
+    code: error.code,
+    detail: error.message,
+    ...(error.field === undefined ? {} : { field: error.field }),
+  };
+}
+
+export function fromProblem(problem: Problem): TurngateError {
+  return new TurngateError(problem.code, problem.detail, { field: problem.field });
+}
+
+/** The message of anything thrown. */
+export function messageOf(cause: unknown): string {
+  return cause instanceof Error ? cause.message : String(cause);
+}

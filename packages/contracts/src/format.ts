@@ -1,0 +1,16 @@
+const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB"];
+
+/** "512 MiB", "1.5 GiB". */
+export function formatBytes(bytes: number): string {
+  const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  const value = bytes / 1024 ** power;
+  return `${value >= 10 ? Math.round(value) : Math.round(value * 10) / 10} ${BYTE_UNITS[power]}`;
+}
+
+/** "12 s", "3 min", "1.5 h". Seconds round up, so that a wait never reads as "0 s". */
+export function formatDuration(ms: number): string {
+  const seconds = Math.max(1, Math.ceil(ms / 1000));
+  if (seconds < 120) return `${seconds} s`;
+  if (seconds < 5400) return `${Math.round(seconds / 60)} min`;
+  return `${Math.round(seconds / 360) / 10} h`;
+}

@@ -1,0 +1,28 @@
+/** The signals that make up a host's pressure. Readings are percentages, except `macosLevel`. */
+export const PRESSURE_SIGNALS = [
+  "memorySome",
+  "memoryFull",
+  "cgroupMemoryFull",
+  "ioFull",
+  "macosLevel",
+  "availableMemory",
+] as const;
+export type PressureSignal = (typeof PRESSURE_SIGNALS)[number];
+export type SignalName = PressureSignal | "cpu";
+
+export const PRESSURES = ["calm", "elevated", "severe", "unknown"] as const;
+export type Pressure = (typeof PRESSURES)[number];
+
+/** What the sensors read at one moment. Raw figures: the scheduler alone judges them. */
+export interface HostSample {
+  /** A missing key means that the host has no such sensor; `null`, that it could not be read now. */
+  readings: Partial<Record<SignalName, number | null>>;
+  /** The smaller of the host's and the watched cgroup's figures. Reclaimable cache is available. */
+  memory: { totalBytes: number; availableBytes: number } | null;
+}
+
+/** A process, told apart from a later one with the same pid by an opaque start time. */
+export interface ProcessIdentity {
+  pid: number;
+  startTime: string;
+}

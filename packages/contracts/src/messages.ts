@@ -1,0 +1,51 @@
+import { formatBytes, formatDuration } from "./format.ts";
+import type { SignalName } from "./host.ts";
+
+export const SIGNAL_LABELS: Record<SignalName, string> = {
+  memorySome: "memory pressure (some)",
+  memoryFull: "memory pressure (full)",
+  cgroupMemoryFull: "cgroup memory pressure",
+  ioFull: "I/O pressure",
+  macosLevel: "macOS memory pressure",
+  availableMemory: "available memory",
+  cpu: "CPU load",
+};
+
+function describeLoad(signal: SignalName, level: string): string {
+  if (signal === "cpu") return "the CPU is busy";
+  if (signal === "availableMemory") return `available memory is ${level === "severe" ? "very low" : "low"}`;
+  return `${SIGNAL_LABELS[signal]} is ${level}`;
+}
+
+const kept = (slots: number): string => (slots > 0 ? `, ${slots} kept for older work` : "");
+
+/** The sentence for each cause of a wait. */
+export const waitMessages = {
+  held: (): string => "Held until it is released",
+  preparing: (): string => "Preparing: not ready to start yet",
+  threadOrder: (): string => "Waiting for an earlier turn on this thread",
+  callerAway: (): string => "Waiting for its caller to come back",
+  workerAway: (worker: string): string => `Waiting for worker ${worker} to attach`,
+  backoff: (inMs: number): string => `Backing off: retrying in ${formatDuration(inMs)}`,
+  paused: (): string => "Paused by the operator",
+  cooldown: (name: string, inMs: number): string => `${name} is rate-limiting: retrying in ${formatDuration(inMs)}`,
+  rampingUp: (name: string): string => `${name} was rate-limiting: ramping up again`,
+  concurrency: (name: string, used: number, limit: number, keptSlots: number): string =>
+    `Waiting for ${name}: ${used} of ${limit} in use${kept(keptSlots)}`,
+  rate: (name: string, unit: "requests" | "tokens", perMinute: number): string =>
+    `Waiting for ${name}: its ${perMinute} ${unit} a minute are spent`,
+  capacity: (running: number, cap: number, keptSlots: number): string =>
+    `Waiting for a free slot: ${running} of ${cap} running${kept(keptSlots)}`,
+  hostSevere: (signal: SignalName): string => `Waiting for the host to recover: ${describeLoad(signal, "severe")}`,
+  hostPaced: (signal: SignalName, intervalMs: number): string =>
+    `Starting one turn every ${formatDuration(intervalMs)}: ${describeLoad(signal, "elevated")}`,
+  hostSilent: (host: string): string => `Waiting for host ${host} to report`,
+  memory: (neededBytes: number, roomBytes: number): string =>
+    `Waiting for memory: needs about ${formatBytes(neededBytes)}, ${formatBytes(Math.max(0, roomBytes))} to spare`,
+  memoryKept: (neededBytes: number): string =>
+    `Waiting for memory: an older turn needs about ${formatBytes(neededBytes)}`,
+  delegated: (name: string, childMessage: string | undefined): string =>
+    childMessage === undefined ? `Waiting for ${name} to finish` : `Waiting for ${name}, which is queued. ${childMessage}`,
+  suspended: (): string => "Suspended until it is resumed",
+  starting: (): string => "About to start",
+};

@@ -1,0 +1,88 @@
+import type { GateEvent } from "./events.ts";
+import type { Settings, SettingsPatch } from "./settings.ts";
+import type { Status, TurnPage } from "./status.ts";
+import type { Turn, TurnSpec, TurnState, Usage, WaitReason } from "./turn.ts";
+
+export interface ListQuery {
+  state?: TurnState;
+  threadId?: string;
+  worker?: string;
+  after?: string;
+  limit?: number;
+}
+
+export interface WaitBody {
+  /** At most 60 s. Default: 30 s. */
+  timeoutMs?: number;
+  /** Also return as soon as the turn waits for any reason but this one. */
+  knownReason?: WaitReason;
+  /** `start` (default): running or ended. `stop`: ended, or a stop was asked for. `end`: ended. */
+  until?: "start" | "stop" | "end";
+}
+
+/** A call that names an `attempt` other than the current one is refused and changes nothing. */
+interface Attempted {
+  attempt?: number;
+}
+
+export interface RenewBody extends Attempted {
+  /** A process on the turn's host. While it lives, the started turn is not lost. */
+  pid?: number;
+}
+
+export interface FinishBody extends Attempted {
+  /** Default: `completed`. */
+  outcome?: "completed" | "failed" | "cancelled";
+  usage?: Usage;
+}
+
+export interface EventsQuery {
+  threadId?: string;
+}
+
+type Empty = Record<never, never>;
+type OnTurn<Body = Empty> = { input: { id: string } & Body; output: Turn };
+
+/** Every call that the service answers, whatever carries it. */
+export interface Operations {
+  submit: { input: TurnSpec; output: { turn: Turn; created: boolean } };
+  get: OnTurn;
+  list: { input: ListQuery; output: TurnPage };
+  wait: OnTurn<WaitBody>;
+  renew: OnTurn<RenewBody>;
+  finish: OnTurn<FinishBody>;
+  cancel: OnTurn;
+  hold: OnTurn;
+  unhold: OnTurn;
+  ready: OnTurn;
+  startNow: OnTurn;
+  forceStop: OnTurn;
+  status: { input: Empty; output: Status };
+  settings: { input: Empty; output: Settings };
+  updateSettings: { input: SettingsPatch; output: Settings };
+}
+
+/** Every call that answers with a stream. */
+export interface Streams {
+  events: { input: EventsQuery; output: GateEvent };
+}
+
+export type OperationName = keyof Operations;
+export type StreamName = keyof Streams;
+type Calls = Operations & Streams;
+export type Input<Name extends keyof Calls> = Calls[Name]["input"];
+export type Output<Name extends keyof Calls> = Calls[Name]["output"];
+
+export interface CallOptions {
+  /** Ends an open `wait`, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** The caller made this submit's id just now and has never sent it, so history need not be read. */
+  freshId?: boolean;
+}
+
+/** Carries calls to the service. It retries nothing, and fails only with `TurngateError`. */
+export interface Transport {
+  call<Name extends OperationName>(name: Name, input: Input<Name>, options?: CallOptions): Promise<Output<Name>>;
+  /** Ends quietly when the signal aborts or the reader returns. */
+  stream<Name extends StreamName>(name: Name, input: Input<Name>, signal?: AbortSignal): AsyncIterable<Output<Name>>;
+}

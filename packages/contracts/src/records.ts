@@ -1,0 +1,85 @@
+import type { ProcessIdentity } from "./host.ts";
+import type { Outcome, TurnSpec, TurnState, Usage } from "./turn.ts";
+
+// These shapes are the stored format. A field may be added if it is optional; none may change meaning.
+
+/** What was first submitted, with the payload replaced by its digest. It never changes. */
+export interface StoredSpec extends Omit<TurnSpec, "id" | "payload"> {
+  payloadDigest?: string;
+}
+
+/** What a started turn was charged on one quota, until `finish` settles it. */
+export interface Charge {
+  quota: string;
+  tokens: number;
+}
+
+/**
+ * What has become of a turn. Fields named `…WallMs` are wall-clock times, only ever shown.
+ * Other times are on the service's own clock, which no step of the wall clock moves.
+ */
+export interface Progress {
+  state: TurnState;
+  /** The sequence number that orders the turn: its own, or that of the parent that lent it. */
+  age: number;
+  attempt: number;
+  submittedWallMs: number;
+  startedWallMs?: number;
+  endedWallMs?: number;
+  startedAtMs?: number;
+  /** On the service's clock less all time asleep. Dropped once a start is known to its holder. */
+  expiresAtAwakeMs?: number;
+  outcome?: Outcome;
+  stop?: "requested" | "forced";
+  held?: true;
+  preparing?: true;
+  startNow?: true;
+  /** The ticket's lease lapsed while it waited. */
+  away?: true;
+  /** Has run before, and so is first in its thread. */
+  returned?: true;
+  notBeforeMs?: number;
+  /** Where `backoff` moved the turn. */
+  route?: { provider?: string; model?: string };
+  host?: string;
+  /** The worker instance that the turn was started on. */
+  instance?: string;
+  acknowledged?: true;
+  process?: ProcessIdentity;
+  /** The embedding process that holds this ticket. */
+  embeddedIn?: ProcessIdentity;
+  /** Open `suspend` keys, each with the id of the turn waited for. */
+  suspensions?: [key: string, on: string | null][];
+  /** Quotas on which the turn's requests stand in for it. */
+  yielded?: string[];
+  charges?: Charge[];
+  usage?: Usage;
+  peakBytes?: number;
+}
+
+export interface TurnRecord {
+  seq: number;
+  id: string;
+  spec: StoredSpec;
+  progress: Progress;
+}
+
+/** Everything but turns is stored as JSON values by key: settings, hosts, quotas, the clock. */
+export type Entry = [key: string, value: unknown];
+
+/** What one commit writes, all of it or none. A turn is in `added` or `updated`, never both. */
+export interface Changes {
+  added: TurnRecord[];
+  updated: TurnRecord[];
+  /** The payloads of added turns, as JSON text, by `seq`. */
+  payloads: [seq: number, json: string][];
+  /** A `null` value deletes the key. */
+  entries: Entry[];
+}
+
+/** All that the scheduler is rebuilt from. */
+export interface StoredState {
+  /** Turns that have not ended, by `seq`. */
+  turns: TurnRecord[];
+  entries: Entry[];
+}

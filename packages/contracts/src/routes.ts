@@ -1,0 +1,44 @@
+import type { OperationName, StreamName } from "./operations.ts";
+
+export interface Route {
+  method: "GET" | "POST" | "PATCH" | "PUT" | "DELETE";
+  /** Each `:field` is taken from the input. The other fields are the query (GET, DELETE) or the body. */
+  path: `/${string}`;
+  summary: string;
+  operatorOnly?: true;
+}
+
+const onTurn = (action: string, summary: string): Route => ({
+  method: "POST",
+  path: `/v1/turns/:id/${action}`,
+  summary,
+});
+
+/** Replies are the operation's output, except that `submit` answers 201 or 200 with the turn alone. */
+export const ROUTES: Record<OperationName, Route> = {
+  submit: { method: "POST", path: "/v1/turns", summary: "Submit a turn" },
+  get: { method: "GET", path: "/v1/turns/:id", summary: "Read a turn" },
+  list: { method: "GET", path: "/v1/turns", summary: "List turns, oldest first" },
+  wait: onTurn("wait", "Wait for a turn to start or end, holding its lease"),
+  renew: onTurn("renew", "Refresh a turn's lease, and register its process"),
+  finish: onTurn("finish", "End a turn as its holder"),
+  cancel: onTurn("cancel", "End a waiting turn, or ask a started one to stop"),
+  hold: onTurn("hold", "Set a waiting turn aside"),
+  unhold: onTurn("unhold", "Put a held turn back in line"),
+  ready: onTurn("ready", "Let a preparing turn start"),
+  startNow: { ...onTurn("start-now", "Start a turn past every limit"), operatorOnly: true },
+  forceStop: { ...onTurn("force-stop", "Kill a turn's registered process tree"), operatorOnly: true },
+  status: { method: "GET", path: "/v1/status", summary: "Read counts, hosts and quotas" },
+  settings: { method: "GET", path: "/v1/settings", summary: "Read the settings" },
+  updateSettings: {
+    method: "PATCH",
+    path: "/v1/settings",
+    summary: "Change settings by JSON merge patch",
+    operatorOnly: true,
+  },
+};
+
+/** Replies are server-sent events: `event:` is the item's `type`, and `data:` the whole item as JSON. */
+export const STREAM_ROUTES: Record<StreamName, Route> = {
+  events: { method: "GET", path: "/v1/events", summary: "Follow changes: a snapshot, then events" },
+};

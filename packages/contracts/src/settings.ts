@@ -1,0 +1,113 @@
+import type { PressureSignal } from "./host.ts";
+
+/** A level is entered at `enter`, and left once the reading is past `stay` on the calm side. */
+export interface Threshold {
+  enter: number;
+  stay: number;
+}
+
+export interface SignalThresholds {
+  elevated: Threshold;
+  severe: Threshold | null;
+}
+
+export interface PacingSettings extends Record<PressureSignal, SignalThresholds> {
+  intervalMs: number;
+  cpuBusy: Threshold;
+}
+
+export interface MemorySettings {
+  forecast: boolean;
+  /** `null`: 1 GiB, at most a quarter of the total. */
+  defaultTurnBytes: number | null;
+  /** `null`: a tenth of the total, at most 2 GiB. */
+  floorBytes: number | null;
+  rampMs: number;
+}
+
+export interface HostSettings {
+  maxRunningTurns: number | null;
+  paceByHostLoad: boolean;
+  pacing: PacingSettings;
+  memory: MemorySettings;
+}
+
+/** The dials of a provider, a model or a pool. A missing one is unlimited. */
+export interface QuotaSettings {
+  maxConcurrent?: number;
+  requestsPerMinute?: number;
+  tokensPerMinute?: number;
+  burstMs?: number;
+}
+
+export interface ProviderSettings extends QuotaSettings {
+  upstream?: string;
+  models?: Record<string, QuotaSettings>;
+}
+
+type DeepPartial<T> = T extends object ? { [K in keyof T]?: DeepPartial<T[K]> } : T;
+type Patch<T> = T extends object ? { [K in keyof T]?: Patch<T[K]> | null } : T;
+
+export interface Settings extends HostSettings {
+  paused: boolean;
+  maxWaiting: number;
+  historyMs: number;
+  /** The most ended turns that are kept, however young. */
+  maxHistory: number;
+  hosts: Record<string, DeepPartial<HostSettings>>;
+  providers: Record<string, ProviderSettings>;
+  pools: Record<string, QuotaSettings>;
+}
+
+/** A JSON merge patch: `null` restores a default. */
+export type SettingsPatch = Patch<Settings>;
+
+export const DEFAULT_SETTINGS: Settings = {
+  maxRunningTurns: null,
+  paceByHostLoad: false,
+  paused: false,
+  maxWaiting: 100_000,
+  historyMs: 604_800_000,
+  maxHistory: 200_000,
+  pacing: {
+    intervalMs: 30_000,
+    cpuBusy: { enter: 85, stay: 75 },
+    memorySome: { elevated: { enter: 10, stay: 4 }, severe: null },
+    memoryFull: { elevated: { enter: 2, stay: 0.5 }, severe: { enter: 10, stay: 4 } },
+    cgroupMemoryFull: { elevated: { enter: 5, stay: 2 }, severe: { enter: 20, stay: 8 } },
+    ioFull: { elevated: { enter: 10, stay: 4 }, severe: { enter: 30, stay: 12 } },
+    macosLevel: { elevated: { enter: 2, stay: 2 }, severe: { enter: 4, stay: 4 } },
+    availableMemory: { elevated: { enter: 10, stay: 15 }, severe: { enter: 4, stay: 8 } },
+  },
+  memory: { forecast: true, defaultTurnBytes: null, floorBytes: null, rampMs: 60_000 },
+  hosts: {},
+  providers: {},
+  pools: {},
+};
+
+export function isJsonObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** RFC 7396. Neither argument is changed. */
+export function mergePatch(target: unknown, patch: unknown): unknown {
+  if (!isJsonObject(patch)) return patch;
+  const merged = new Map(isJsonObject(target) ? Object.entries(target) : []);
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) merged.delete(key);
+    else if (value !== undefined) merged.set(key, mergePatch(merged.get(key), value));
+  }
+  return Object.fromEntries(merged);
+}
+
+/** A lookup by a user's name, which may well be "constructor". */
+export function named<T>(entries: Record<string, T> | undefined, name: string): T | undefined {
+  return entries !== undefined && Object.hasOwn(entries, name) ? entries[name] : undefined;
+}
+
+/** The settings that apply on one host: its own values over the general ones. */
+export function settingsOfHost(settings: Settings, host: string): HostSettings {
+  const { maxRunningTurns, paceByHostLoad, pacing, memory } = settings;
+  const general = { maxRunningTurns, paceByHostLoad, pacing, memory };
+  return mergePatch(general, named(settings.hosts, host) ?? {}) as HostSettings;
+}

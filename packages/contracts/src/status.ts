@@ -1,0 +1,85 @@
+import type { Pressure, SignalName } from "./host.ts";
+import type { Turn } from "./turn.ts";
+
+export interface SignalStatus {
+  name: SignalName;
+  /** The last reading that succeeded; `null` once the signal is unknown. */
+  value: number | null;
+  /** For `cpu`, `elevated` means busy. */
+  level: Pressure;
+}
+
+export interface HeavyTurn {
+  id: string;
+  threadId: string | null;
+  label: string | null;
+  bytes: number;
+}
+
+export interface MemoryStatus {
+  totalBytes: number;
+  availableBytes: number;
+  /** What started turns are expected to take beyond what they use now. */
+  promisedBytes: number;
+  floorBytes: number;
+}
+
+export interface HostStatus {
+  name: string;
+  /** Turns that count against `maxRunningTurns` here. */
+  running: number;
+  maxRunningTurns: number | null;
+  paceByHostLoad: boolean;
+  pressure: Pressure;
+  cpuBusy: boolean;
+  signals: readonly SignalStatus[];
+  memory: MemoryStatus | null;
+  /** At elevated or severe pressure, the turns that use the most memory. */
+  heaviest: readonly HeavyTurn[];
+}
+
+export interface QuotaStatus {
+  kind: "provider" | "model" | "pool";
+  name: string;
+  /** The provider of a model. */
+  provider: string | null;
+  running: number;
+  waiting: number;
+  maxConcurrent: number | null;
+  requestsPerMinute: number | null;
+  tokensPerMinute: number | null;
+  requestsAvailable: number | null;
+  tokensAvailable: number | null;
+  cooldownUntil: string | null;
+}
+
+export interface Counts {
+  running: number;
+  suspended: number;
+  waiting: number;
+}
+
+/** What this service can do, so that a client offers nothing else. */
+export interface Capabilities {
+  maxRunningTurns: boolean;
+  paceByHostLoad: boolean;
+  memoryForecast: boolean;
+  quotas: boolean;
+  startNow: boolean;
+  forceStop: boolean;
+}
+
+/** The counts include requests. */
+export interface Status extends Counts {
+  paused: boolean;
+  hosts: readonly HostStatus[];
+  /** At most 200: those named in the settings first, then others in use. */
+  quotas: readonly QuotaStatus[];
+  capabilities: Capabilities;
+}
+
+export interface TurnPage {
+  turns: readonly Turn[];
+  /** Pass as `after` for the next page; `null` on the last. */
+  next: string | null;
+}

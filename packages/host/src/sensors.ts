@@ -1,0 +1,26 @@
+import type { HostSample, ProcessIdentity } from "@turngate/contracts";
+
+export interface SensorOptions {
+  /** Where the host's `/proc` is mounted. */
+  procfs?: string;
+  /** The directory of the cgroup to watch. Default: this process's own, found through `procfs`. */
+  cgroup?: string;
+}
+
+export interface Sensors {
+  /** Never rejects: what cannot be read is `null` in the sample. */
+  sample(): Promise<HostSample>;
+  close(): Promise<void>;
+}
+
+/** The real processes of this machine, whatever `procfs` the sensors read. */
+export interface Processes {
+  /** `null` when no such process lives. A zombie does not live. */
+  identify(pid: number): Promise<ProcessIdentity | null>;
+  isAlive(process: ProcessIdentity): Promise<boolean>;
+  /**
+   * Kills the process and its descendants, and says how many. It kills nothing when the start time
+   * differs, and never this process or one of its ancestors.
+   */
+  killTree(process: ProcessIdentity): Promise<number>;
+}

@@ -1,0 +1,40 @@
+import type { Changes, StoredState, TurngateError, TurnRecord, TurnState } from "@turngate/contracts";
+import * as Context from "effect/Context";
+import type * as Effect from "effect/Effect";
+
+export interface RecordQuery {
+  state?: TurnState;
+  threadId?: string;
+  worker?: string;
+  afterSeq: number;
+  limit: number;
+}
+
+export interface PruneRequest {
+  endedBeforeWallMs: number;
+  /** Ended turns beyond this many go too, oldest first. */
+  keep: number;
+}
+
+/** What is left, from which the caller knows when to prune next without asking again. */
+export interface HistorySize {
+  count: number;
+  oldestEndedWallMs: number | null;
+}
+
+/** Every failure, defects of the driver included, is a `TurngateError` that names its cause. */
+export interface StoreService {
+  readonly load: Effect.Effect<StoredState, TurngateError>;
+  /** Writes all of the changes or none. After a failure they may still have landed: `load` tells. */
+  commit(changes: Changes): Effect.Effect<void, TurngateError>;
+  /** The turns with these ids, live or ended. */
+  find(ids: readonly string[]): Effect.Effect<TurnRecord[], TurngateError>;
+  /** Payloads as JSON text. */
+  payloads(seqs: readonly number[]): Effect.Effect<[seq: number, json: string][], TurngateError>;
+  /** By ascending `seq`. */
+  list(query: RecordQuery): Effect.Effect<TurnRecord[], TurngateError>;
+  /** Deletes a bounded number of ended turns, so that no commit waits long behind it. */
+  prune(request: PruneRequest): Effect.Effect<HistorySize, TurngateError>;
+}
+
+export class Store extends Context.Tag("turngate/Store")<Store, StoreService>() {}

@@ -1,0 +1,25 @@
+packages:
+  - packages/*
+  - apps/*
+  - bench
+  - tooling
+
+onlyBuiltDependencies:
+  - better-sqlite3
+  - esbuild
+
+catalog:
+  "@effect/experimental": ^0.61.0
+  "@effect/platform": ^0.97.0
+  "@effect/platform-node": ^0.108.0
+  "@effect/sql": ^0.52.0
+  "@effect/sql-sqlite-node": ^0.53.0
+  "@types/better-sqlite3": ^7.6.13
+  "@types/node": ^20.19.0
+  better-sqlite3: ^12.11.0
+  effect: ^3.22.0
+  systeminformation: ^6.0.2
+  tsx: ^4.20.0
+  typescript: ^7.0.0
+  vitest: ^4.1.0
+  yaml: ^2.8.0
