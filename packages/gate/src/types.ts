@@ -1,0 +1,115 @@
+import type {
+  EventsQuery,
+  FinishBody,
+  GateEvent,
+  ListQuery,
+  RenewBody,
+  Settings,
+  SettingsPatch,
+  Status,
+  Turn,
+  TurnPage,
+  TurnSpec,
+  WaitBody,
+  WaitingOn,
+} from "@turngate/contracts";
+
+/** A started turn: its fields as they stood at the start, and the means to steer it. */
+export interface RunningTurn extends Turn {
+  /**
+   * Aborts when the caller's signal does (with its reason), or with a `TurngateError`: `cancelled` when a stop was
+   * asked for, `lost` when the slot is no longer this turn's, `shutting_down` when the gate closes.
+   * Nothing else interrupts the work. The gate starts to watch for a stop when this is first read.
+   */
+  readonly signal: AbortSignal;
+  /** Names the process that does the work. While it lives the turn is not lost, and `forceStop` kills its tree. */
+  registerProcess(pid: number): Promise<void>;
+}
+
+export interface RunOptions extends Omit<TurnSpec, "worker"> {
+  /** While waiting, gives up the place, and `run` rejects with the reason. Once started, aborts `turn.signal`. */
+  signal?: AbortSignal;
+  /** Gets each new `waitingOn`, then `null` once the wait is over. If it throws, the run fails with that error. */
+  onWait?: (waitingOn: WaitingOn | null) => void;
+  /** Gets `false` when the service stops answering, and `true` when it answers again. What it throws is ignored. */
+  onConnection?: (connected: boolean) => void;
+}
+
+/**
+ * The queue, embedded or remote. Its own failures are `TurngateError`s, and a change is reported only once stored.
+ * Calls ride out an outage of the service or its store for a bounded time (`reconnectMs`).
+ */
+export interface Gate {
+  /**
+   * Waits for a slot, calls `work` once, keeps the lease, and always gives the slot back. The caller gets what `work`
+   * returns or throws. Rejects without calling it if the turn ends first: `cancelled`, `expired` or `lost`.
+   * Keeps its place through an outage for as long as `signal` and `waitTimeoutMs` allow.
+   */
+  run<Result>(options: RunOptions, work: (turn: RunningTurn) => Result | PromiseLike<Result>): Promise<Result>;
+  /**
+   * Stores a turn, which may be running already. The same `id` and content gives the same turn again.
+   * The caller holds the ticket: it must `wait` or `renew` within each lease, and `finish`.
+   */
+  submit(spec?: TurnSpec): Promise<Turn>;
+  /** The turn, live or in history. Does not refresh its lease. */
+  get(id: string): Promise<Turn>;
+  /** One page of turns, oldest first, without payloads. Pass `next` as `after` for the next. */
+  list(query?: ListQuery): Promise<TurnPage>;
+  /** Holds the lease, and gives the turn once it starts or ends, or as it is at the timeout: check `state`. */
+  wait(id: string, body?: WaitBody): Promise<Turn>;
+  /** Refreshes the lease, and registers `pid` if given. The holder should call it at a third of `leaseMs`. */
+  renew(id: string, body?: RenewBody): Promise<Turn>;
+  /** Ends the turn and frees its slot. The holder calls it once the work is over; a repeat is harmless. */
+  finish(id: string, body?: FinishBody): Promise<Turn>;
+  /** Ends a waiting turn. A started one is only asked to stop, and keeps its slot until its holder finishes. */
+  cancel(id: string): Promise<Turn>;
+  /** Sets a waiting turn aside, with its age, until someone calls `unhold`. */
+  hold(id: string): Promise<Turn>;
+  /** Puts a held turn back in line, at its old place. */
+  unhold(id: string): Promise<Turn>;
+  /** Lets a turn that was submitted as `preparing` start. */
+  ready(id: string): Promise<Turn>;
+  /** Operator only. Starts a turn past every limit, which it then counts against. Refused unless `canStartNow`. */
+  startNow(id: string): Promise<Turn>;
+  /** Operator only. Marks a started turn `forced` and kills its registered process tree. */
+  forceStop(id: string): Promise<Turn>;
+  /** Counts, hosts and quotas as they stand. */
+  status(): Promise<Status>;
+  /** The settings in force, with defaults filled in. */
+  settings(): Promise<Settings>;
+  /** Operator only. Applies a JSON merge patch whole or not at all; `null` restores a default. Stops no turn. */
+  updateSettings(patch: SettingsPatch): Promise<Settings>;
+  /**
+   * A snapshot, then changes. After an outage or falling behind comes a new snapshot, which replaces all before it.
+   * Ends when the reader returns, `signal` aborts or the gate closes.
+   */
+  events(query?: EventsQuery, options?: { signal?: AbortSignal }): AsyncIterable<GateEvent>;
+  /**
+   * Cancels this gate's waiting runs, aborts the signals of its running ones, and lets finishes in flight land.
+   * It does not wait for work that goes on: await your runs first. Later calls reject with `shutting_down`.
+   */
+  close(): Promise<void>;
+}
+
+export interface ConnectOptions {
+  /** Default: `TURNGATE_URL`, else the address in the data directory's `server.json`. */
+  url?: string;
+  /** Default: `TURNGATE_TOKEN`, else the data directory's operator token if readable, else its client token. */
+  token?: string;
+  /** Default: `TURNGATE_DATA_DIR`, else the platform's state directory. */
+  dataDir?: string;
+  /** How long a call is retried through an outage. Default: 30 s. */
+  reconnectMs?: number;
+}
+
+/**
+ * Performs one HTTP exchange, and resolves once the reply's head has come. It follows no redirect.
+ * When the connection fails or `signal` aborts, it must reject, or make the reading of `body` throw.
+ */
+export type Send = (request: {
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  body: string | undefined;
+  signal: AbortSignal;
+}) => Promise<{ status: number; body: AsyncIterable<Uint8Array> }>;
