@@ -328,10 +328,10 @@ importers:
         specifier: 'catalog:'
         version: 20.19.43
       '@typescript/typescript6':
-        specifier: '*'
+        specifier: ^6.0.2
         version: 6.0.2
       esbuild:
-        specifier: '*'
+        specifier: ^0.28.2
         version: 0.28.2
       knip:
         specifier: ^6.0.0
@@ -343,7 +343,7 @@ importers:
         specifier: ^4.0.0
         version: 4.71.1
       rollup-plugin-dts:
-        specifier: '*'
+        specifier: ^6.5.1
         version: 6.5.1(@typescript/typescript6@6.0.2)(rollup@4.71.1)(typescript@7.1.2)
       typescript:
         specifier: 'catalog:'

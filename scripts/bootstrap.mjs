@@ -1,0 +1,66 @@
+// Every root script comes through here. It imports only Node's own modules, so it works on a fresh clone.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { ensureInstalled } from "./install.mjs";
+import { root, run, TO_STDERR } from "./run.mjs";
+
+const tool = (name, ...args) => run(join(root, "tooling/node_modules/.bin", name), args);
+const turbo = (args, stdio) => run(join(root, "node_modules/.bin/turbo"), ["run", ...args], stdio);
+const build = () => turbo(["build", "--output-logs=errors-only"], TO_STDERR);
+
+const commands = {
+  build,
+
+  async start(args) {
+    await build();
+    // The server runs in this very process, so no signal has to be passed on.
+    const cli = join(root, "dist/cli.js");
+    process.argv = [process.execPath, cli, "serve", ...args];
+    await import(pathToFileURL(cli).href);
+  },
+
+  async prepare() {
+    // A package must not ship the chunks that earlier builds leave for running processes.
+    rmSync(join(root, "dist"), { recursive: true, force: true });
+    await build();
+  },
+
+  // One package at a time: the suites start real processes, and would starve each other on a small machine.
+  test: (args) =>
+    turbo([
+      "test",
+      "--concurrency=1",
+      "--continue=dependencies-successful",
+      "--log-order=stream",
+      "--log-prefix=none",
+      ...args,
+    ]),
+
+  async bench(args) {
+    await build();
+    await run(process.execPath, ["bench/main.mjs", ...args]);
+  },
+
+  async check() {
+    await tool("biome", "check");
+    await tool("oxlint", "--deny-warnings");
+    await turbo(["typecheck", "--concurrency=2", "--continue", "--output-logs=errors-only"]);
+    await tool("knip");
+  },
+
+  format: () => tool("biome", "check", "--write"),
+};
+
+const [name, ...args] = process.argv.slice(2);
+if (!Object.hasOwn(commands, name)) {
+  console.error(`Usage: node scripts/bootstrap.mjs ${Object.keys(commands).join("|")} [ARGUMENTS]`);
+  process.exit(2);
+}
+
+// pnpm runs `prepare` at the end of each install, including the one that this script starts.
+const calledByPnpm = process.env.npm_config_user_agent?.startsWith("pnpm/");
+if (!(name === "prepare" && calledByPnpm)) {
+  await ensureInstalled();
+  await commands[name](args);
+}

@@ -1,0 +1,79 @@
+// Bundles the JavaScript into dist/: `node tooling/bundle.mjs [ENTRY…]`, every entry by default.
+// Programs may be running from dist/ meanwhile, so no file there is ever half written or missing.
+import * as fs from "node:fs";
+import { basename, join } from "node:path";
+import { build } from "esbuild";
+import { dist, ENTRIES, mergedTypes, readManifest, root, workshop } from "./layout.mjs";
+
+/** How long a replaced chunk stays, since a running program may still import it lazily. */
+const GRACE_MS = 10 * 60_000;
+const LAST_BUILD = join(workshop, "last-build.json");
+
+async function bundle(names) {
+  const { outputFiles } = await build({
+    absWorkingDir: root,
+    entryPoints: Object.fromEntries(names.map((name) => [name, ENTRIES[name]])),
+    // Flat, so that any chunk finds the SQLite worker beside it and migrations/ one folder up.
+    outdir: dist,
+    chunkNames: "chunk-[hash]",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20.19",
+    external: Object.keys(readManifest(".").dependencies),
+    write: false,
+    logLevel: "warning",
+  });
+  return outputFiles.map(({ path, text }) => ({ name: basename(path), text }));
+}
+
+function readDeclarations() {
+  if (!fs.existsSync(mergedTypes)) return [];
+  return fs.readdirSync(mergedTypes).map((name) => ({ name, text: fs.readFileSync(join(mergedTypes, name), "utf8") }));
+}
+
+const isChunk = (name) => name.startsWith("chunk-");
+
+function replace(path, text, mode) {
+  const scratch = join(workshop, `scratch-${process.pid}`);
+  fs.writeFileSync(scratch, text, { mode });
+  fs.renameSync(scratch, path);
+}
+
+function publish(files) {
+  // Chunks go first: an entry must never name one that is not there yet.
+  for (const { name, text } of files.toSorted((a, b) => isChunk(b.name) - isChunk(a.name))) {
+    if (name === "cli.js") replace(join(dist, name), text.replace(/^(#!.*\n)?/, "#!/usr/bin/env node\n"), 0o755);
+    else replace(join(dist, name), text, 0o644);
+  }
+}
+
+/** A chunk's modification time is when it was last part of the current build. */
+function pruneChunks(current) {
+  const previous = fs.existsSync(LAST_BUILD) ? JSON.parse(fs.readFileSync(LAST_BUILD, "utf8")) : [];
+  const now = new Date();
+  for (const name of fs.readdirSync(dist).filter(isChunk)) {
+    const path = join(dist, name);
+    if (previous.includes(name)) fs.utimesSync(path, now, now);
+    else if (now - fs.statSync(path, { throwIfNoEntry: false })?.mtime > GRACE_MS) fs.rmSync(path, { force: true });
+  }
+  replace(LAST_BUILD, JSON.stringify(current), 0o644);
+}
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !Object.hasOwn(ENTRIES, name));
+if (unknown !== undefined) {
+  console.error(`There is no entry "${unknown}". Choose from: ${Object.keys(ENTRIES).join(", ")}.`);
+  process.exit(2);
+}
+
+const scripts = await bundle(asked.length > 0 ? asked : Object.keys(ENTRIES)).catch((error) => {
+  // esbuild has already printed the errors that it found in the source.
+  if (error.errors) process.exit(1);
+  throw error;
+});
+for (const folder of [dist, workshop]) fs.mkdirSync(folder, { recursive: true });
+publish([...scripts, ...readDeclarations()]);
+// After a partial build the other entries still need their chunks.
+if (asked.length === 0) pruneChunks(scripts.map(({ name }) => name));

@@ -1,0 +1,31 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** The published files. */
+export const dist = join(root, "dist");
+
+/** What the build needs between its steps, and does not publish. */
+export const workshop = join(root, "tooling/dist");
+
+export const mergedTypes = join(workshop, "types");
+
+/** The entries that users import, which get declarations. */
+export const LIBRARY_ENTRIES = {
+  index: "packages/turngate/src/index.ts",
+  client: "packages/turngate/src/client.ts",
+  effect: "packages/turngate/src/effect.ts",
+};
+
+export const ENTRIES = {
+  ...LIBRARY_ENTRIES,
+  cli: "apps/cli/src/main.ts",
+  "sqlite-worker": "packages/store/src/sqlite/sqlite-worker.ts",
+};
+
+export const readManifest = (folder) => JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
+
+/** `effect/Effect` gives `effect`; `@effect/sql/Statement` gives `@effect/sql`. */
+export const packageOf = (specifier) => specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
