@@ -1,0 +1,81 @@
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { transformSync } from "esbuild";
+import { describe, expect, test } from "vitest";
+import { packageOf, readManifest, root } from "./layout.mjs";
+import { filesOf, importsIn, isEffect, isTestCode, members } from "./testing/imports.ts";
+
+/** A member's source may import only from the layers before its own. */
+const LAYERS = [
+  ["packages/contracts"],
+  ["packages/scheduler", "packages/host", "packages/store", "packages/gate"],
+  ["packages/admission"],
+  ["apps/server", "packages/turngate"],
+  ["apps/cli"],
+];
+
+const read = (file) => readFileSync(join(root, file), "utf8");
+const sourceOf = (member) => filesOf(member).filter((file) => !isTestCode(file));
+const target = (file, specifier) => (specifier.startsWith(".") ? posix.join(file, "..", specifier) : specifier);
+
+/** The imports of these files that break a rule, each with its file. Relative ones are given from the root. */
+const offences = (files, isForbidden) =>
+  files.flatMap((file) =>
+    importsIn(read(file))
+      .map((specifier) => target(file, specifier))
+      .filter(isForbidden)
+      .map((imported) => `${file} imports ${imported}`),
+  );
+
+test("every member has a layer", () => {
+  expect(LAYERS.flat().sort()).toEqual(members.toSorted());
+});
+
+describe.each(LAYERS.flatMap((layer, depth) => layer.map((member) => [member, depth])))("%s", (member, depth) => {
+  test("imports only from lower layers, and by package name", () => {
+    const lower = LAYERS.slice(0, depth)
+      .flat()
+      .map((each) => readManifest(each).name);
+    const isForbidden = (imported) =>
+      imported.startsWith("@turngate/")
+        ? !lower.includes(packageOf(imported))
+        : /^(packages|apps|tooling|bench)\//.test(imported) && !imported.startsWith(`${member}/`);
+    expect(sourceOf(member)).not.toEqual([]);
+    expect(offences(sourceOf(member), isForbidden)).toEqual([]);
+  });
+
+  test("keeps test code out of its source", () => {
+    expect(offences(sourceOf(member), isTestCode)).toEqual([]);
+  });
+
+  test("imports Effect's packages by subpath, since each is slow to load whole", () => {
+    expect(offences(sourceOf(member), (imported) => isEffect(imported) && imported === packageOf(imported))).toEqual(
+      [],
+    );
+  });
+});
+
+describe("the scheduler is pure", () => {
+  const files = sourceOf("packages/scheduler");
+
+  test("it imports nothing but the plain contracts", () => {
+    const isAllowed = (imported) => imported === "@turngate/contracts" || imported.startsWith("packages/scheduler/");
+    expect(offences(files, (imported) => !isAllowed(imported))).toEqual([]);
+  });
+
+  test("it uses no clock, randomness, timer or process state", () => {
+    const impure =
+      /\b(Date\.now|new Date(?!\([^)])|Math\.random|set(Timeout|Interval|Immediate)|queueMicrotask|(performance|process|crypto)\.\w+)\b/g;
+    const uses = files.flatMap((file) => {
+      const withoutComments = transformSync(read(file), { loader: "ts", minifyWhitespace: true }).code;
+      return (withoutComments.match(impure) ?? []).map((use) => `${file} uses ${use}`);
+    });
+    expect(uses).toEqual([]);
+  });
+});
+
+test("the gate, and the contracts apart from their schemas, are free of Effect", () => {
+  const isSchema = (path) => /^(@turngate\/contracts|packages\/contracts\/src)\/schemas/.test(path);
+  const files = [...sourceOf("packages/gate"), ...sourceOf("packages/contracts").filter((file) => !isSchema(file))];
+  expect(offences(files, (imported) => isEffect(imported) || isSchema(imported))).toEqual([]);
+});

@@ -1,0 +1,72 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { ENTRIES, packageOf, readManifest, root } from "./layout.mjs";
+import { externalsOf, importsIn, isEffect, members } from "./testing/imports.ts";
+
+const manifest = readManifest(".");
+const declared = Object.keys(manifest.dependencies);
+const read = (file) => readFileSync(join(root, file), "utf8");
+const packagesAmong = (specifiers) => [...new Set(specifiers.filter((each) => !isBuiltin(each)).map(packageOf))];
+
+describe("the published dependencies", () => {
+  test("have the catalog's ranges", () => {
+    const { catalog } = parse(read("pnpm-workspace.yaml"));
+    expect(manifest.dependencies).toEqual(Object.fromEntries(declared.map((name) => [name, catalog[name]])));
+  });
+
+  test("cover every member's, so that no library is copied into the bundle", () => {
+    const needed = members.flatMap((member) => Object.keys(readManifest(member).dependencies ?? {}));
+    expect(declared).toEqual(expect.arrayContaining(needed.filter((name) => !name.startsWith("@turngate/"))));
+  });
+
+  test("cover what the bundle imports", async () => {
+    const imported = packagesAmong(
+      await externalsOf(
+        Object.keys(ENTRIES).map((name) => `dist/${name}.js`),
+        { lazy: true },
+      ),
+    );
+    expect(imported).toContain("effect");
+    expect(declared).toEqual(expect.arrayContaining(imported));
+  });
+});
+
+describe("the built package", () => {
+  test("the client loads no library, even lazily", async () => {
+    expect(packagesAmong(await externalsOf(["dist/client.js"], { lazy: true }))).toEqual([]);
+  });
+
+  test("the command starts without Effect or native code", async () => {
+    const loaded = packagesAmong(await externalsOf(["dist/cli.js"], { lazy: false }));
+    expect(loaded.filter((name) => isEffect(name) || name === "better-sqlite3")).toEqual([]);
+  });
+
+  test("the command runs as a program", () => {
+    const { status, stdout } = spawnSync(join(root, manifest.bin.turngate), ["--version"], { encoding: "utf8" });
+    expect(stdout).toContain(manifest.version);
+    expect(status).toBe(0);
+  });
+
+  test.each([
+    ["index", "openGate"],
+    ["client", "connectGate"],
+  ])("%s.d.ts declares %s without Effect", (name, exported) => {
+    const text = read(`dist/${name}.d.ts`);
+    expect(text).toContain(`function ${exported}`);
+    expect(packagesAmong(importsIn(text))).toEqual([]);
+    expect(text.replace(/\/\*[\s\S]*?\*\//g, "")).not.toMatch(/\bEffect\b/);
+  });
+
+  test("effect.d.ts imports only published dependencies", () => {
+    expect(declared).toEqual(expect.arrayContaining(packagesAmong(importsIn(read("dist/effect.d.ts")))));
+  });
+
+  test("every export has its files", () => {
+    const files = Object.values(manifest.exports).flatMap((to) => (typeof to === "string" ? to : Object.values(to)));
+    expect(files.filter((file) => !existsSync(join(root, file)))).toEqual([]);
+  });
+});

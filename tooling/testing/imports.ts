@@ -1,0 +1,47 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import ts from "@typescript/typescript6";
+import { build } from "esbuild";
+import { root } from "../layout.mjs";
+
+export const members = ["packages", "apps"].flatMap((group) =>
+  readdirSync(join(root, group)).map((name) => `${group}/${name}`),
+);
+
+export const isEffect = (specifier: string): boolean => /^(effect($|\/)|@effect\/)/.test(specifier);
+
+export const isTestCode = (file: string): boolean => /\.test\.ts$|\/testing\//.test(file);
+
+/** Every TypeScript file of a workspace member, from the repository's root. */
+export const filesOf = (member: string): string[] =>
+  readdirSync(join(root, member, "src"), { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".ts"))
+    .map((file) => `${member}/src/${file}`);
+
+/** What a file imports or re-exports: statically, lazily or for types alone. */
+export const importsIn = (text: string): string[] =>
+  ts.preProcessFile(text, true, true).importedFiles.map(({ fileName }) => fileName);
+
+/** The modules outside dist/ that built entries import, through their chunks. `lazy` also follows `import()`. */
+export async function externalsOf(entries: string[], { lazy }: { lazy: boolean }): Promise<string[]> {
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: entries,
+    outdir: "unwritten",
+    write: false,
+    metafile: true,
+    bundle: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    logLevel: "silent",
+  });
+  const files = new Set(entries);
+  const externals = new Set<string>();
+  for (const file of files) {
+    for (const { path, kind, external } of metafile.inputs[file].imports) {
+      if (lazy || kind !== "dynamic-import") (external ? externals : files).add(path);
+    }
+  }
+  return [...externals].filter((path) => path !== "<runtime>");
+}
