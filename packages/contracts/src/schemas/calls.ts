@@ -1,0 +1,95 @@
+import type * as Schema from "effect/Schema";
+import { BOUNDS } from "../bounds.ts";
+import type { Input, OperationName, Output, StreamName } from "../operations.ts";
+import { decoderOf } from "./decoder.ts";
+import { Flag, integer, Name, object, oneOf, optional } from "./fields.ts";
+import { checkPatchIsJson } from "./patch.ts";
+import { Settings, SettingsPatch } from "./settings.ts";
+import { GateEvent, Status, TurnPage } from "./status.ts";
+import { Reason, refineTurnSpec, State, Turn, TurnSpec, Usage } from "./turn.ts";
+
+export type CallName = OperationName | StreamName;
+
+interface Call<Key extends CallName> {
+  input: Schema.Schema<Input<Key>>;
+  output: Schema.Schema<Output<Key>>;
+  /** For an input whose schema does not say it all. */
+  decode?: (input: unknown) => Input<Key>;
+}
+
+const decodeTurnSpec = decoderOf(TurnSpec, { nullIsAbsent: (field) => field !== "payload" });
+const attempt = optional(integer(0));
+const onTurn = { input: object<Input<"get">>({ id: Name }), output: Turn };
+const Nothing = object<Input<"status">>({});
+
+/** The schemas of every operation and stream. */
+export const SCHEMAS: { readonly [Key in CallName]: Call<Key> } = {
+  submit: {
+    input: TurnSpec,
+    output: object<Output<"submit">>({ turn: Turn, created: Flag }),
+    decode: (input) => {
+      const spec = decodeTurnSpec(input);
+      refineTurnSpec(spec);
+      return spec;
+    },
+  },
+  get: onTurn,
+  list: {
+    input: object<Input<"list">>({
+      state: optional(State),
+      threadId: optional(Name),
+      worker: optional(Name),
+      after: optional(Name),
+      limit: optional(integer(1, BOUNDS.pageSize)),
+    }),
+    output: TurnPage,
+  },
+  wait: {
+    input: object<Input<"wait">>({
+      id: Name,
+      timeoutMs: optional(integer(0, BOUNDS.waitCallMs)),
+      knownReason: optional(Reason),
+      until: optional(oneOf("start", "stop", "end")),
+    }),
+    output: Turn,
+  },
+  renew: {
+    input: object<Input<"renew">>({ id: Name, attempt, pid: optional(integer(1, 2 ** 31 - 1)) }),
+    output: Turn,
+  },
+  finish: {
+    input: object<Input<"finish">>({
+      id: Name,
+      attempt,
+      outcome: optional(oneOf("completed", "failed", "cancelled")),
+      usage: optional(Usage),
+    }),
+    output: Turn,
+  },
+  cancel: onTurn,
+  hold: onTurn,
+  unhold: onTurn,
+  ready: onTurn,
+  startNow: onTurn,
+  forceStop: onTurn,
+  status: { input: Nothing, output: Status },
+  settings: { input: Nothing, output: Settings },
+  updateSettings: { input: SettingsPatch, output: Settings, decode: checkPatchIsJson },
+  events: { input: object<Input<"events">>({ threadId: optional(Name) }), output: GateEvent },
+};
+
+const decoders = new Map<CallName, (input: unknown) => unknown>();
+
+/**
+ * Checks a call's input and returns it without its absent fields. Throws `TurngateError`, naming the field.
+ * A payload and a settings patch are not copied.
+ */
+export function decodeInput<Key extends CallName>(name: Key, input: unknown): Input<Key> {
+  let decode = decoders.get(name);
+  if (decode === undefined) {
+    const call: Call<Key> = SCHEMAS[name];
+    decode = call.decode ?? decoderOf(call.input);
+    decoders.set(name, decode);
+  }
+  return decode(input === undefined ? {} : input) as Input<Key>;
+}

@@ -1,0 +1,60 @@
+import * as Schema from "effect/Schema";
+import { BOUNDS } from "../bounds.ts";
+
+// The `description` of each value here completes the sentence "<field> must be …" in an error.
+
+type Optional<Value> = Schema.optionalWith<Schema.Schema<Value>, { exact: true }>;
+
+/** One schema for each key of the type, optional ones too, so that neither can gain a field alone. */
+export type Fields<Type> = {
+  readonly [Key in keyof Required<Type>]: undefined extends Type[Key]
+    ? Optional<Required<Type>[Key]>
+    : Schema.Schema<Type[Key]>;
+};
+
+/** An `identifier` names the object in the OpenAPI document. */
+export function object<Type>(fields: Fields<Type>, identifier?: string): Schema.Schema<Type> {
+  const struct = Schema.Struct(fields as Schema.Struct.Fields);
+  return Schema.make((identifier === undefined ? struct : struct.annotations({ identifier })).ast);
+}
+
+export function optional<Value>(schema: Schema.Schema<Value>): Optional<Value> {
+  return Schema.optionalWith(schema, { exact: true });
+}
+
+export function integer(minimum: number, maximum: number = Number.MAX_SAFE_INTEGER): Schema.Schema<number> {
+  return Schema.Number.pipe(
+    Schema.filter((value) => Number.isInteger(value) && value >= minimum && value <= maximum, {
+      description: `a whole number from ${minimum} to ${maximum}`,
+      jsonSchema: { type: "integer", minimum, maximum },
+    }),
+  );
+}
+
+export function oneOf<const Value extends string>(...values: readonly Value[]): Schema.Schema<Value> {
+  const description = `one of ${values.map((value) => `"${value}"`).join(", ")}`;
+  return Schema.make(Schema.Literal(...values).annotations({ description }).ast);
+}
+
+export const Flag: Schema.Schema<boolean> = Schema.Boolean.annotations({ description: "true or false" });
+
+export const Duration = integer(0, BOUNDS.durationMs);
+
+const NAME = new RegExp(`^[^\\p{Cc}\\p{Cs}]{1,${BOUNDS.nameLength}}$`, "u");
+
+/** An id or a name. It can be a segment of a URL's path, where "." and ".." would be resolved away. */
+export const Name: Schema.Schema<string> = Schema.String.pipe(
+  Schema.filter((value) => NAME.test(value) && value !== "." && value !== "..", {
+    description: `well-formed text of 1 to ${BOUNDS.nameLength} characters, without control characters, other than "." or ".."`,
+    jsonSchema: { minLength: 1, maxLength: BOUNDS.nameLength },
+  }),
+);
+
+const LABEL = new RegExp(`^.{0,${BOUNDS.labelLength}}$`, "su");
+
+export const Label: Schema.Schema<string> = Schema.String.pipe(
+  Schema.filter((value) => LABEL.test(value), {
+    description: `text of at most ${BOUNDS.labelLength} characters`,
+    jsonSchema: { maxLength: BOUNDS.labelLength },
+  }),
+);

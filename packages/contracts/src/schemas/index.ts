@@ -1,0 +1,4 @@
+export { type CallName, decodeInput, SCHEMAS } from "./calls.ts";
+export { applySettingsPatch } from "./patch.ts";
+export { Problem } from "./problem.ts";
+export { invalid, show, unknownField } from "./refusals.ts";

@@ -1,0 +1,54 @@
+import { BOUNDS } from "../bounds.ts";
+import { PRESSURE_SIGNALS } from "../host.ts";
+import type * as Types from "../settings.ts";
+import { DEFAULT_SETTINGS, isJsonObject, mergePatch, settingsOfHost } from "../settings.ts";
+import { decoderOf } from "./decoder.ts";
+import { checkJson, isPlainObject } from "./json.ts";
+import { invalid, type Path, show } from "./refusals.ts";
+import { Settings, SettingsPatch, Threshold } from "./settings.ts";
+
+const decodePatch = decoderOf(SettingsPatch);
+const decodeSettings = decoderOf(Settings);
+const decodeThreshold = decoderOf(Threshold);
+
+/** All that can be said of a patch without the settings that it will change. */
+export function checkPatchIsJson(patch: unknown): Types.SettingsPatch {
+  if (!isPlainObject(patch)) throw invalid([], `must be a plain JSON object; got ${show(patch)}`);
+  checkJson(patch, [], BOUNDS.bodyBytes);
+  return patch;
+}
+
+function checkThreshold(threshold: Types.Threshold, path: Path, downward: boolean): void {
+  const { enter, stay } = decodeThreshold(threshold, path);
+  if (downward ? stay >= enter : stay <= enter) return;
+  throw invalid([...path, "stay"], `must be at ${downward ? "least" : "most"} enter (${enter}); got ${stay}`);
+}
+
+function checkPacing(pacing: Types.PacingSettings, path: Path): void {
+  checkThreshold(pacing.cpuBusy, [...path, "cpuBusy"], false);
+  for (const signal of PRESSURE_SIGNALS) {
+    for (const level of ["elevated", "severe"] as const) {
+      const threshold = pacing[signal][level];
+      if (threshold !== null) checkThreshold(threshold, [...path, signal, level], signal === "availableMemory");
+    }
+  }
+}
+
+/**
+ * Merges a patch onto the stored overrides and lays the result over the defaults. Only the overrides are to be
+ * stored, so that a setting nobody chose follows its default. Throws `TurngateError`; changes neither argument.
+ */
+export function applySettingsPatch(
+  overrides: unknown,
+  patch: Types.SettingsPatch,
+): { overrides: unknown; settings: Types.Settings } {
+  const merged = mergePatch(isJsonObject(overrides) ? overrides : {}, decodePatch(checkPatchIsJson(patch)));
+  // Small patches must not add up to settings that no single request could carry.
+  checkJson(merged, ["settings"], BOUNDS.bodyBytes);
+  const settings = decodeSettings(mergePatch(DEFAULT_SETTINGS, merged));
+  checkPacing(settings.pacing, ["pacing"]);
+  for (const host of Object.keys(settings.hosts)) {
+    checkPacing(settingsOfHost(settings, host).pacing, ["hosts", host, "pacing"]);
+  }
+  return { overrides: merged, settings };
+}

@@ -1,0 +1,101 @@
+import * as Schema from "effect/Schema";
+import type * as Events from "../events.ts";
+import { PRESSURE_SIGNALS, PRESSURES } from "../host.ts";
+import type * as Types from "../status.ts";
+import { type Fields, Flag, integer, Label, Name, object, oneOf } from "./fields.ts";
+import { Settings } from "./settings.ts";
+import { Time, Turn } from "./turn.ts";
+
+const Count = integer(0);
+const Figure = Schema.NullOr(Schema.Number);
+const Pressure = oneOf(...PRESSURES);
+
+const HostStatus = object<Types.HostStatus>(
+  {
+    name: Name,
+    running: Count,
+    maxRunningTurns: Schema.NullOr(Count),
+    paceByHostLoad: Flag,
+    pressure: Pressure,
+    cpuBusy: Flag,
+    signals: Schema.Array(
+      object<Types.SignalStatus>({ name: oneOf(...PRESSURE_SIGNALS, "cpu"), value: Figure, level: Pressure }),
+    ),
+    memory: Schema.NullOr(
+      object<Types.MemoryStatus>({
+        totalBytes: Schema.Number,
+        availableBytes: Schema.Number,
+        promisedBytes: Schema.Number,
+        floorBytes: Schema.Number,
+      }),
+    ),
+    heaviest: Schema.Array(
+      object<Types.HeavyTurn>({
+        id: Name,
+        threadId: Schema.NullOr(Name),
+        label: Schema.NullOr(Label),
+        bytes: Schema.Number,
+      }),
+    ),
+  },
+  "HostStatus",
+);
+
+const QuotaStatus = object<Types.QuotaStatus>(
+  {
+    kind: oneOf("provider", "model", "pool"),
+    name: Name,
+    provider: Schema.NullOr(Name),
+    running: Count,
+    waiting: Count,
+    maxConcurrent: Figure,
+    requestsPerMinute: Figure,
+    tokensPerMinute: Figure,
+    requestsAvailable: Figure,
+    tokensAvailable: Figure,
+    cooldownUntil: Schema.NullOr(Time),
+  },
+  "QuotaStatus",
+);
+
+const counts: Fields<Types.Counts> = { running: Count, suspended: Count, waiting: Count };
+
+export const Status = object<Types.Status>(
+  {
+    ...counts,
+    paused: Flag,
+    hosts: Schema.Array(HostStatus),
+    quotas: Schema.Array(QuotaStatus),
+    capabilities: object<Types.Capabilities>({
+      maxRunningTurns: Flag,
+      paceByHostLoad: Flag,
+      memoryForecast: Flag,
+      quotas: Flag,
+      startNow: Flag,
+      forceStop: Flag,
+    }),
+  },
+  "Status",
+);
+
+export const TurnPage = object<Types.TurnPage>(
+  { turns: Schema.Array(Turn), next: Schema.NullOr(Schema.String) },
+  "TurnPage",
+);
+
+type EventOf<Type> = Extract<Events.GateEvent, { type: Type }>;
+
+export const GateEvent: Schema.Schema<Events.GateEvent> = Schema.Union(
+  object<EventOf<"snapshot">>({
+    type: oneOf("snapshot"),
+    status: Status,
+    settings: Settings,
+    turns: Schema.Array(Turn),
+    truncated: Flag,
+  }),
+  object<EventOf<"turn">>({ type: oneOf("turn"), turn: Turn }),
+  object<EventOf<"counts">>({ type: oneOf("counts"), ...counts }),
+  object<EventOf<"host">>({ type: oneOf("host"), host: HostStatus }),
+  object<EventOf<"quotas">>({ type: oneOf("quotas"), quotas: Schema.Array(QuotaStatus) }),
+  object<EventOf<"settings">>({ type: oneOf("settings"), settings: Settings }),
+).annotations({ identifier: "GateEvent" });

@@ -1,0 +1,126 @@
+import * as Schema from "effect/Schema";
+import { BOUNDS } from "../bounds.ts";
+import { formatBytes } from "../format.ts";
+import type * as Types from "../turn.ts";
+import { OUTCOMES, TURN_STATES } from "../turn.ts";
+import { Duration, Flag, integer, Label, Name, object, oneOf, optional } from "./fields.ts";
+import { checkJson } from "./json.ts";
+import { invalid, show } from "./refusals.ts";
+
+const Kind = oneOf("turn", "request");
+const IfLost = oneOf("end", "requeue");
+const Lease = integer(BOUNDS.minLeaseMs, BOUNDS.maxLeaseMs);
+export const State = oneOf(...TURN_STATES);
+export const Reason: Schema.Schema<Types.WaitReason> = Name;
+
+export const Time: Schema.Schema<string> = Schema.String.annotations({
+  jsonSchema: { type: "string", format: "date-time" },
+});
+
+const Payload: Schema.Schema<unknown> = Schema.Unknown.annotations({
+  description: `any JSON of at most ${formatBytes(BOUNDS.payloadBytes)} and ${BOUNDS.jsonDepth} levels`,
+  jsonSchema: {},
+});
+
+const Pools: Schema.Schema<readonly string[]> = Schema.Array(Name).pipe(
+  Schema.maxItems(BOUNDS.poolsPerTurn, {
+    description: `a list of at most ${BOUNDS.poolsPerTurn} names, each 1 to ${BOUNDS.nameLength} characters without control characters`,
+  }),
+);
+
+export const Usage = object<Types.Usage>(
+  { inputTokens: optional(integer(0)), outputTokens: optional(integer(0)) },
+  "Usage",
+);
+
+export const TurnSpec = object<Types.TurnSpec>({
+  id: optional(Name),
+  kind: optional(Kind),
+  threadId: optional(Name),
+  label: optional(Label),
+  provider: optional(Name),
+  model: optional(Name),
+  pools: optional(Pools),
+  estimatedTokens: optional(integer(0)),
+  memoryBytes: optional(integer(0)),
+  profile: optional(Name),
+  parentId: optional(Name),
+  blocksParent: optional(Flag),
+  worker: optional(Name),
+  payload: optional(Payload),
+  ifLost: optional(IfLost),
+  held: optional(Flag),
+  preparing: optional(Flag),
+  startNow: optional(Flag),
+  waitTimeoutMs: optional(Duration),
+  leaseMs: optional(Lease),
+  host: optional(Name),
+});
+
+/** The rules that span fields, and those of the payload. */
+export function refineTurnSpec(spec: Types.TurnSpec): void {
+  if (spec.model !== undefined && spec.provider === undefined) {
+    throw invalid(["model"], "needs a provider: set provider too");
+  }
+  if (spec.blocksParent === true && spec.parentId === undefined) {
+    throw invalid(["blocksParent"], "needs a parent: set parentId too");
+  }
+  if (spec.ifLost !== undefined && spec.worker === undefined) {
+    throw invalid(["ifLost"], "applies only to a worker's turn: set worker too, or leave it out");
+  }
+  if (spec.pools !== undefined) {
+    const repeated = spec.pools.find((pool, index, pools) => pools.indexOf(pool) !== index);
+    if (repeated !== undefined) throw invalid(["pools"], `names ${show(repeated)} twice: name each pool once`);
+    // The caller may go on to change its own list.
+    spec.pools = [...spec.pools];
+  }
+  if (spec.payload !== undefined) checkJson(spec.payload, ["payload"], BOUNDS.payloadBytes);
+}
+
+const WaitingOn = object<Types.WaitingOn>(
+  {
+    reason: Reason,
+    message: Schema.String,
+    position: Schema.NullOr(integer(1)),
+    blockedBy: Schema.Array(Name),
+    estimatedStartAt: Schema.NullOr(Time),
+  },
+  "WaitingOn",
+);
+
+export const Turn = object<Types.Turn>(
+  {
+    id: Name,
+    kind: Kind,
+    threadId: Schema.NullOr(Name),
+    label: Schema.NullOr(Label),
+    provider: Schema.NullOr(Name),
+    model: Schema.NullOr(Name),
+    pools: Pools,
+    estimatedTokens: Schema.NullOr(integer(0)),
+    memoryBytes: Schema.NullOr(integer(0)),
+    profile: Schema.NullOr(Name),
+    parentId: Schema.NullOr(Name),
+    blocksParent: Flag,
+    worker: Schema.NullOr(Name),
+    payload: optional(Payload),
+    ifLost: IfLost,
+    held: Flag,
+    preparing: Flag,
+    startNow: Flag,
+    waitTimeoutMs: Schema.NullOr(Duration),
+    leaseMs: Lease,
+    host: Schema.NullOr(Name),
+    state: State,
+    outcome: Schema.NullOr(oneOf(...OUTCOMES)),
+    attempt: integer(0),
+    stop: Schema.NullOr(oneOf("requested", "forced")),
+    usage: Schema.NullOr(Usage),
+    canStartNow: Flag,
+    submittedAt: Time,
+    startedAt: Schema.NullOr(Time),
+    endedAt: Schema.NullOr(Time),
+    waitingOn: Schema.NullOr(WaitingOn),
+  },
+  "Turn",
+);
