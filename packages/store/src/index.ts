@@ -1,0 +1,2 @@
+export { sqliteLayer } from "./sqlite/layer.ts";
+export { type HistorySize, type PruneRequest, type RecordQuery, Store, type StoreService } from "./store.ts";

@@ -1,0 +1,43 @@
+import { messageOf, TurngateError } from "@turngate/contracts";
+
+/** The driver's own error, from under the wrappers of @effect/sql. */
+function rootOf(error: unknown): unknown {
+  return error instanceof Error && error.cause !== undefined ? rootOf(error.cause) : error;
+}
+
+/** The SQLite or system code of an error, or "". */
+export function codeOf(error: unknown): string {
+  const root = rootOf(error);
+  return typeof root === "object" && root !== null && "code" in root ? String(root.code) : "";
+}
+
+export function damaged(file: string, detail: string): TurngateError {
+  return new TurngateError(
+    "unusable_store",
+    `${file} is damaged (${detail.replace(/\s+/g, " ")}). Restore it from a backup, or move it away to start empty.`,
+  );
+}
+
+export function foreign(file: string): TurngateError {
+  return new TurngateError(
+    "unusable_store",
+    `${file} is not a turngate database. Move it away, or choose another data directory.`,
+  );
+}
+
+const MENDS: [code: RegExp, mend: string][] = [
+  [/FULL|ENOSPC|EDQUOT/, "Free some space on its disk."],
+  [/IOERR/, "Check that its disk is healthy and has room."],
+  [/READONLY|CANTOPEN|PERM|EACCES|EROFS/, "Make it and its directory writable for this user."],
+  [/BUSY|LOCKED/, "Close the other program that is writing to it."],
+];
+
+/** Words any failure of the driver as one line with the file, the cause and the mend. */
+export function storageFailure(file: string, error: unknown): TurngateError {
+  if (error instanceof TurngateError) return error;
+  const code = codeOf(error);
+  const mend = MENDS.find(([pattern]) => pattern.test(code))?.[1];
+  const cause = `${messageOf(rootOf(error))}${code === "" ? "" : ` (${code})`}`;
+  const line = `Could not use ${file}: ${cause}.`;
+  return new TurngateError("storage_failed", mend === undefined ? line : `${line} ${mend}`);
+}

@@ -1,0 +1,176 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Worker } from "node:worker_threads";
+import Sqlite from "better-sqlite3";
+import * as Effect from "effect/Effect";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { Store } from "../store.ts";
+import { changes, ended, range, waiting } from "../testing/records.ts";
+import { failure, open, run, storeSuite } from "../testing/store-suite.ts";
+import { openDatabase } from "./database.ts";
+import { storageFailure } from "./failures.ts";
+import { sqliteLayer } from "./layer.ts";
+import { encodeChanges } from "./protocol.ts";
+import { Queries } from "./queries.ts";
+import { inspect } from "./schema.ts";
+
+vi.setConfig({ testTimeout: 120_000, hookTimeout: 60_000 });
+
+const root = mkdtempSync(join(tmpdir(), "turngate-store-"));
+afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+function place() {
+  const dataDir = mkdtempSync(join(root, "data-"));
+  return { dataDir, file: join(dataDir, "turngate.db"), layer: sqliteLayer({ dataDir, durability: "process" }) };
+}
+
+const refusal = (dataDir: string) => failure(Effect.provide(Store, sqliteLayer({ dataDir })));
+const exec = (file: string, sql: string) => new Sqlite(file).exec(sql).close();
+
+describe("the store contract", () => storeSuite(() => place().layer));
+
+describe("the data directory", () => {
+  test("is created private, and has one owner within a process", async () => {
+    const dataDir = join(place().dataDir, "a", "b");
+    await open(sqliteLayer({ dataDir }));
+    expect(statSync(dataDir).mode & 0o777).toBe(0o700);
+    expect(await refusal(dataDir)).toMatchObject({ code: "locked", message: expect.stringContaining("this one") });
+  });
+
+  test("is freed by kill -9, which loses no commit", async () => {
+    const { dataDir, layer } = place();
+    const script = `await import(${JSON.stringify(new URL("../testing/owner.ts", import.meta.url).href)})`;
+    const owner = spawn(process.execPath, ["--import", "tsx", "--input-type=module", "-e", script, dataDir], {
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    onTestFinished(() => void owner.kill("SIGKILL"));
+    await once(owner.stdout, "data");
+    const error = await refusal(dataDir);
+    expect(error.code).toBe("locked");
+    expect(error.message).toContain(`process ${owner.pid}.`);
+    owner.kill("SIGKILL");
+    await once(owner, "exit");
+    expect((await run((await open(layer)).load)).turns).toEqual([waiting(1)]);
+  });
+
+  test("gets a clear error when it cannot be one", async () => {
+    const { file } = place();
+    writeFileSync(file, "");
+    expect((await refusal(file)).message).toMatch(/^Cannot use .* as the data directory \(EEXIST.*Choose/);
+  });
+});
+
+describe("a file that is refused stays untouched", () => {
+  const replace = (file: string, sql: string) => {
+    rmSync(file);
+    exec(file, sql);
+  };
+  const newerInLog = (file: string) => {
+    copyFileSync(file, `${file}.live`);
+    const writer = new Sqlite(`${file}.live`).exec("PRAGMA user_version = 999");
+    copyFileSync(`${file}.live-wal`, `${file}-wal`);
+    writer.close();
+  };
+  test.each<[string, RegExp, (file: string) => unknown]>([
+    ["newer", /newer turngate.*Upgrade/, (file) => exec(file, "PRAGMA user_version = 999")],
+    ["newer, only in its log", /newer turngate/, newerInLog],
+    ["another program's", /not a turngate database.*Move/, (file) => replace(file, "CREATE TABLE notes (text)")],
+    ["text", /not a turngate database/, (file) => writeFileSync(file, "notes\n".repeat(999))],
+    ["one byte", /not a turngate database/, (file) => writeFileSync(file, "x")],
+    ["cut short", /damaged.*backup/, (file) => truncateSync(file, 8192)],
+    ["overwritten inside", /damaged/, (file) => writeFileSync(file, readFileSync(file).fill(7, 4096, 8192))],
+    ["short of a table", /damaged/, (file) => exec(file, "DROP TABLE payloads")],
+  ])("%s", async (_name, message, spoil) => {
+    const { file } = place();
+    await run(Effect.scoped(openDatabase({ file, durability: "process" })));
+    spoil(file);
+    const before = readFileSync(file);
+    const error = await failure(inspect(file));
+    expect(error).toMatchObject({ code: "unusable_store", message: expect.stringMatching(message) });
+    expect(error.message).toContain(file);
+    expect(readFileSync(file).equals(before)).toBe(true);
+  });
+
+  test("through the layer, which also gives the directory back", async () => {
+    const { dataDir, file, layer } = place();
+    exec(file, "CREATE TABLE notes (text)");
+    const before = readFileSync(file);
+    expect((await refusal(dataDir)).code).toBe("unusable_store");
+    expect(readFileSync(file).equals(before)).toBe(true);
+    rmSync(file);
+    expect((await run((await open(layer)).load)).turns).toEqual([]);
+  });
+});
+
+describe("recovery", () => {
+  test("a full database names the cause, and takes the same commit once there is room", () =>
+    Effect.gen(function* () {
+      const { file } = place();
+      const sql = yield* openDatabase({ file, durability: "full" });
+      expect(yield* sql("PRAGMA synchronous")).toEqual([{ synchronous: 2 }]);
+      const queries = new Queries(sql);
+      const large = encodeChanges(changes({ added: [waiting(1)], payloads: [[1, `"${"x".repeat(200_000)}"`]] }));
+      yield* sql("PRAGMA max_page_count = 10");
+      const error = storageFailure(file, yield* Effect.flip(queries.answer(["commit", ...large])));
+      expect(error).toMatchObject({ code: "storage_failed", message: expect.stringMatching(/disk is full.*Free/) });
+      yield* sql("PRAGMA max_page_count = 1000");
+      yield* queries.answer(["commit", ...large]);
+      expect(JSON.parse(yield* queries.answer(["load"])).turns).toEqual([waiting(1)]);
+    }).pipe(Effect.scoped, run));
+
+  test("a dead thread fails the call in flight, keeps the directory, and is replaced", async () => {
+    const { dataDir, layer } = place();
+    const started = once(process, "worker");
+    const store = await open(layer);
+    const [worker] = (await started) as [Worker];
+    await run(store.commit(changes({ added: [waiting(1)] })));
+    void worker.terminate();
+    expect((await failure(store.load)).code).toBe("storage_failed");
+    expect((await refusal(dataDir)).code).toBe("locked");
+    expect((await run(store.load)).turns).toEqual([waiting(1)]);
+  });
+
+  test("a statement that failed to prepare works once its cause is gone", async () => {
+    const { file, layer } = place();
+    const store = await open(layer);
+    exec(file, "ALTER TABLE payloads RENAME TO aside");
+    await run(store.load);
+    expect((await failure(store.payloads([1]))).code).toBe("storage_failed");
+    exec(file, "ALTER TABLE aside RENAME TO payloads");
+    expect(await run(store.payloads([1]))).toEqual([]);
+  });
+});
+
+describe("size on disk", () => {
+  test("the log shrinks after a reader that pinned it has gone", async () => {
+    const { file, layer } = place();
+    const store = await open(layer);
+    const json = `"${"x".repeat(250_000)}"`;
+    const add = (seq: number) => run(store.commit(changes({ added: [waiting(seq)], payloads: [[seq, json]] })));
+    const reader = new Sqlite(file, { readonly: true }).exec("BEGIN; SELECT count(*) FROM turns");
+    for (const seq of range(1, 80)) await add(seq);
+    expect(statSync(`${file}-wal`).size).toBeGreaterThan(20_000_000);
+    reader.close();
+    for (const seq of range(81, 3)) await add(seq);
+    expect(statSync(`${file}-wal`).size).toBeLessThanOrEqual(16 * 1024 * 1024);
+  });
+
+  test("the file levels off under steady churn", async () => {
+    const { file, layer } = place();
+    const store = await open(layer);
+    const reader = new Sqlite(file, { readonly: true });
+    const pages: number[] = [];
+    for (const round of range(0, 30)) {
+      const added = range(100_000 + round * 500, 500).map((seq) => waiting(seq));
+      await run(store.commit(changes({ added, payloads: added.map(({ seq }) => [seq, "[1,2,3]"]) })));
+      await run(store.commit(changes({ updated: added.map((turn) => ended(turn, turn.seq)) })));
+      await run(store.prune({ endedBeforeWallMs: 0, keep: 1000 }));
+      pages.push(reader.pragma("page_count", { simple: true }) as number);
+    }
+    reader.close();
+    expect(pages[29]).toBeLessThanOrEqual(Number(pages[9]) * 1.1);
+  });
+});

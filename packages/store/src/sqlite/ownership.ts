@@ -1,0 +1,76 @@
+import { accessSync, constants, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, TurngateError } from "@turngate/contracts";
+import Sqlite from "better-sqlite3";
+import { codeOf } from "./failures.ts";
+
+const ATTEMPTS = 5;
+const RETRY_MS = 20;
+
+/** A connection that was garbage collected would drop its lock. */
+const held = new Set<Sqlite.Database>();
+
+/**
+ * Creates the data directory and owns it until the returned function is called or the process dies.
+ * Nothing but SQLite may open the lock file: closing any descriptor of it drops the process's POSIX lock.
+ * That is why the owner's pid is in another file.
+ */
+export async function ownDirectory(dataDir: string): Promise<() => void> {
+  const pidFile = join(dataDir, "turngate.pid");
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  accessSync(dataDir, constants.R_OK | constants.W_OK | constants.X_OK);
+  // Two that arrive together can each make the other fail, and the winner needs a moment to write its pid.
+  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+    const lock = tryLock(join(dataDir, "turngate.lock"));
+    if (lock !== undefined) {
+      held.add(lock);
+      bestEffort(() => writeFileSync(pidFile, `${process.pid}\n`));
+      return () => {
+        bestEffort(() => rmSync(pidFile));
+        held.delete(lock);
+        lock.close();
+      };
+    }
+    await sleep(RETRY_MS * (0.5 + Math.random()));
+  }
+  const pid = Number(bestEffort(() => readFileSync(pidFile, "utf8")));
+  const owner = pid > 0 ? `process ${pid}${pid === process.pid ? " (this one)" : ""}` : "another process";
+  throw new TurngateError(
+    "locked",
+    `The data directory ${dataDir} is in use by ${owner}. Stop that turngate, or choose another data directory.`,
+  );
+}
+
+export function unusableDirectory(dataDir: string, error: unknown): TurngateError {
+  if (error instanceof TurngateError) return error;
+  return new TurngateError(
+    "storage_failed",
+    `Cannot use ${dataDir} as the data directory (${messageOf(error)}). Choose a directory that this user can write to.`,
+    { field: "dataDir", cause: error },
+  );
+}
+
+function tryLock(file: string): Sqlite.Database | undefined {
+  const lock = new Sqlite(file, { timeout: 0 });
+  try {
+    // SQLite opens an unwritable file read-only, and would then take a lock that excludes nobody.
+    accessSync(file, constants.W_OK);
+    lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
+    return lock;
+  } catch (error) {
+    lock.close();
+    if (codeOf(error).startsWith("SQLITE_BUSY")) return undefined;
+    if (codeOf(error) !== "SQLITE_NOTADB") throw error;
+    throw new TurngateError("unusable_store", `${file} is not turngate's lock file. Move it away.`);
+  }
+}
+
+/** The pid only words a message, so a full disk or a missing file must stop nothing. */
+function bestEffort<A>(action: () => A): A | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

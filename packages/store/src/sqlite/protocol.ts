@@ -1,0 +1,48 @@
+import type { Changes, ErrorCode, TurnRecord } from "@turngate/contracts";
+import type { PruneRequest, RecordQuery } from "../store.ts";
+
+export interface DatabaseOptions {
+  file: string;
+  durability: "full" | "process";
+}
+
+/** Each part is a JSON array of rows, or `null` when it has none. A string crosses threads far faster than objects. */
+export type EncodedChanges = [
+  added: string | null,
+  updated: string | null,
+  payloads: string | null,
+  entries: string | null,
+];
+
+export type Request =
+  | [op: "open" | "load"]
+  | [op: "commit", ...changes: EncodedChanges]
+  | [op: "find" | "payloads", keys: string]
+  | [op: "list", query: RecordQuery]
+  | [op: "prune", request: PruneRequest];
+
+/** The result as JSON text, or a failure. Replies come in the order of their requests. */
+export type Reply = string | { code: ErrorCode; message: string };
+
+export function encodeChanges({ added, updated, payloads, entries }: Changes): EncodedChanges {
+  return [
+    encodeRows(added.map((turn) => [turn.seq, turn.progress.state, endOf(turn), turn.progress, turn.id, turn.spec])),
+    encodeRows(updated.map((turn) => [turn.seq, turn.progress.state, endOf(turn), turn.progress])),
+    encodeRows(payloads.map(([seq, json]) => [seq, escapeLoneSurrogates(json)])),
+    encodeRows(entries),
+  ];
+}
+
+function encodeRows(rows: unknown[]): string | null {
+  return rows.length === 0 ? null : JSON.stringify(rows);
+}
+
+/** Null exactly while the turn is live: recovery and pruning both rely on it. */
+function endOf({ progress }: TurnRecord): number | null {
+  return progress.state === "ended" ? (progress.endedWallMs ?? progress.submittedWallMs) : null;
+}
+
+/** UTF-8 cannot hold half of a surrogate pair, but a JSON escape can. */
+function escapeLoneSurrogates(json: string): string {
+  return json.replace(/\p{Surrogate}/gu, (half) => `\\u${half.charCodeAt(0).toString(16)}`);
+}
