@@ -1,0 +1,3 @@
+export { openSensors } from "./open-sensors.ts";
+export { processes } from "./processes.ts";
+export type { Processes, SensorOptions, Sensors } from "./sensors.ts";

@@ -1,0 +1,61 @@
+import type { CgroupLevel } from "./cgroup-layout.ts";
+import { parseCount, parseField, parseLimit, parseMeminfo, parseReclaimableArc } from "./linux-formats.ts";
+import { availablePercent, combine, type Memory, mapReading, type Reading } from "./reading.ts";
+import type { SensorFiles } from "./sensor-files.ts";
+
+const FILES = {
+  1: { limits: ["memory.limit_in_bytes"], usage: "memory.usage_in_bytes" },
+  2: { limits: ["memory.max", "memory.high"], usage: "memory.current" },
+};
+
+/** `measured` is false for a limit whose usage is not published: it bounds the bytes, but has no percentage. */
+type Room = Memory & { measured: boolean };
+
+export async function readMemory(
+  files: SensorFiles,
+  procfs: string,
+  levels: CgroupLevel[],
+): Promise<{ memory: Reading<Memory>; percentAvailable: Reading<number> }> {
+  const rooms = [await hostRoom(files, procfs)];
+  for (const [depth, { folder, versions }] of levels.entries()) {
+    for (const version of versions) rooms.push(await cgroupRoom(files, folder, version, depth === levels.length - 1));
+  }
+  return {
+    memory: combine<Memory>(rooms, (...known) => ({
+      totalBytes: Math.min(...known.map((room) => room.totalBytes)),
+      availableBytes: Math.min(...known.map((room) => room.availableBytes)),
+    })),
+    percentAvailable: combine(rooms.filter((room) => room?.measured !== false).map(availablePercent), Math.min),
+  };
+}
+
+async function hostRoom(files: SensorFiles, procfs: string): Promise<Reading<Room>> {
+  const memory = mapReading(await files.read(`${procfs}/meminfo`), parseMeminfo);
+  const arc = mapReading(await files.read(`${procfs}/spl/kstat/zfs/arcstats`), parseReclaimableArc) ?? 0;
+  return mapReading(memory, ({ totalBytes, availableBytes }) => ({
+    totalBytes,
+    availableBytes: Math.min(totalBytes, availableBytes + arc),
+    measured: true,
+  }));
+}
+
+async function cgroupRoom(files: SensorFiles, folder: string, version: 1 | 2, isTop: boolean): Promise<Reading<Room>> {
+  const limits: Reading<number>[] = [];
+  for (const name of FILES[version].limits) limits.push(mapReading(await files.read(`${folder}/${name}`), parseLimit));
+  if (version === 1 && isTop) {
+    // Version 1 tells of limits on ancestors that are not mounted here.
+    const inherited = parseField((await files.read(`${folder}/memory.stat`)) ?? "", "hierarchical_memory_limit");
+    if (inherited !== null) limits.push(parseLimit(String(inherited)));
+  }
+  const limit = combine(limits, Math.min);
+  if (limit === null) return null;
+  if (limit === undefined || limit === Infinity) return undefined;
+
+  const usage = mapReading(await files.read(`${folder}/${FILES[version].usage}`), parseCount);
+  if (usage === undefined) return { totalBytes: limit, availableBytes: limit, measured: false };
+  const stat = await files.read(`${folder}/memory.stat`);
+  // Without its statistics a cgroup full of cache would read as a cgroup with no room.
+  if (usage === null || stat === null || stat === "") return null;
+  const cache = parseField(stat ?? "", "total_inactive_file") ?? parseField(stat ?? "", "inactive_file") ?? 0;
+  return { totalBytes: limit, availableBytes: Math.max(0, limit - Math.max(0, usage - cache)), measured: true };
+}

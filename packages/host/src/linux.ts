@@ -1,0 +1,45 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { givenCgroup, ownCgroup } from "./cgroup-layout.ts";
+import { LinuxCpu } from "./linux-cpu.ts";
+import { parsePressure } from "./linux-formats.ts";
+import { readMemory } from "./linux-memory.ts";
+import { CPU_BASELINE_MS, mapReading, type Reading, toSample } from "./reading.ts";
+import { SensorFiles } from "./sensor-files.ts";
+import type { Sensors } from "./sensors.ts";
+
+/** Reads only under `procfs` and the cgroup's folders, and spawns nothing. */
+export async function openLinuxSensors(
+  procfs: string,
+  cgroup: string | undefined,
+  nowMs: () => number = () => performance.now(),
+): Promise<Sensors> {
+  const files = new SensorFiles();
+  const layout = cgroup === undefined ? await ownCgroup(files, procfs) : await givenCgroup(files, cgroup);
+  const cpu = new LinuxCpu(files, procfs, layout.cpu, nowMs);
+  await cpu.read();
+  if (cpu.hasCounters) await sleep(CPU_BASELINE_MS);
+
+  return {
+    async sample() {
+      const hostMemory = await files.read(`${procfs}/pressure/memory`);
+      const hostIo = await files.read(`${procfs}/pressure/io`);
+      const cgroupMemory = layout.pressureFolder && (await files.read(`${layout.pressureFolder}/memory.pressure`));
+      const { memory, percentAvailable } = await readMemory(files, procfs, layout.memory);
+      const readings = {
+        memorySome: avg10(hostMemory, "some"),
+        memoryFull: avg10(hostMemory, "full"),
+        cgroupMemoryFull: avg10(cgroupMemory, "full"),
+        ioFull: avg10(hostIo, "full"),
+        availableMemory: percentAvailable,
+        cpu: await cpu.read(),
+      };
+      return toSample(readings, memory);
+    },
+    // No file stays open between samples.
+    close: () => Promise.resolve(),
+  };
+}
+
+function avg10(file: Reading<string>, line: "some" | "full"): Reading<number> {
+  return mapReading(file, (text) => parsePressure(text, line));
+}
