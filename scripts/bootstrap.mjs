@@ -14,7 +14,7 @@ const commands = {
 
   async start(args) {
     await build();
-    // The server runs in this very process, so no signal has to be passed on.
+    // The server runs in this very process, and the script's `exec` removes the shell, so npm's signals reach it.
     const cli = join(root, "dist/cli.js");
     process.argv = [process.execPath, cli, "serve", ...args];
     await import(pathToFileURL(cli).href);

@@ -70,3 +70,7 @@ describe("the built package", () => {
     expect(files.filter((file) => !existsSync(join(root, file)))).toEqual([]);
   });
 });
+
+test("npm start replaces its shell, which would not pass signals on to the server", () => {
+  expect(manifest.scripts.start).toMatch(/^exec /);
+});
