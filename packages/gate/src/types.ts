@@ -81,12 +81,12 @@ export interface Gate {
   updateSettings(patch: SettingsPatch): Promise<Settings>;
   /**
    * A snapshot, then changes. After an outage or falling behind comes a new snapshot, which replaces all before it.
-   * Ends when the reader returns, `signal` aborts or the gate closes.
+   * Ends when the reader returns, `signal` aborts or the gate closes. Throws after an outage of `reconnectMs`.
    */
   events(query?: EventsQuery, options?: { signal?: AbortSignal }): AsyncIterable<GateEvent>;
   /**
    * Cancels this gate's waiting runs, aborts the signals of its running ones, and lets finishes in flight land.
-   * It does not wait for work that goes on: await your runs first. Later calls reject with `shutting_down`.
+   * Work that goes on is given two seconds to end: await your runs first. Later calls reject with `shutting_down`.
    */
   close(): Promise<void>;
 }

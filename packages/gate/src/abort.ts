@@ -1,0 +1,47 @@
+const watchers = new WeakMap<AbortSignal, Set<() => void>>();
+
+function notify(event: Event): void {
+  for (const watcher of watchers.get(event.target as AbortSignal) ?? []) watcher();
+}
+
+/**
+ * Calls `watcher` when `signal` aborts, until the returned function is called. Many runs often share one signal,
+ * and a listener for each would cost quadratic time and set off Node's leak warning.
+ */
+export function watchAbort(signal: AbortSignal, watcher: () => void): () => void {
+  const group = watchers.get(signal) ?? new Set();
+  if (group.size === 0) {
+    watchers.set(signal, group);
+    signal.addEventListener("abort", notify);
+  }
+  group.add(watcher);
+  return () => {
+    if (group.delete(watcher) && group.size === 0) signal.removeEventListener("abort", notify);
+  };
+}
+
+/** Resolves after `ms`, or as soon as `signal` aborts. */
+export function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  if (signal?.aborted) return Promise.resolve();
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      clearTimeout(timer);
+      unwatch?.();
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    const unwatch = signal && watchAbort(signal, wake);
+  });
+}
+
+/** Resolves when `pending` settles either way, or after `ms` at the latest. */
+export function atMost(ms: number, pending: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms);
+    const settle = (): void => {
+      clearTimeout(timer);
+      resolve();
+    };
+    pending.then(settle, settle);
+  });
+}

@@ -1,0 +1,112 @@
+import {
+  BOUNDS,
+  type CallOptions,
+  DEFAULT_WAIT_CALL_MS,
+  type Input,
+  messageOf,
+  type OperationName,
+  type Output,
+  ROUTES,
+  type Route,
+  STREAM_ROUTES,
+  type StreamName,
+  type Transport,
+  TurngateError,
+  type WaitBody,
+} from "@turngate/contracts";
+import { watchAbort } from "./abort.ts";
+import { readEvents, readReply } from "./decode.ts";
+import { HOW_TO_START, type Locator } from "./discovery.ts";
+import { encodeRequest } from "./encode.ts";
+import { closedError } from "./link.ts";
+import type { Send } from "./types.ts";
+
+/** How long a server may take over a reply, beyond the time that a `wait` asks it to take. */
+const REPLY_TIMEOUT_MS = 15_000;
+
+interface Exchange {
+  reply: ReturnType<Send>;
+  /** The head is enough: the body may take as long as it likes. */
+  stopClock(): void;
+  /** What to throw for something that went wrong on the way. */
+  explain(cause: unknown): TurngateError;
+  end(): void;
+}
+
+function heldMs({ timeoutMs }: WaitBody): number {
+  return typeof timeoutMs === "number" ? Math.max(0, Math.min(timeoutMs, BOUNDS.waitCallMs)) : DEFAULT_WAIT_CALL_MS;
+}
+
+/** `fetch` hides the system's reason in a nested cause. */
+function reasonOf(error: unknown): string {
+  if (error instanceof Error && error.cause !== undefined) return reasonOf(error.cause);
+  return (error as NodeJS.ErrnoException | undefined)?.code ?? messageOf(error);
+}
+
+/** Carries calls over HTTP. Once `closed` aborts, every open exchange is cut off. */
+export function createHttpTransport(locator: Locator, send: Send, closed: AbortSignal): Transport {
+  function open(route: Route, input: unknown, holdsMs: number, signal: AbortSignal | undefined): Exchange {
+    const { path, body } = encodeRequest(route, input);
+    const { url, token } = locator.find();
+    const headers: Record<string, string> = { authorization: `Bearer ${token}` };
+    if (body !== undefined) headers["content-type"] = "application/json";
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    const timer = setTimeout(abort, REPLY_TIMEOUT_MS + holdsMs);
+    const unwatch = [watchAbort(closed, abort), signal && watchAbort(signal, abort)];
+    const begin = async (): ReturnType<Send> =>
+      send({ method: route.method, url: url + path, headers, body, signal: controller.signal });
+    return {
+      reply: begin(),
+      stopClock: () => clearTimeout(timer),
+      explain(cause) {
+        if (closed.aborted) return closedError();
+        if (cause instanceof TurngateError) {
+          if (cause.code === "unauthorized" || cause.code === "shutting_down") locator.forget();
+          return cause;
+        }
+        locator.forget();
+        const message = controller.signal.aborted
+          ? `The turngate server at ${url} did not answer in time: check that it is not frozen`
+          : `No turngate server answers at ${url} (${reasonOf(cause)}): ${HOW_TO_START}`;
+        return new TurngateError("unreachable", message, { cause });
+      },
+      end() {
+        clearTimeout(timer);
+        for (const forget of unwatch) forget?.();
+      },
+    };
+  }
+
+  return {
+    async call<Name extends OperationName>(name: Name, input: Input<Name>, { signal }: CallOptions = {}) {
+      signal?.throwIfAborted();
+      const exchange = open(ROUTES[name], input, name === "wait" ? heldMs(input as WaitBody) : 0, signal);
+      try {
+        const { status, body } = await exchange.reply;
+        const output = await readReply(status, body);
+        return (name === "submit" ? { turn: output, created: status === 201 } : output) as Output<Name>;
+      } catch (cause) {
+        signal?.throwIfAborted();
+        throw exchange.explain(cause);
+      } finally {
+        exchange.end();
+      }
+    },
+
+    async *stream<Name extends StreamName>(name: Name, input: Input<Name>, signal?: AbortSignal) {
+      if (signal?.aborted) return;
+      const exchange = open(STREAM_ROUTES[name], input, 0, signal);
+      try {
+        const { status, body } = await exchange.reply;
+        if (status !== 200) await readReply(status, body);
+        exchange.stopClock();
+        yield* readEvents(body) as AsyncIterable<Output<Name>>;
+      } catch (cause) {
+        if (!signal?.aborted) throw exchange.explain(cause);
+      } finally {
+        exchange.end();
+      }
+    },
+  };
+}

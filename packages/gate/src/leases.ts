@@ -1,0 +1,60 @@
+export interface Leased {
+  /** Must not reject. */
+  renew(): Promise<void>;
+}
+
+interface Schedule {
+  everyMs: number;
+  /** Infinite while a renewal is under way. */
+  dueAt: number;
+}
+
+/** Renews every lease of a gate from one timer, so that a short turn costs no timer of its own. */
+export class LeaseKeeper {
+  readonly #held = new Map<Leased, Schedule>();
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #wakeAt = Number.POSITIVE_INFINITY;
+
+  keep(holder: Leased, leaseMs: number): void {
+    const schedule = { everyMs: leaseMs / 3, dueAt: performance.now() + leaseMs / 3 };
+    this.#held.set(holder, schedule);
+    this.#wakeBy(schedule.dueAt);
+  }
+
+  drop(holder: Leased): void {
+    this.#held.delete(holder);
+  }
+
+  close(): void {
+    this.#held.clear();
+    clearTimeout(this.#timer);
+  }
+
+  #wakeBy(time: number): void {
+    if (time >= this.#wakeAt) return;
+    clearTimeout(this.#timer);
+    this.#wakeAt = time;
+    this.#timer = setTimeout(() => this.#renewDue(), Math.max(1, time - performance.now()));
+    // It outlives the turn that set it, and must not hold the process open.
+    this.#timer.unref?.();
+  }
+
+  #renewDue(): void {
+    const now = performance.now();
+    let next = Number.POSITIVE_INFINITY;
+    this.#wakeAt = next;
+    for (const [holder, schedule] of this.#held) {
+      // Taking those that are nearly due as well keeps the scans few, however many leases there are.
+      if (schedule.dueAt - now > schedule.everyMs / 4) {
+        next = Math.min(next, schedule.dueAt);
+        continue;
+      }
+      schedule.dueAt = Number.POSITIVE_INFINITY;
+      void holder.renew().then(() => {
+        schedule.dueAt = now + schedule.everyMs;
+        if (this.#held.has(holder)) this.#wakeBy(schedule.dueAt);
+      });
+    }
+    this.#wakeBy(next);
+  }
+}

@@ -1,0 +1,134 @@
+import {
+  type Input,
+  type OperationName,
+  type Output,
+  type StreamName,
+  type Transport,
+  TurngateError,
+} from "@turngate/contracts";
+import { pause, watchAbort } from "./abort.ts";
+
+const FIRST_RETRY_MS = 50;
+const LONGEST_RETRY_MS = 1000;
+const FRESH_ID = { freshId: true };
+
+/** How one caller bears an outage. */
+export interface Patience {
+  /** Asked before each further try, with the time since the first failure. */
+  persists(outageMs: number): boolean;
+  onConnection?(connected: boolean): void;
+  /** A holder must be back within its lease once the service is. */
+  longestRetryMs?: number;
+}
+
+/** Whether a call may succeed if repeated. It may also have taken effect already. */
+export function isOutage(error: unknown): boolean {
+  if (!(error instanceof TurngateError)) return false;
+  return error.code === "unreachable" || error.code === "storage_failed" || error.code === "shutting_down";
+}
+
+export function closedError(): TurngateError {
+  return new TurngateError("shutting_down", "This gate is closed: open or connect a new one");
+}
+
+function retryDelayMs(failures: number, longestMs: number = LONGEST_RETRY_MS): number {
+  return Math.min(FIRST_RETRY_MS * 2 ** failures, longestMs, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
+}
+
+/** A transport, with retries. Only calls that are safe to repeat may be given any patience. */
+export class Link {
+  readonly #transport: Transport;
+  readonly #severed = new AbortController();
+  #open = true;
+  readonly #reconnectMs: number;
+  readonly bounded: Patience = { persists: (outageMs) => outageMs < this.#reconnectMs };
+
+  constructor(transport: Transport, reconnectMs: number) {
+    this.#transport = transport;
+    this.#reconnectMs = reconnectMs;
+  }
+
+  /** `freshId` holds for the first try alone: a failed one may have landed. */
+  async call<Name extends OperationName>(
+    name: Name,
+    input: Input<Name>,
+    patience: Patience = this.bounded,
+    freshId: boolean = false,
+  ): Promise<Output<Name>> {
+    let failedAt: number | undefined;
+    for (let failures = 0; this.#open; failures++) {
+      try {
+        const output = await this.#transport.call(name, input, freshId && failures === 0 ? FRESH_ID : undefined);
+        patience.onConnection?.(true);
+        return output;
+      } catch (error) {
+        if (!isOutage(error)) throw error;
+        failedAt ??= performance.now();
+        if (!patience.persists(performance.now() - failedAt)) throw error;
+        // One failure may be no more than an idle connection that the server had dropped.
+        if (failures > 0) patience.onConnection?.(false);
+        await pause(retryDelayMs(failures, patience.longestRetryMs), this.#severed.signal);
+        if (!patience.persists(0)) throw error;
+      }
+    }
+    throw closedError();
+  }
+
+  /** Opens the stream again whenever it breaks, and throws once it has been down for `reconnectMs`. */
+  stream<Name extends StreamName>(name: Name, input: Input<Name>, signal?: AbortSignal): AsyncIterable<Output<Name>> {
+    return {
+      [Symbol.asyncIterator]: () => {
+        const reader = new AbortController();
+        const items = this.#follow(name, input, reader, signal);
+        return {
+          next: () => items.next(),
+          // A generator's own `return` would queue behind a `next` that may never be answered.
+          return: () => {
+            reader.abort();
+            return items.return();
+          },
+        };
+      },
+    };
+  }
+
+  /** Ends every retry and stream, and refuses further calls. */
+  sever(): void {
+    this.#open = false;
+    this.#severed.abort();
+  }
+
+  async *#follow<Name extends StreamName>(
+    name: Name,
+    input: Input<Name>,
+    reader: AbortController,
+    signal: AbortSignal | undefined,
+  ): AsyncGenerator<Output<Name>, void> {
+    if (!this.#open) throw closedError();
+    if (signal?.aborted) return;
+    const stop = (): void => reader.abort();
+    const unwatch = [watchAbort(this.#severed.signal, stop), signal && watchAbort(signal, stop)];
+    let failures = 0;
+    let failedAt: number | undefined;
+    try {
+      while (!reader.signal.aborted) {
+        try {
+          for await (const item of this.#transport.stream(name, input, reader.signal)) {
+            if (reader.signal.aborted) return;
+            failures = 0;
+            failedAt = undefined;
+            yield item;
+          }
+          throw new TurngateError("unreachable", "The service ended the stream: check that it is running");
+        } catch (error) {
+          if (reader.signal.aborted) return;
+          failedAt ??= performance.now();
+          if (!isOutage(error) || !this.bounded.persists(performance.now() - failedAt)) throw error;
+        }
+        await pause(retryDelayMs(failures++), reader.signal);
+      }
+    } finally {
+      for (const forget of unwatch) forget?.();
+    }
+  }
+}

@@ -1,0 +1,273 @@
+import {
+  DEFAULT_LEASE_MS,
+  DEFAULT_WAIT_CALL_MS,
+  type FinishBody,
+  type Turn,
+  TurngateError,
+  type TurnSpec,
+} from "@turngate/contracts";
+import { atMost, watchAbort } from "./abort.ts";
+import type { Leased, LeaseKeeper } from "./leases.ts";
+import { isOutage, type Link, type Patience } from "./link.ts";
+import type { RunOptions } from "./types.ts";
+import { reportChanges } from "./wait-reporter.ts";
+
+/** How long a caller who gives up is kept waiting for the service to confirm it. */
+export const GIVE_UP_MS = 2000;
+/** The service expires a wait. The holder does so itself only when this much later it has still heard nothing. */
+const EXPIRY_GRACE_MS = 2000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const SHORTEST_POLL_MS = 2000;
+/** With many tickets the polls lengthen, to at most 500 a second between them. */
+const POLL_MS_PER_TICKET = 2;
+
+/** What the tickets of one gate share. */
+export interface Desk {
+  link: Link;
+  leases: LeaseKeeper;
+  tickets: ReadonlyMap<string, Ticket>;
+}
+
+export type Observers = Pick<RunOptions, "signal" | "onWait" | "onConnection">;
+
+function endedError({ id, outcome }: Pick<Turn, "id" | "outcome">): TurngateError {
+  switch (outcome) {
+    case "cancelled":
+      return new TurngateError("cancelled", `Turn ${id} was cancelled`);
+    case "expired":
+      return new TurngateError("expired", `Turn ${id} did not start within its wait timeout`);
+    case "lost":
+      return new TurngateError("lost", `Turn ${id} was lost: the service no longer holds its place`);
+    default:
+      return new TurngateError("wrong_state", `Turn ${id} has already ended ${outcome}: use a new id`);
+  }
+}
+
+function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof TurngateError && codes.includes(error.code);
+}
+
+/**
+ * A holder's side of one turn: `acquire` it (or `hold` one that was handed over started), then `release` it.
+ * Most turns are short, so nothing here makes a controller, timer or listener before it is needed.
+ */
+export class Ticket implements Leased, Patience {
+  readonly id: string;
+  longestRetryMs = DEFAULT_LEASE_MS / 3;
+  readonly #desk: Desk;
+  readonly #observers: Observers;
+  #phase: "waiting" | "started" | "over" = "waiting";
+  #attempt = 0;
+  #connected = true;
+  /** Whether the service may have a live turn that is this ticket's to end. */
+  #placed = false;
+  #interruption: { reason: unknown } | undefined;
+  #stopWaiting: ((reason: unknown) => void) | undefined;
+  #controller: AbortController | undefined;
+  #unwatchCaller: (() => void) | undefined;
+
+  constructor(desk: Desk, id: string, observers: Observers) {
+    this.#desk = desk;
+    this.id = id;
+    this.#observers = observers;
+    const { signal } = observers;
+    if (signal?.aborted) this.interrupt(signal.reason);
+    else if (signal) this.#unwatchCaller = watchAbort(signal, () => this.interrupt(signal.reason));
+  }
+
+  get interrupted(): boolean {
+    return this.#interruption !== undefined;
+  }
+
+  get signal(): AbortSignal {
+    if (this.#controller === undefined) {
+      this.#controller = new AbortController();
+      if (this.#interruption) this.#controller.abort(this.#interruption.reason);
+      else void this.#watchForStop();
+    }
+    return this.#controller.signal;
+  }
+
+  /** Ends the wait, or aborts the started turn's signal. The first reason stands. */
+  interrupt(reason: unknown): void {
+    if (this.#interruption || this.#phase === "over") return;
+    this.#interruption = { reason };
+    this.#stopWaiting?.(reason);
+    this.#controller?.abort(reason);
+  }
+
+  /** Submits and waits. If it resolves, the lease is kept until `release`; if it rejects, the place is given up. */
+  async acquire(spec: TurnSpec, freshId: boolean): Promise<Turn> {
+    const report = this.#observers.onWait && reportChanges(this.#observers.onWait);
+    const expiry = this.#expireAfter(spec.waitTimeoutMs);
+    let submitted: Promise<Turn> | undefined;
+    try {
+      this.#throwIfInterrupted();
+      submitted = this.#submit(spec, freshId);
+      let turn = await this.#interruptibly(submitted);
+      while (turn.state === "waiting") {
+        if (turn.waitingOn) report?.(turn.waitingOn);
+        this.#throwIfInterrupted();
+        turn = await this.#interruptibly(this.#poll(turn));
+      }
+      if (turn.state === "ended") {
+        this.#placed = false;
+        throw endedError(turn);
+      }
+      if (turn.stop !== null) throw endedError({ id: this.id, outcome: "cancelled" });
+      report?.(null);
+      this.#throwIfInterrupted();
+      this.hold(turn);
+      return turn;
+    } catch (error) {
+      this.#end();
+      if (submitted) await atMost(GIVE_UP_MS, this.#giveUp(submitted));
+      try {
+        report?.(null);
+      } catch {
+        // The error that ended the wait is the one that the caller needs.
+      }
+      throw hasCode(error, "not_found") && this.#placed ? endedError({ id: this.id, outcome: "lost" }) : error;
+    } finally {
+      clearTimeout(expiry);
+    }
+  }
+
+  /** Keeps the lease of a started turn until `release`. */
+  hold(turn: Turn): void {
+    this.#phase = "started";
+    this.#attempt = turn.attempt;
+    this.#stopWaiting = undefined;
+    this.longestRetryMs = turn.leaseMs / 3;
+    this.#desk.leases.keep(this, turn.leaseMs);
+  }
+
+  /** Gives the slot back. It never rejects: if the service cannot be told, the lease frees the slot. */
+  async release(outcome: FinishBody["outcome"]): Promise<void> {
+    this.#end();
+    try {
+      await this.#desk.link.call("finish", { id: this.id, attempt: this.#attempt, outcome }, this.#bounded());
+    } catch {
+      // The work's own result matters more to its caller.
+    }
+  }
+
+  async renew(): Promise<void> {
+    try {
+      this.#learn(await this.#desk.link.call("renew", { id: this.id, attempt: this.#attempt }, this));
+    } catch (error) {
+      this.#learnFromRefusal(error);
+    }
+  }
+
+  async registerProcess(pid: number): Promise<void> {
+    this.#learn(await this.#desk.link.call("renew", { id: this.id, attempt: this.#attempt, pid }, this.#bounded()));
+  }
+
+  persists(): boolean {
+    return this.#phase !== "over";
+  }
+
+  onConnection(connected: boolean): void {
+    if (connected === this.#connected) return;
+    this.#connected = connected;
+    try {
+      this.#observers.onConnection?.(connected);
+    } catch {
+      // It is called from renewals too, where there is no caller to throw to.
+    }
+  }
+
+  #bounded(): Patience {
+    const { bounded } = this.#desk.link;
+    if (this.#observers.onConnection === undefined) return bounded;
+    return { ...bounded, onConnection: (connected) => this.onConnection(connected) };
+  }
+
+  #throwIfInterrupted(): void {
+    if (this.#interruption) throw this.#interruption.reason;
+  }
+
+  /** An interrupted `wait` is left open: giving up the place is what ends it. */
+  #interruptibly(pending: Promise<Turn>): Promise<Turn> {
+    return new Promise((resolve, reject) => {
+      this.#stopWaiting = reject;
+      pending.then(resolve, reject);
+    });
+  }
+
+  #expireAfter(waitTimeoutMs: unknown): ReturnType<typeof setTimeout> | undefined {
+    if (typeof waitTimeoutMs !== "number" || !(waitTimeoutMs >= 0)) return undefined;
+    if (waitTimeoutMs + EXPIRY_GRACE_MS > LONGEST_TIMER_MS) return undefined;
+    const expire = (): void => this.interrupt(endedError({ id: this.id, outcome: "expired" }));
+    return setTimeout(expire, waitTimeoutMs + EXPIRY_GRACE_MS);
+  }
+
+  async #submit(spec: TurnSpec, freshId: boolean): Promise<Turn> {
+    let repeated = false;
+    const persists = (): boolean => {
+      repeated = true;
+      return this.persists();
+    };
+    const patience = freshId ? this : { persists, onConnection: this.onConnection.bind(this) };
+    try {
+      const { turn, created } = await this.#desk.link.call("submit", spec, patience, freshId);
+      // Running work beside the holder that started it would put two in one slot.
+      if (!freshId && !created && !repeated && (turn.state === "running" || turn.state === "suspended")) {
+        throw new TurngateError("wrong_state", `Turn ${this.id} has already started: use a new id`, { field: "id" });
+      }
+      this.#placed = true;
+      this.longestRetryMs = turn.leaseMs / 3;
+      return turn;
+    } catch (error) {
+      this.#placed = isOutage(error);
+      throw error;
+    }
+  }
+
+  #poll({ id, waitingOn }: Turn): Promise<Turn> {
+    const { link, tickets } = this.#desk;
+    if (this.#observers.onWait === undefined) return link.call("wait", { id }, this);
+    // The service wakes a wait for a new reason, but not for a new position or message.
+    const timeoutMs = Math.min(DEFAULT_WAIT_CALL_MS, Math.max(SHORTEST_POLL_MS, tickets.size * POLL_MS_PER_TICKET));
+    return link.call("wait", waitingOn ? { id, timeoutMs, knownReason: waitingOn.reason } : { id, timeoutMs }, this);
+  }
+
+  /** Follows the submit, so as not to overtake it. `finish`, unlike `cancel`, also frees a slot won meanwhile. */
+  async #giveUp(submitted: Promise<Turn>): Promise<void> {
+    await submitted.catch(() => undefined);
+    if (this.#placed) await this.#desk.link.call("finish", { id: this.id, outcome: "cancelled" });
+  }
+
+  async #watchForStop(): Promise<void> {
+    try {
+      while (this.#phase === "started" && !this.#interruption) {
+        this.#learn(await this.#desk.link.call("wait", { id: this.id, until: "stop" }, this));
+      }
+    } catch (error) {
+      // Renewals go on, and bring the same news more slowly.
+      this.#learnFromRefusal(error);
+    }
+  }
+
+  #learn(turn: Turn): void {
+    if (this.#phase !== "started") return;
+    if (turn.stop !== null) this.interrupt(new TurngateError("cancelled", `Turn ${this.id} was asked to stop`));
+    if (turn.state === "ended" || turn.state === "waiting" || turn.attempt !== this.#attempt) this.#lose();
+  }
+
+  #learnFromRefusal(error: unknown): void {
+    if (hasCode(error, "not_found", "stale_attempt", "wrong_state")) this.#lose();
+  }
+
+  #lose(): void {
+    this.#desk.leases.drop(this);
+    this.interrupt(endedError({ id: this.id, outcome: "lost" }));
+  }
+
+  #end(): void {
+    this.#phase = "over";
+    this.#unwatchCaller?.();
+    this.#desk.leases.drop(this);
+  }
+}
