@@ -3,9 +3,12 @@ import { givenCgroup, ownCgroup } from "./cgroup-layout.ts";
 import { LinuxCpu } from "./linux-cpu.ts";
 import { parsePressure } from "./linux-formats.ts";
 import { readMemory } from "./linux-memory.ts";
-import { CPU_BASELINE_MS, mapReading, type Reading, toSample } from "./reading.ts";
+import { mapReading, type Reading, toSample } from "./reading.ts";
 import { SensorFiles } from "./sensor-files.ts";
 import type { Sensors } from "./sensors.ts";
+
+/** How long after its first CPU counters a sensor waits, so that the first sample has a span to measure. */
+const CPU_BASELINE_MS = 100;
 
 /** Reads only under `procfs` and the cgroup's folders, and spawns nothing. */
 export async function openLinuxSensors(
@@ -35,8 +38,7 @@ export async function openLinuxSensors(
       };
       return toSample(readings, memory);
     },
-    // No file stays open between samples.
-    close: () => Promise.resolve(),
+    close: async () => files.close(),
   };
 }
 

@@ -85,7 +85,7 @@ function windowsTable(): ProcessTable {
       pid,
       parentPid,
       state: "running",
-      startTime: String(started instanceof Date ? started.getTime() : started),
+      startTime: started,
     }));
   });
 }

@@ -5,9 +5,6 @@ export type Reading<T> = T | null | undefined;
 
 export type Memory = NonNullable<HostSample["memory"]>;
 
-/** How long after its first CPU counters a sensor waits, so that the first sample has a span to measure. */
-export const CPU_BASELINE_MS = 100;
-
 export function percent(part: number, whole: number): number {
   return whole > 0 ? Math.min(100, Math.max(0, (100 * part) / whole)) : 0;
 }

@@ -15,21 +15,23 @@ const NO_SUCH_SENSOR = new Set(["ENOENT", "ENOTDIR", "ENOTSUP"]);
 /**
  * Reads sensor files, and remembers which have existed.
  *
- * Files that the kernel makes up from memory are read synchronously, which costs a fraction of the trips through
- * the thread pool. Any other file may hang (NFS, FUSE, a saturated disk), so those go through the pool one at a
- * time: a hung mount holds one thread, not all of them.
+ * Files that the kernel makes up from memory are kept open and read synchronously, which costs a fraction of the
+ * trips through the thread pool. Any other file may be renamed over, or hang (NFS, FUSE, a saturated disk), so those
+ * are opened afresh and go through the pool one at a time: a hung mount holds one thread, not all of them.
  */
 export class SensorFiles {
   readonly #existed = new Set<string>();
   readonly #inKernel = new Map<string, boolean>();
-  readonly #chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  readonly #descriptors = new Map<string, number>();
+  #buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  #closed = false;
   #queue: Promise<unknown> = Promise.resolve();
   #overdue = 0;
 
-  /** Never rejects. The file is opened afresh each time, since it may have been renamed over. */
+  /** Never rejects. */
   async read(path: string): Promise<Reading<string>> {
     try {
-      const text = this.#inKernel.get(path) ? this.#readNow(path) : await this.#enqueue(path);
+      const text = this.#inKernel.get(path) && !this.#closed ? this.#readNow(path) : await this.#enqueue(path);
       if (text !== undefined) {
         this.#existed.add(path);
         return text;
@@ -40,22 +42,35 @@ export class SensorFiles {
     return this.#existed.has(path) ? null : undefined;
   }
 
+  close(): void {
+    this.#closed = true;
+    for (const path of this.#descriptors.keys()) this.#release(path);
+  }
+
   #readNow(path: string): string | undefined {
     // Asking first spares an exception on every sample for each sensor that the host lacks.
     if (!this.#existed.has(path) && !statSync(path, { throwIfNoEntry: false })) return undefined;
-    const descriptor = openSync(path, OPEN_FLAGS);
+    const descriptor = this.#descriptors.get(path) ?? openSync(path, OPEN_FLAGS);
+    this.#descriptors.set(path, descriptor);
     try {
-      const chunks: Buffer[] = [];
       for (let total = 0; total <= MAX_FILE_BYTES; ) {
-        const length = readSync(descriptor, this.#chunk);
-        if (length === 0) return Buffer.concat(chunks).toString();
-        chunks.push(Buffer.from(this.#chunk.subarray(0, length)));
+        if (total === this.#buffer.length) this.#buffer = Buffer.concat([this.#buffer], 2 * total);
+        const length = readSync(descriptor, this.#buffer, total, this.#buffer.length - total, total);
+        if (length === 0) return this.#buffer.toString("utf8", 0, total);
         total += length;
       }
       throw new Error(`${path} is too large`);
-    } finally {
-      closeSync(descriptor);
+    } catch (error) {
+      // A cgroup that was removed and made again needs a new descriptor.
+      this.#release(path);
+      throw error;
     }
+  }
+
+  #release(path: string): void {
+    const descriptor = this.#descriptors.get(path);
+    this.#descriptors.delete(path);
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 
   #enqueue(path: string): Promise<string> {

@@ -1,0 +1,54 @@
+import { expect, test } from "vitest";
+import * as linux from "./linux-formats.ts";
+import { parsePressureLevel, parseVmStat } from "./macos.ts";
+import { parseProcessStat, parsePs } from "./process-table.ts";
+import { arcstats, cpuStat, meminfo, PROCESS_STAT, pressure, VM_STAT } from "./testing/samples.ts";
+
+const PIECES = [..."0123456789 \n\t\0:.,-()/\\=é", "NaN", "1e999", "9".repeat(400), "max", " - ", "\ud800"];
+
+const PARSERS: [string, (text: string) => unknown, string][] = [
+  ["count", linux.parseCount, "1234\n"],
+  ["limit", linux.parseLimit, "9223372036854771712\n"],
+  ["field", (text) => linux.parseField(text, "usage_usec"), "usage_usec 12\n"],
+  ["pressure", (text) => linux.parsePressure(text, "full"), pressure(3, 2)],
+  ["meminfo", linux.parseMeminfo, meminfo(100, 50)],
+  ["arcstats", linux.parseReclaimableArc, arcstats(60, 10)],
+  ["quota", linux.parseCpuQuota, "50000 100000\n"],
+  ["ticks", linux.parseCpuTicks, cpuStat([1, 2], [3, 4])],
+  ["affinity", linux.parseAllowedCpus, "Cpus_allowed_list:\t0-3,8\n"],
+  ["memberships", linux.parseMemberships, "2:cpu,cpuacct:/a\n0::/b\n"],
+  ["mounts", linux.parseCgroupMounts, "1 2 0:3 / /a\\040b rw - cgroup cgroup rw,cpu\n"],
+  ["sysctl", parsePressureLevel, "kern.memorystatus_vm_pressure_level: 2\n"],
+  ["vm_stat", (text) => parseVmStat(text, 2 ** 35), VM_STAT],
+  ["process stat", (text) => parseProcessStat(text, "boot"), PROCESS_STAT],
+  ["ps", parsePs, "  12  1 Ss  Fri Dec  4 08:00:00 2026\n"],
+];
+
+function numbersIn(value: unknown): number[] {
+  if (typeof value === "number") return [value];
+  if (value === null || typeof value !== "object") return [];
+  return (value instanceof Map ? [...value.values()] : Object.values(value)).flatMap(numbersIn);
+}
+
+test.each(PARSERS)("the %s parser gives no error, NaN or negative number for damaged text", (_, parse, valid) => {
+  expect(parse(valid)).not.toBeNull();
+  let seed = 20_251;
+  const below = (bound: number) => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed % bound;
+  };
+  for (let run = 0; run < 1000; run++) {
+    let text = run % 10 === 0 ? "" : valid;
+    for (let edits = 1 + below(8); edits > 0; edits--) {
+      const at = below(text.length + 1);
+      text = text.slice(0, at) + PIECES[below(PIECES.length)] + text.slice(at + below(4));
+    }
+    const wrong = numbersIn(parse(text)).filter((number) => !(number >= 0));
+    expect(wrong, JSON.stringify(text)).toEqual([]);
+  }
+});
+
+test("a process's name cannot pose as its other fields", () => {
+  const entry = { pid: 42, parentPid: 7, state: "running", startTime: "boot:5555" };
+  expect(parseProcessStat(PROCESS_STAT, "boot")).toEqual(entry);
+});

@@ -1,0 +1,82 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { type ProcessTable, processTableOf } from "./process-table.ts";
+import { processesOf } from "./processes.ts";
+
+const PATIENCE = { timeout: 20_000 };
+
+/** Runs a script in a process group of its own, and collects the pids that it prints. */
+function start(script: string) {
+  const child = spawn("sh", ["-c", script], { detached: true, stdio: ["pipe", "pipe", "ignore"] });
+  const pid = child.pid as number;
+  const printed: number[] = [];
+  child.stdout.on("data", (data) => printed.push(...String(data).trim().split("\n").map(Number)));
+  // The pipe closes only once every descendant has ended.
+  let ended = false;
+  const allEnded = once(child, "close").then(() => (ended = true));
+  onTestFinished(() => void (ended || process.kill(-pid, "SIGKILL")));
+  return { child, pid, printed, allEnded };
+}
+
+describe.each([
+  ["this platform's table", processTableOf(process.platform)],
+  ["the table from ps", processTableOf("darwin")],
+])("%s", { timeout: 30_000 }, (_, table) => {
+  const processes = processesOf(table);
+  const identify = async (pid: number) => (await processes.identify(pid)) ?? expect.unreachable();
+
+  test("kills a tree only when the start time matches", async () => {
+    const tree = start("sh -c 'sleep 60 & echo $!; wait' & wait");
+    await expect.poll(() => tree.printed.length, PATIENCE).toBe(1);
+    const root = await identify(tree.pid);
+    expect(await processes.killTree({ ...root, startTime: "earlier" })).toBe(0);
+    expect(await processes.isAlive(root)).toBe(true);
+    expect(await processes.killTree(root)).toBe(3);
+    await tree.allEnded;
+    expect(await processes.isAlive(root)).toBe(false);
+  });
+
+  test("kills a child forked just after the first listing", async () => {
+    const tree = start("read go; sleep 60 & echo $!; wait");
+    const racing: ProcessTable = {
+      find: table.find,
+      async list() {
+        const entries = await table.list();
+        if (tree.printed.length === 0) tree.child.stdin.write("go\n");
+        await expect.poll(() => tree.printed.length, PATIENCE).toBe(1);
+        return entries;
+      },
+    };
+    expect(await processesOf(racing).killTree(await identify(tree.pid))).toBe(2);
+    await tree.allEnded;
+  });
+
+  test("a zombie does not live", async () => {
+    const tree = start("sleep 60 & echo $!; exec sleep 61");
+    await expect.poll(() => tree.printed.length, PATIENCE).toBe(1);
+    const child = await identify(tree.printed[0] as number);
+    expect(await processes.killTree(child)).toBe(1);
+    await expect.poll(() => processes.isAlive(child), PATIENCE).toBe(false);
+  });
+
+  test("spares a process that the table shows as an ancestor", async () => {
+    const tree = start("exec sleep 60");
+    const adopted: ProcessTable = {
+      find: table.find,
+      list: async () =>
+        (await table.list())
+          .filter(({ pid }) => pid === tree.pid || pid === process.pid)
+          .map((entry) => ({ ...entry, parentPid: entry.pid === process.pid ? tree.pid : 0 }))
+          // Should the guard fail, nothing but the test's own child may be signalled.
+          .map((entry) => (entry.pid === process.pid ? { ...entry, state: "dead" as const } : entry)),
+    };
+    const ancestor = await identify(tree.pid);
+    expect(await processesOf(adopted).killTree(ancestor)).toBe(0);
+    expect(await processes.isAlive(ancestor)).toBe(true);
+  });
+
+  test("numbers that are no pid identify nothing", async () => {
+    for (const pid of [0, -1, 1.5, Number.NaN, 2 ** 40]) expect(await processes.identify(pid)).toBeNull();
+  });
+});
