@@ -1,0 +1,48 @@
+import { formatBytes, formatDuration, isJsonObject, named, type Settings } from "@turngate/contracts";
+import { defineCommand, UsageError } from "../arguments.ts";
+import { formatKey, leavesOf, patchOfArguments } from "../config/assignments.ts";
+import { CONNECTION_FLAGS, withGate } from "../connection.ts";
+import { print } from "../output.ts";
+import { table } from "../table.ts";
+import { toJson } from "../text.ts";
+
+function show(key: string, value: unknown): string {
+  if (typeof value !== "number") return typeof value === "string" ? value : toJson(value);
+  if (key.endsWith("Bytes") && value >= 1024) return `${value} (${formatBytes(value)})`;
+  return key.endsWith("Ms") && value >= 1000 ? `${value} (${formatDuration(value)})` : String(value);
+}
+
+function valueAt(settings: Settings, path: readonly string[]): unknown {
+  return (
+    path.reduce<unknown>((group, name) => (isJsonObject(group) ? named(group, name) : undefined), settings) ?? null
+  );
+}
+
+export const command = defineCommand(
+  {
+    name: "settings",
+    usage: ["[show] [--json]", "set KEY=VALUE...", "set KEY VALUE", "set JSON"],
+    description: `Shows the settings, or changes them at once. A change applies whole or not at all.
+
+  turngate settings set maxRunningTurns=4 paceByHostLoad=true
+  turngate settings set pacing.intervalMs=10s memory.floorBytes=2GiB
+  turngate settings set 'providers.openai.models[gpt-4.1].maxConcurrent=2'   (a name with dots)
+  turngate settings set maxRunningTurns=null                                 (the default again)
+  turngate settings set '{"pools": {"browser": {"maxConcurrent": 4}}}'`,
+    flags: { json: { help: "Print all the settings as JSON" }, ...CONNECTION_FLAGS },
+    operands: "any",
+  },
+  async (flags, [action = "show", ...rest]) => {
+    if (action === "set" ? rest.length === 0 : action !== "show" || rest.length > 0) {
+      throw new UsageError('Use "turngate settings show", or "turngate settings set KEY=VALUE".');
+    }
+    const patch = action === "set" ? patchOfArguments(rest) : undefined;
+    const settings = await withGate(flags, (gate) => (patch ? gate.updateSettings(patch) : gate.settings()));
+    const rows = leavesOf(patch ?? settings).map(([path]) => [
+      formatKey(path),
+      show(path.at(-1) ?? "", valueAt(settings, path)),
+    ]);
+    print(flags.json ? toJson(settings, 2) : table(rows).join("\n"));
+    return 0;
+  },
+);

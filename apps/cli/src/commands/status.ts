@@ -1,0 +1,78 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { BOUNDS, messageOf, TurngateError } from "@turngate/contracts";
+import type { Gate } from "@turngate/gate";
+import { defineCommand } from "../arguments.ts";
+import { CONNECTION_FLAGS, withGate } from "../connection.ts";
+import { print, say, write } from "../output.ts";
+import { parseInteger } from "../quantities.ts";
+import { renderStatus } from "../status/render.ts";
+import { plain, toJson } from "../text.ts";
+
+const WATCH_INTERVAL_MS = 1000;
+const DEFAULT_LIMIT = 50;
+const LIVE_STATES = ["running", "suspended", "waiting"] as const;
+
+async function readable(gate: Gate, limit: number): Promise<string> {
+  const status = await gate.status();
+  const states = LIVE_STATES.filter((state) => status[state] > 0);
+  const pages = await Promise.all(states.map((state) => gate.list({ state, limit })));
+  // A turn that moves on between two of the reads is in both.
+  const turns = new Map(pages.flatMap((page) => page.turns).map((turn) => [turn.id, turn]));
+  return renderStatus(status, [...turns.values()], Date.now()).join("\n");
+}
+
+/** Draws over the last frame, with wrapping off so that each line takes one row. */
+function redraw(frame: string): void {
+  const lines = frame.split("\n").slice(0, (process.stdout.rows || Number.POSITIVE_INFINITY) - 1);
+  write(`\x1b[H\x1b[?7l${lines.map((line) => `\x1b[2K${line}\n`).join("")}\x1b[?7h\x1b[J`);
+}
+
+/** Runs until interrupted. Once it has seen the server, it outlasts any restart. */
+async function watch(
+  read: () => Promise<string>,
+  show: (frame: string) => void,
+  warn: (line: string) => void,
+): Promise<never> {
+  let last = await read();
+  show(last);
+  for (;;) {
+    await sleep(WATCH_INTERVAL_MS);
+    try {
+      const frame = await read();
+      if (frame !== last) show(frame);
+      last = frame;
+    } catch (error) {
+      if (!(error instanceof TurngateError) || error.status !== 503) throw error;
+      if (last !== "") warn(plain(`Waiting for the server. ${messageOf(error)}`));
+      last = "";
+    }
+  }
+}
+
+export const command = defineCommand(
+  {
+    name: "status",
+    usage: ["[OPTIONS]"],
+    description: "Shows each host's load, the quotas in use, and the live turns with the reason for each wait.",
+    flags: {
+      watch: { help: "Refresh every second, until interrupted" },
+      json: { help: "Print the status as JSON; with --watch, a line for each change" },
+      limit: { value: "N", help: `List at most N turns of each state (default: ${DEFAULT_LIMIT})` },
+      ...CONNECTION_FLAGS,
+    },
+    operands: "none",
+  },
+  (flags) => {
+    const limit = flags.limit === undefined ? DEFAULT_LIMIT : parseInteger(flags.limit, "--limit", 1, BOUNDS.pageSize);
+    return withGate(flags, async (gate) => {
+      const read = async (): Promise<string> =>
+        flags.json ? toJson(await gate.status(), flags.watch ? undefined : 2) : readable(gate, limit);
+      if (!flags.watch) {
+        print(await read());
+        return 0;
+      }
+      if (flags.json) return watch(read, print, say);
+      return process.stdout.isTTY ? watch(read, redraw, redraw) : watch(read, (frame) => print(`${frame}\n`), say);
+    });
+  },
+);

@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { seeded } from "../testing/seeded.ts";
+import { formatKey, leavesOf, patchOfArguments } from "./assignments.ts";
+
+const model = { providers: { ai: { models: { "gpt-4.1": { maxConcurrent: 2 } } } } };
+
+test.each([
+  [["maxRunningTurns=4", "paused=on"], { maxRunningTurns: 4, paused: true }],
+  [["maxRunningTurns", "null"], { maxRunningTurns: null }],
+  [["maxRunningTurns", "=", "3"], { maxRunningTurns: 3 }],
+  [["memory.floorBytes=1.5GiB", "memory.rampMs=2 min"], { memory: { floorBytes: 1.5 * 2 ** 30, rampMs: 120_000 } }],
+  [["pacing.intervalMs=500"], { pacing: { intervalMs: 500 } }],
+  [['{"historyMs": "1d", "pools": null}'], { historyMs: 86_400_000, pools: null }],
+  [['pools.tenant:*={"maxConcurrent": 1}'], { pools: { "tenant:*": { maxConcurrent: 1 } } }],
+  [["providers.ai.upstream=http://127.0.0.1/?a=b"], { providers: { ai: { upstream: "http://127.0.0.1/?a=b" } } }],
+  [["providers.ai.models[gpt-4.1].maxConcurrent=2"], model],
+  [['providers.ai.models."gpt-4.1".maxConcurrent=2'], model],
+  [["providers.ai.models.gpt-4\\.1.maxConcurrent", "2"], model],
+])("reads %j", (args, patch) => {
+  expect(patchOfArguments(args)).toEqual(patch);
+});
+
+test.each([
+  ["paused", /paused needs a value/],
+  ["paused=", /paused needs a value/],
+  ["a..b=1", /no readable key/],
+  ["pools[a=1", /no readable key/],
+  ["{paused}", /not valid JSON/],
+  ["historyMs=soon", /historyMs: "soon" is not a duration/],
+  ["maxRunningTurns=1e999", /maxRunningTurns: .* too large/],
+])("refuses %s", (word, message) => {
+  expect(() => patchOfArguments([word])).toThrow(message);
+});
+
+test("every key that is shown can be set", () => {
+  const { text } = seeded(5);
+  for (let round = 0; round < 1000; round++) {
+    const path = ["pools", text([...'ab.=[]"\\ :*é', "__proto__"], 5), "maxConcurrent"];
+    expect(leavesOf(patchOfArguments([`${formatKey(path)}=1`]))).toEqual([[path, 1]]);
+  }
+});

@@ -1,0 +1,84 @@
+import { createReadStream } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { BOUNDS, formatBytes, isJsonObject, messageOf, type SettingsPatch } from "@turngate/contracts";
+import { isMap, isScalar, LineCounter, parseDocument, type YAMLError } from "yaml";
+import { UsageError } from "../arguments.ts";
+import { decodeText } from "./decode-text.ts";
+import { readPatch, readSetting } from "./setting-values.ts";
+
+export interface ConfigFile {
+  patch: SettingsPatch;
+  /** "FILE, line N" for a dotted field that the file sets. */
+  placeOf(field: string): string | undefined;
+}
+
+const READ_FAILURES: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a directory",
+  EACCES: "permission denied",
+};
+
+async function readBytes(fileName: string): Promise<Uint8Array> {
+  const bytes = await buffer(createReadStream(fileName, { end: BOUNDS.bodyBytes })).catch((error) => {
+    throw new UsageError(`--config: cannot read ${fileName}: ${READ_FAILURES[error.code] ?? messageOf(error)}.`);
+  });
+  if (bytes.length <= BOUNDS.bodyBytes) return bytes;
+  throw new UsageError(`--config: ${fileName} is larger than ${formatBytes(BOUNDS.bodyBytes)}. Is it the right file?`);
+}
+
+/** YAML reads JSON, trailing commas included, but not its comments. Blanking them keeps every line in place. */
+function withoutJsonComments(text: string): string {
+  if (!/^\s*(\{|\/\/|\/\*)/.test(text)) return text;
+  return text.replace(/"(?:\\.|[^"\\\n])*"|(?<!\w:)\/\/.*|\/\*[\s\S]*?\*\//g, (found) =>
+    found.startsWith('"') ? found : found.replace(/[^\n]/g, " "),
+  );
+}
+
+function describe(error: YAMLError): string {
+  if (error.code === "MULTIPLE_DOCS") return "a second document begins here. Keep the settings in one";
+  if (error.code === "DUPLICATE_KEY") return "this key is set twice. Keep one";
+  if (error.code === "TAB_AS_INDENT") return "YAML cannot be indented with tabs. Use spaces";
+  return error.message;
+}
+
+function lineNumbers(node: unknown, lines: LineCounter, prefix = ""): [field: string, line: number][] {
+  if (!isMap(node)) return [];
+  return node.items.flatMap(({ key, value }): [string, number][] => {
+    if (!isScalar(key)) return [];
+    const field = `${prefix}${key.source ?? key.value}`;
+    return [[field, lines.linePos(key.range?.[0] ?? 0).line], ...lineNumbers(value, lines, `${field}.`)];
+  });
+}
+
+/** Reads JSON or YAML, whatever the file's name. An empty file changes nothing. */
+export async function readConfigFile(fileName: string): Promise<ConfigFile> {
+  const text = withoutJsonComments(decodeText(await readBytes(fileName), fileName));
+  const lineCounter = new LineCounter();
+  // With `stringKeys`, a model named 3.10 does not become 3.1.
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, stringKeys: true });
+  const [problem] = [...document.errors, ...document.warnings];
+  if (problem !== undefined) {
+    throw new UsageError(`${fileName}, line ${lineCounter.linePos(problem.pos[0]).line}: ${describe(problem)}.`);
+  }
+  let value: unknown;
+  try {
+    value = document.toJS() ?? {};
+  } catch (error) {
+    throw new UsageError(`${fileName}: ${messageOf(error)}.`);
+  }
+  if (!isJsonObject(value)) {
+    const { line } = lineCounter.linePos(document.contents?.range[0] ?? 0);
+    throw new UsageError(`${fileName}, line ${line}: expected settings by name, such as "maxRunningTurns: 4".`);
+  }
+  const lines = new Map(lineNumbers(document.contents, lineCounter));
+  const placeOf = (field: string): string | undefined =>
+    lines.has(field) ? `${fileName}, line ${lines.get(field)}` : undefined;
+  const patch = readPatch(value, [], (written, path) => {
+    try {
+      return readSetting(written, path);
+    } catch (error) {
+      throw new UsageError(`${placeOf(path.join(".")) ?? fileName}: ${messageOf(error)}`);
+    }
+  });
+  return { patch: patch as SettingsPatch, placeOf };
+}

@@ -1,0 +1,28 @@
+import { type ConnectOptions, createRemoteGate, type Gate } from "@turngate/gate";
+import { send } from "./send.ts";
+
+/** Someone is waiting at a prompt, so an outage is reported sooner than a library would report it. */
+const RECONNECT_MS = 1500;
+
+export const CONNECTION_FLAGS = {
+  "data-dir": {
+    value: "DIR",
+    help: "The server's data directory (or set TURNGATE_DATA_DIR, or TURNGATE_URL and TURNGATE_TOKEN)",
+  },
+} as const;
+
+export function connect(options: ConnectOptions): Promise<Gate> {
+  return createRemoteGate(options, send);
+}
+
+export async function withGate<Result>(
+  flags: { "data-dir"?: string; token?: string },
+  use: (gate: Gate) => Promise<Result>,
+): Promise<Result> {
+  const gate = await connect({ dataDir: flags["data-dir"], token: flags.token, reconnectMs: RECONNECT_MS });
+  try {
+    return await use(gate);
+  } finally {
+    await gate.close();
+  }
+}

@@ -1,0 +1,26 @@
+import type { QuotaSettings, Settings } from "@turngate/contracts";
+
+function hasLimit(quota: QuotaSettings): boolean {
+  return (quota.maxConcurrent ?? quota.requestsPerMinute ?? quota.tokensPerMinute) !== undefined;
+}
+
+function quotasOn(kind: string, count: number): string[] {
+  return count === 0 ? [] : [`quotas on ${count} ${kind}${count === 1 ? "" : "s"}`];
+}
+
+/** A phrase for each host control that is on. */
+export function hostControls(settings: Settings): string[] {
+  const own = Object.entries(settings.hosts).filter(([, host]) => host.maxRunningTurns || host.paceByHostLoad);
+  return [
+    ...(settings.paused ? ["paused"] : []),
+    ...(settings.maxRunningTurns === null ? [] : [`at most ${settings.maxRunningTurns} running`]),
+    ...(settings.paceByHostLoad ? ["pacing by host load"] : []),
+    ...own.map(([name]) => `limits for host ${name}`),
+  ];
+}
+
+/** A phrase for each kind of quota that has a limit. */
+export function quotaControls({ providers, pools }: Settings): string[] {
+  const limited = Object.values(providers).filter((one) => [one, ...Object.values(one.models ?? {})].some(hasLimit));
+  return [...quotasOn("provider", limited.length), ...quotasOn("pool", Object.values(pools).filter(hasLimit).length)];
+}

@@ -1,0 +1,44 @@
+import { readFileSync } from "node:fs";
+import { messageOf, TurngateError } from "@turngate/contracts";
+import { UsageError } from "./arguments.ts";
+import { print, say } from "./output.ts";
+import { COMMANDS, overview } from "./registry.ts";
+
+function version(): string {
+  // This file is shipped as dist/cli.js, one level below the package's manifest.
+  return JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")).version;
+}
+
+function isBadInput(error: unknown): boolean {
+  return error instanceof UsageError || (error instanceof TurngateError && error.code === "invalid_request");
+}
+
+async function main([name, ...args]: string[]): Promise<number> {
+  if (name === "help" && args[0] !== undefined) return main([args[0], "--help"]);
+  if (name === undefined || name === "help" || name === "--help" || name === "-h") {
+    print(overview());
+    return 0;
+  }
+  if (name === "--version" || name === "-V" || name === "-v") {
+    print(version());
+    return 0;
+  }
+  const entry = COMMANDS.find((candidate) => candidate.name === name);
+  if (entry === undefined) {
+    const names = COMMANDS.map((known) => known.name).join(", ");
+    say(
+      name.startsWith("-")
+        ? `Put the command before ${name}: one of ${names}.`
+        : `Unknown command "${name}". Use one of ${names}.`,
+    );
+    return 2;
+  }
+  try {
+    return await (await entry.load()).command(args);
+  } catch (error) {
+    say(messageOf(error));
+    return entry.failureCode ?? (isBadInput(error) ? 2 : 1);
+  }
+}
+
+process.exitCode = await main(process.argv.slice(2));

@@ -1,0 +1,49 @@
+import type { Command } from "./arguments.ts";
+
+interface Entry {
+  name: string;
+  summary: string;
+  /** Loaded on use, so that a waiting `run` holds nothing of the server. */
+  load(): Promise<{ command: Command }>;
+  /** The exit code of every failure, for a command whose other codes belong to someone else. */
+  failureCode?: number;
+}
+
+export const COMMANDS: readonly Entry[] = [
+  { name: "serve", summary: "Start the server", load: () => import("./commands/serve.ts") },
+  {
+    name: "run",
+    summary: "Wait for a turn, then run a command",
+    load: () => import("./commands/run.ts"),
+    failureCode: 125,
+  },
+  { name: "status", summary: "Show hosts, quotas and turns", load: () => import("./commands/status.ts") },
+  { name: "settings", summary: "Show or change the settings", load: () => import("./commands/settings.ts") },
+  {
+    name: "start-now",
+    summary: "Start a waiting turn past every limit",
+    load: () => import("./commands/start-now.ts"),
+  },
+  {
+    name: "cancel",
+    summary: "End a waiting turn, or ask a running one to stop",
+    load: () => import("./commands/cancel.ts"),
+  },
+  { name: "force-stop", summary: "Kill a running turn's processes", load: () => import("./commands/force-stop.ts") },
+];
+
+export function overview(): string {
+  const width = Math.max(...COMMANDS.map(({ name }) => name.length));
+  return `Usage: turngate COMMAND [OPTIONS]
+
+Decides when each agent's turn may start, so that many can share one machine.
+
+Commands:
+${COMMANDS.map(({ name, summary }) => `  ${name.padEnd(width)}  ${summary}`).join("\n")}
+
+To begin:
+  turngate serve --max-running 2
+  turngate run -- my-agent          (in other shells)
+
+"turngate COMMAND --help" lists a command's options; "turngate --version" prints the version.`;
+}

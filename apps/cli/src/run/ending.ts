@@ -1,0 +1,15 @@
+/** An exit code, or the signal that ended a process. */
+export type Ending = number | NodeJS.Signals;
+
+/** Raising any other would dump this process's core, or be caught by Node itself. */
+const RAISED = new Set<Ending>(["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"]);
+
+/** Dies by the same signal where it can: a shell leaves a loop on Ctrl-C only if its child died of it. */
+export function endAs(ending: Ending): never {
+  if (typeof ending === "number") process.exit(ending);
+  if (RAISED.has(ending) && process.platform !== "win32") {
+    process.removeAllListeners(ending);
+    process.kill(process.pid, ending);
+  }
+  process.exit(128 + process.getBuiltinModule("node:os").constants.signals[ending]);
+}

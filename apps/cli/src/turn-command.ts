@@ -1,0 +1,55 @@
+import { messageOf, type Turn, TurngateError } from "@turngate/contracts";
+import type { Gate } from "@turngate/gate";
+import { type Command, defineCommand, UsageError } from "./arguments.ts";
+import { CONNECTION_FLAGS, withGate } from "./connection.ts";
+import { print, say } from "./output.ts";
+import { plain, toJson } from "./text.ts";
+
+interface TurnAction {
+  name: string;
+  description: string;
+  act(gate: Gate, id: string): Promise<Turn>;
+}
+
+function describe(turn: Turn): string {
+  if (turn.state === "ended") return `has ended (${turn.outcome})`;
+  if (turn.stop === "forced") return "is being killed";
+  if (turn.stop === "requested") return "was asked to stop, and keeps its slot until it has";
+  return `is ${turn.state}`;
+}
+
+function concernsOneTurn(error: unknown): boolean {
+  return error instanceof TurngateError && (error.code === "not_found" || error.code === "wrong_state");
+}
+
+/** A command that does one thing to each turn named. Like `rm`, it goes on past one that refuses. */
+export function defineTurnCommand({ name, description, act }: TurnAction): Command {
+  return defineCommand(
+    {
+      name,
+      usage: ["[OPTIONS] ID..."],
+      description,
+      flags: { json: { help: "Print each turn as a line of JSON" }, ...CONNECTION_FLAGS },
+      operands: "any",
+    },
+    (flags, ids) => {
+      if (ids.length === 0 || ids.includes("")) {
+        throw new UsageError(`Name a turn: turngate ${name} ID. "turngate status" lists the ids.`);
+      }
+      return withGate(flags, async (gate) => {
+        let exitCode = 0;
+        for (const id of ids) {
+          try {
+            const turn = await act(gate, id);
+            print(flags.json ? toJson(turn) : plain(`Turn ${turn.id} ${describe(turn)}.`));
+          } catch (error) {
+            if (!concernsOneTurn(error)) throw error;
+            say(messageOf(error));
+            exitCode = 1;
+          }
+        }
+        return exitCode;
+      });
+    },
+  );
+}
