@@ -14,6 +14,7 @@ catalog:
   "@effect/platform-node": ^0.108.0
   "@effect/sql": ^0.52.0
   "@effect/sql-sqlite-node": ^0.53.0
+  "@seriousme/openapi-schema-validator": ^2.11.0
   "@types/better-sqlite3": ^7.6.13
   "@types/node": ^20.19.0
   better-sqlite3: ^12.11.0

@@ -1,0 +1,19 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { messageOf, TurngateError } from "@turngate/contracts";
+import * as Effect from "effect/Effect";
+import type * as Scope from "effect/Scope";
+import { writePrivateFile } from "./private-file.ts";
+
+/** Keeps `server.json`, by which local clients find the server, until the scope closes. */
+export function announce(dataDir: string, url: string): Effect.Effect<void, TurngateError, Scope.Scope> {
+  const path = join(dataDir, "server.json");
+  return Effect.acquireRelease(
+    Effect.tryPromise({
+      try: () => writePrivateFile(path, `${JSON.stringify({ url, pid: process.pid })}\n`),
+      catch: (cause) => new TurngateError("storage_failed", `Cannot write ${path}: ${messageOf(cause)}`, { cause }),
+    }),
+    // A file left behind does no more harm than one left by a crash.
+    () => Effect.ignore(Effect.tryPromise(() => rm(path, { force: true }))),
+  );
+}

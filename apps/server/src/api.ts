@@ -1,0 +1,62 @@
+import type { ServerResponse } from "node:http";
+import {
+  type Input,
+  type OperationName,
+  ROUTES,
+  type Route,
+  STREAM_ROUTES,
+  type StreamName,
+  type Transport,
+  TurngateError,
+} from "@turngate/contracts";
+import { sendEvents } from "./event-stream.ts";
+import { makeInputReader } from "./input.ts";
+import { ALREADY_SENT, json } from "./replies.ts";
+import type { Endpoint } from "./router.ts";
+
+function endpointOf({ method, path, operatorOnly }: Route, handle: Endpoint["handle"]): Endpoint {
+  return { method, path, access: operatorOnly ? "operator" : "client", handle };
+}
+
+function whenClientLeaves(response: ServerResponse): AbortSignal {
+  if (response.destroyed) return AbortSignal.abort();
+  const controller = new AbortController();
+  response.on("close", () => response.writableEnded || controller.abort());
+  return controller.signal;
+}
+
+function operationEndpoint(transport: Transport, name: OperationName): Endpoint {
+  const readInput = makeInputReader(name, ROUTES[name]);
+  return endpointOf(ROUTES[name], async (exchange) => {
+    const input = await readInput(exchange);
+    if (name === "submit") {
+      if (input.startNow === true && exchange.role !== "operator") {
+        const message = "startNow is the operator's alone: leave it out, or use the token in operator.token";
+        throw new TurngateError("forbidden", message, { field: "startNow" });
+      }
+      const { turn, created } = await transport.call(name, input);
+      return json(created ? 201 : 200, turn);
+    }
+    // A signal is dear to make, and only a wait outlasts its client.
+    const options = name === "wait" ? { signal: whenClientLeaves(exchange.response) } : undefined;
+    return json(200, await transport.call(name, input as Input<typeof name>, options));
+  });
+}
+
+function streamEndpoint(transport: Transport, name: StreamName): Endpoint {
+  const readInput = makeInputReader(name, STREAM_ROUTES[name]);
+  return endpointOf(STREAM_ROUTES[name], async (exchange) => {
+    const input = (await readInput(exchange)) as Input<typeof name>;
+    const gone = whenClientLeaves(exchange.response);
+    await sendEvents(exchange.response, transport.stream(name, input, gone), gone);
+    return ALREADY_SENT;
+  });
+}
+
+/** One endpoint for each row of the tables of routes. */
+export function apiEndpoints(transport: Transport): Endpoint[] {
+  return [
+    ...(Object.keys(ROUTES) as OperationName[]).map((name) => operationEndpoint(transport, name)),
+    ...(Object.keys(STREAM_ROUTES) as StreamName[]).map((name) => streamEndpoint(transport, name)),
+  ];
+}

@@ -1,0 +1,44 @@
+import { once } from "node:events";
+import type { ServerResponse } from "node:http";
+import { reportFailure } from "./replies.ts";
+
+/** Keeps proxies and clients from taking a quiet stream for a dead one. */
+const HEARTBEAT_MS = 15_000;
+
+/**
+ * Sends items as server-sent events, taking the next only when the socket has room. Throws only before the first
+ * item, while a problem can still be the reply. `gone` aborts when the client leaves.
+ */
+export async function sendEvents(
+  response: ServerResponse,
+  items: AsyncIterable<{ type: string }>,
+  gone: AbortSignal,
+): Promise<void> {
+  let heartbeat: NodeJS.Timeout | undefined;
+  const begin = (): void => {
+    if (response.headersSent) return;
+    response.writeHead(200, {
+      "content-type": "text/event-stream",
+      "cache-control": "no-store, no-transform",
+      "x-accel-buffering": "no",
+      "x-content-type-options": "nosniff",
+    });
+    heartbeat = setInterval(() => response.writableNeedDrain || response.write(": alive\n\n"), HEARTBEAT_MS);
+  };
+
+  try {
+    for await (const item of items) {
+      begin();
+      if (response.req.method === "HEAD") break;
+      const hasRoom = response.write(`event: ${item.type}\ndata: ${JSON.stringify(item)}\n\n`);
+      if (!hasRoom) await once(response, "drain", { signal: gone });
+    }
+    begin();
+  } catch (cause) {
+    if (!response.headersSent) throw cause;
+    if (!gone.aborted) reportFailure(cause);
+  } finally {
+    clearInterval(heartbeat);
+  }
+  response.end();
+}

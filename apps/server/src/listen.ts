@@ -1,0 +1,69 @@
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import type * as HttpApp from "@effect/platform/HttpApp";
+import * as HttpMiddleware from "@effect/platform/HttpMiddleware";
+import * as NodeHttpServer from "@effect/platform-node/NodeHttpServer";
+import { messageOf, TurngateError } from "@turngate/contracts";
+import * as Effect from "effect/Effect";
+import type * as Scope from "effect/Scope";
+import { refuseMalformed } from "./replies.ts";
+
+/** How long replies under way have to reach their clients when the server closes. */
+const CLOSE_GRACE_MS = 1000;
+const IDLE_SWEEP_MS = 10;
+/** For a request to arrive. It does not bound the reply. */
+const REQUEST_TIMEOUT_MS = 60_000;
+/** Longer than clients and proxies keep an idle connection, so that they never reuse one just as it closes. */
+const KEEP_ALIVE_MS = 65_000;
+
+function bindError(cause: unknown, address: string, port: number): TurngateError {
+  const { code } = cause as NodeJS.ErrnoException;
+  if (code === "EADDRINUSE" || code === "EACCES") {
+    const trouble = code === "EACCES" ? "is not open to this user" : "is in use";
+    const message = `port ${port} on ${address} ${trouble}: choose another, or 0 for any free one`;
+    return new TurngateError("invalid_request", message, { field: "port", cause });
+  }
+  const message = `Cannot listen on ${address} (${code ?? messageOf(cause)}): give an address of this machine`;
+  return new TurngateError("invalid_request", message, { field: "listen", cause });
+}
+
+function urlOf({ address, family, port }: AddressInfo): string {
+  if (address === "0.0.0.0" || address === "::") return `http://127.0.0.1:${port}`;
+  return family === "IPv6" ? `http://[${address}]:${port}` : `http://${address}:${port}`;
+}
+
+async function dropConnections(node: Server): Promise<void> {
+  const sweep = setInterval(() => node.closeIdleConnections(), IDLE_SWEEP_MS);
+  const deadline = setTimeout(() => node.closeAllConnections(), CLOSE_GRACE_MS);
+  await new Promise((resolve) => node.close(resolve));
+  clearInterval(sweep);
+  clearTimeout(deadline);
+}
+
+/** Serves the app until the scope closes, and gives a URL that reaches it from this machine. */
+export function listen(
+  app: HttpApp.Default,
+  address: string,
+  port: number,
+): Effect.Effect<string, TurngateError, Scope.Scope> {
+  return Effect.gen(function* () {
+    // A missing Host is left to the app, which refuses it with a problem.
+    const node = createServer({
+      requireHostHeader: false,
+      requestTimeout: REQUEST_TIMEOUT_MS,
+      keepAliveTimeout: KEEP_ALIVE_MS,
+    });
+    node.on("clientError", refuseMalformed);
+    node.on("checkExpectation", (request, response) => node.emit("request", request, response));
+    const server = yield* Effect.mapError(
+      NodeHttpServer.make(() => node, { host: address, port }),
+      (error) => bindError(error.cause, address, port),
+    );
+    // A span for each request would cost more than most requests do.
+    yield* HttpMiddleware.withTracerDisabledWhenEffect(server.serve(app), () => true);
+    // With a listener for upgrades, Node drops the body of a request that merely offers one, as `curl --http2` does.
+    node.removeAllListeners("upgrade");
+    yield* Effect.addFinalizer(() => Effect.promise(() => dropConnections(node)));
+    return urlOf(node.address() as AddressInfo);
+  });
+}

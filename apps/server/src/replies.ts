@@ -1,0 +1,81 @@
+import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
+import type { Duplex } from "node:stream";
+import { finished } from "node:stream/promises";
+import * as HttpServerResponse from "@effect/platform/HttpServerResponse";
+import { TurngateError, toProblem } from "@turngate/contracts";
+
+const PROBLEM_TYPE = "application/problem+json";
+/** How long the rest of a refused body is read and thrown away. */
+const LINGER_MS = 5000;
+
+/** The reply of an endpoint that has ended the response itself. */
+export const ALREADY_SENT = HttpServerResponse.empty();
+
+function headersOf(contentType: string, text: string): Record<string, string> {
+  return {
+    "content-type": contentType,
+    "content-length": String(Buffer.byteLength(text)),
+    "cache-control": "no-store",
+    "x-content-type-options": "nosniff",
+  };
+}
+
+/** The body stays a string, which Node sends in one write with the headers. */
+export function json(status: number, value: unknown, type = "application/json"): HttpServerResponse.HttpServerResponse {
+  const text = JSON.stringify(value);
+  return HttpServerResponse.raw(text, { status, headers: headersOf(type, text) });
+}
+
+/** Anything but a `TurngateError` is a defect: its details go to the log and not to the client. */
+export function reportFailure(cause: unknown): TurngateError {
+  if (cause instanceof TurngateError) return cause;
+  console.error("turngate: a request failed:", cause);
+  return new TurngateError("internal", "The server failed unexpectedly: its log has the cause");
+}
+
+export async function refuse(
+  request: IncomingMessage,
+  response: ServerResponse,
+  cause: unknown,
+): Promise<HttpServerResponse.HttpServerResponse> {
+  if (response.destroyed) {
+    response.end();
+    return ALREADY_SENT;
+  }
+  const problem = toProblem(reportFailure(cause));
+  const sendsBody = "transfer-encoding" in request.headers || Number(request.headers["content-length"]) > 0;
+  if (request.complete || !sendsBody) return json(problem.status, problem, PROBLEM_TYPE);
+
+  // Closing a socket with unread data resets it, and the client would lose the reply. So the reply goes out whole
+  // at once, and the connection closes when the client has finished sending or has had time to read it.
+  const text = JSON.stringify(problem);
+  response.writeHead(problem.status, { ...headersOf(PROBLEM_TYPE, text), connection: "close" }).write(text);
+  const gone = new AbortController();
+  const timer = setTimeout(() => gone.abort(), LINGER_MS);
+  response.once("close", () => gone.abort());
+  await finished(request.resume(), { signal: gone.signal }).catch(() => undefined);
+  clearTimeout(timer);
+  response.end();
+  return ALREADY_SENT;
+}
+
+/** Answers bytes that never became a request. */
+export function refuseMalformed(cause: NodeJS.ErrnoException, socket: Duplex): void {
+  const replying = (socket as { _httpMessage?: ServerResponse | null })._httpMessage?.headersSent === true;
+  if (!socket.writable || replying) {
+    socket.destroy();
+    return;
+  }
+  const problem = toProblem(
+    cause.code === "HPE_HEADER_OVERFLOW"
+      ? new TurngateError("too_large", "The URL and headers are too large: send less")
+      : new TurngateError("invalid_request", `The request is not complete, valid HTTP/1.1 (${cause.code})`),
+  );
+  const text = JSON.stringify(problem);
+  const headers = Object.entries({ ...headersOf(PROBLEM_TYPE, text), connection: "close" });
+  const head = [
+    `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}`,
+    ...headers.map((pair) => pair.join(": ")),
+  ];
+  socket.end(`${head.join("\r\n")}\r\n\r\n${text}`, () => socket.destroy());
+}

@@ -1,0 +1,89 @@
+import { Admission, layer } from "@turngate/admission";
+import { messageOf, type SettingsPatch, TurngateError } from "@turngate/contracts";
+import { invalid, show } from "@turngate/contracts/schemas";
+import * as Cause from "effect/Cause";
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import * as Exit from "effect/Exit";
+import * as Layer from "effect/Layer";
+import * as Scope from "effect/Scope";
+import { announce } from "./announce.ts";
+import { apiEndpoints } from "./api.ts";
+import { makeApp } from "./app.ts";
+import { listen } from "./listen.ts";
+import { openApiEndpoint } from "./openapi.ts";
+import { json } from "./replies.ts";
+import type { Endpoint } from "./router.ts";
+import { makeSiteCheck } from "./site-check.ts";
+import { loadTokens } from "./tokens.ts";
+
+export interface ServerOptions {
+  dataDir: string;
+  /** Default: 7717. 0 takes a free port. */
+  port?: number;
+  /** The address to listen on. Default: 127.0.0.1. */
+  listen?: string;
+  /** Names by which the server may be reached, besides `localhost` and IP addresses. */
+  allowedHosts?: readonly string[];
+  /** A patch onto the stored settings. */
+  settings?: SettingsPatch;
+  durability?: "full" | "process";
+  procfs?: string;
+  cgroup?: string;
+}
+
+export interface RunningServer {
+  url: string;
+  /** Stops starts, answers open waits, drops every connection and frees the data directory. May be repeated. */
+  close(): Promise<void>;
+}
+
+const DEFAULT_PORT = 7717;
+const DEFAULT_ADDRESS = "127.0.0.1";
+
+const health: Endpoint = { method: "GET", path: "/healthz", access: "anyone", handle: () => json(200, { ok: true }) };
+
+function serve(options: ServerOptions): Effect.Effect<string, TurngateError, Scope.Scope> {
+  return Effect.gen(function* () {
+    const { port = DEFAULT_PORT, listen: address = DEFAULT_ADDRESS, allowedHosts = [], ...gate } = options;
+    if (!Number.isInteger(port) || port < 0 || port > 65_535) {
+      return yield* Effect.fail(invalid(["port"], `must be a whole number from 0 to 65535; got ${show(port)}`));
+    }
+    // Node reads an empty address as every interface.
+    if (!/^[\w.:%-]{1,253}$/.test(address)) {
+      return yield* Effect.fail(invalid(["listen"], `must be an address such as 127.0.0.1; got ${show(address)}`));
+    }
+    const checkSite = yield* Effect.try({ try: () => makeSiteCheck(address, allowedHosts), catch: asTurngateError });
+
+    // The lock comes first: nothing else in the directory may be touched without it.
+    const admission = Context.get(yield* Layer.build(layer({ ...gate, startPumping: false })), Admission);
+    const roleOf = yield* loadTokens(gate.dataDir);
+    const endpoints = [...apiEndpoints(admission.transport), openApiEndpoint(), health];
+    const url = yield* listen(makeApp({ endpoints, checkSite, roleOf }), address, port);
+    yield* announce(gate.dataDir, url);
+    // Added last so that it runs first, while the connections of open waits can still carry their answer.
+    yield* Effect.addFinalizer(() => admission.shutdown);
+    yield* admission.start;
+    return url;
+  });
+}
+
+function asTurngateError(cause: unknown): TurngateError {
+  if (cause instanceof TurngateError) return cause;
+  return new TurngateError("internal", `The server failed: ${messageOf(cause)}`, { cause });
+}
+
+async function run<Value>(effect: Effect.Effect<Value, TurngateError>): Promise<Value> {
+  const exit = await Effect.runPromiseExit(effect);
+  if (Exit.isSuccess(exit)) return exit.value;
+  throw asTurngateError(Cause.originalError(Cause.squash(exit.cause)));
+}
+
+/** Resolves once the server answers and `server.json` is written. Rejects only with `TurngateError`. */
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const scope = Effect.runSync(Scope.make());
+  const release = Scope.close(scope, Exit.void);
+  const url = await run(Effect.onError(Scope.extend(serve(options), scope), () => release));
+  let closed: Promise<void> | undefined;
+  return { url, close: () => (closed ??= run(release)) };
+}
