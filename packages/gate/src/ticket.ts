@@ -227,7 +227,9 @@ export class Ticket implements Leased, Patience {
 
   #poll({ id, waitingOn }: Turn): Promise<Turn> {
     const { link, tickets } = this.#desk;
-    if (this.#observers.onWait === undefined) return link.call("wait", { id }, this);
+    const { onWait, onConnection } = this.#observers;
+    // A reply is the only sign that an outage is over, so the watcher of one needs short polls too.
+    if (onWait === undefined && onConnection === undefined) return link.call("wait", { id }, this);
     // The service wakes a wait for a new reason, but not for a new position or message.
     const timeoutMs = Math.min(DEFAULT_WAIT_CALL_MS, Math.max(SHORTEST_POLL_MS, tickets.size * POLL_MS_PER_TICKET));
     return link.call("wait", waitingOn ? { id, timeoutMs, knownReason: waitingOn.reason } : { id, timeoutMs }, this);

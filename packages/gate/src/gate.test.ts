@@ -1,0 +1,90 @@
+import { getEventListeners } from "node:events";
+import { type CallOptions, type Transport, TurngateError } from "@turngate/contracts";
+import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { createGate } from "./gate.ts";
+
+// What the gate says, and when. How a real service answers is tested where the two are put together.
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+interface Call extends CallOptions {
+  name: string;
+  input: Record<string, unknown>;
+}
+
+function recorded(answer: (call: Call, index: number) => object | undefined = () => undefined) {
+  const calls: Call[] = [];
+  const call = async (name: string, input: Call["input"], options?: CallOptions) => {
+    const index = calls.push({ name, input, ...options }) - 1;
+    const running = { id: input.id, state: "running", attempt: 1, stop: null, leaseMs: 3000, waitingOn: null };
+    const turn = { ...running, ...(await answer({ name, input }, index)) };
+    return name === "submit" ? { turn, created: true } : turn;
+  };
+  return { gate: createGate({ call } as unknown as Transport), calls, names: () => calls.map(({ name }) => name) };
+}
+
+const failed = () => Promise.reject(new TurngateError("storage_failed", "The disk is full"));
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+it("spends two calls on a turn that starts at once, and one timer and listener on them all", async () => {
+  const { gate, calls } = recorded();
+  const { signal } = new AbortController();
+  const work = () => getEventListeners(signal, "abort").length;
+  expect(await Promise.all(Array.from({ length: 20 }, () => gate.run({ signal }, work)))).toEqual(Array(20).fill(1));
+  expect([calls.length, vi.getTimerCount(), work()]).toEqual([40, 1, 0]);
+  expect(calls.at(-1)).toMatchObject({ name: "finish", input: { attempt: 1, outcome: "completed" } });
+  await gate.close();
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+it("repeats a failed submit under the same id, no longer as fresh", async () => {
+  const { gate, calls } = recorded((_call, index) => (index < 2 ? failed() : undefined));
+  const [turn] = await Promise.all([gate.submit(), vi.runAllTimersAsync()]);
+  expect(calls.map(({ input, freshId }) => [input.id, freshId])).toEqual([
+    [turn.id, true],
+    [turn.id, undefined],
+    [turn.id, undefined],
+  ]);
+});
+
+it("stops retrying after thirty seconds, and never repeats startNow", async () => {
+  const { gate, names } = recorded(failed);
+  await expect(gate.startNow("t")).rejects.toMatchObject({ code: "storage_failed" });
+  expect(names()).toEqual(["startNow"]);
+  const onError = vi.fn();
+  void gate.finish("t").catch(onError);
+  await vi.advanceTimersByTimeAsync(29_000);
+  expect(onError).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(3000);
+  expect(onError).toHaveBeenCalledOnce();
+});
+
+it("renews at a third of the lease, only while the work lasts", async () => {
+  const { gate, names } = recorded();
+  await Promise.all([gate.run({}, () => sleep(3500)), vi.runAllTimersAsync()]);
+  expect(names()).toEqual(["submit", "renew", "renew", "renew", "finish"]);
+});
+
+it("takes a suspended turn as started", async () => {
+  const { gate } = recorded(() => ({ state: "suspended" }));
+  expect(await gate.run({}, (turn) => turn.state)).toBe("suspended");
+});
+
+it("does no work for a turn that was cancelled just as it started", async () => {
+  const { gate, calls } = recorded(({ name }) => (name === "submit" ? { state: "waiting" } : { stop: "requested" }));
+  await expect(gate.run({}, () => expect.unreachable())).rejects.toMatchObject({ code: "cancelled" });
+  expect(calls.at(-1)).toMatchObject({ name: "finish", input: { outcome: "cancelled" } });
+});
+
+it("reports a waiting turn that the service no longer knows as lost", async () => {
+  const unknown = () => Promise.reject(new TurngateError("not_found", "No such turn"));
+  const { gate } = recorded(({ name }) => (name === "submit" ? { state: "waiting" } : unknown()));
+  await expect(gate.run({}, vi.fn())).rejects.toMatchObject({ code: "lost" });
+});
+
+it("lets a finish that is being retried land before it closes", async () => {
+  const { gate, calls } = recorded((_call, index) => (index < 10 ? failed() : { state: "ended" }));
+  const [turn] = await Promise.all([gate.finish("t"), gate.close(), vi.runAllTimersAsync()]);
+  expect([turn.state, calls.length]).toEqual(["ended", 11]);
+});

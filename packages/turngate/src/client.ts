@@ -1,0 +1,30 @@
+export type {
+  Capabilities,
+  Counts,
+  ErrorCode,
+  EventsQuery,
+  FinishBody,
+  GateEvent,
+  HostStatus,
+  ListQuery,
+  Outcome,
+  Pressure,
+  QuotaStatus,
+  RenewBody,
+  Settings,
+  SettingsPatch,
+  SignalStatus,
+  Status,
+  Turn,
+  TurnKind,
+  TurnPage,
+  TurnSpec,
+  TurnState,
+  Usage,
+  WaitBody,
+  WaitingOn,
+  WaitReason,
+} from "@turngate/contracts";
+export { isQueued, TurngateError } from "@turngate/contracts";
+export type { ConnectOptions, Gate, RunningTurn, RunOptions } from "@turngate/gate";
+export { connectGate } from "@turngate/gate";

@@ -1,0 +1,76 @@
+import * as Context from "effect/Context";
+import * as Deferred from "effect/Deferred";
+import * as Effect from "effect/Effect";
+import * as Fiber from "effect/Fiber";
+import * as Stream from "effect/Stream";
+import { describe, expect, it } from "vitest";
+import { layer, layerRemote, Turngate, TurngateError, type TurngateService } from "./effect.ts";
+import { serve, tempDir } from "./testing/harness.ts";
+
+class Greeting extends Context.Tag("Greeting")<Greeting, string>() {}
+
+describe.each(["embedded", "remote"])("the Effect service, %s", (kind) => {
+  async function withService<A, E>(use: (gate: TurngateService) => Effect.Effect<A, E>) {
+    const dataDir = tempDir();
+    const settings = { maxRunningTurns: 1 };
+    if (kind === "remote") await serve(dataDir, settings);
+    const provided = kind === "remote" ? layerRemote({ dataDir }) : layer({ dataDir, settings });
+    return Effect.runPromise(Effect.provide(Effect.flatMap(Turngate, use), provided));
+  }
+
+  it("runs work in the caller's context, and records how it ended", () =>
+    withService((gate) =>
+      Effect.gen(function* () {
+        const greeted = gate.run({}, (turn) => Effect.map(Greeting, (word) => `${word} ${turn.state}`));
+        expect(yield* Effect.provideService(greeted, Greeting, "hello")).toBe("hello running");
+        expect(yield* Effect.flip(gate.run({}, () => Effect.fail("mine")))).toBe("mine");
+        yield* Effect.exit(gate.run({}, () => Effect.die("defect")));
+        expect((yield* gate.list()).turns.map((turn) => turn.outcome)).toEqual(["completed", "failed", "failed"]);
+      }),
+    ));
+
+  it("gives back the place or the slot when interrupted", () =>
+    withService((gate) =>
+      Effect.gen(function* () {
+        const started = yield* Deferred.make<void>();
+        const work = () => Effect.andThen(Deferred.succeed(started, undefined), Effect.never);
+        const running = yield* Effect.fork(gate.run({}, work));
+        yield* started;
+        const waiting = yield* Effect.fork(gate.run({}, work));
+        yield* Effect.repeat(gate.status(), { until: (status) => status.waiting === 1 });
+        yield* Fiber.interrupt(waiting);
+        yield* Fiber.interrupt(running);
+        expect((yield* gate.list()).turns).toMatchObject([
+          { outcome: "cancelled", attempt: 1 },
+          { outcome: "cancelled", attempt: 0 },
+        ]);
+      }),
+    ));
+
+  it("fails with TurngateError", () =>
+    withService((gate) =>
+      Effect.gen(function* () {
+        expect(yield* Effect.flip(gate.get("nobody"))).toBeInstanceOf(TurngateError);
+        yield* gate.submit();
+        const late = gate.run({ waitTimeoutMs: 10 }, () => Effect.succeed("ran"));
+        expect(yield* Effect.catchTag(late, "TurngateError", (error) => Effect.succeed(error.code))).toBe("expired");
+      }),
+    ));
+
+  it("streams events until interrupted", () =>
+    withService((gate) =>
+      Effect.gen(function* () {
+        const first = yield* Deferred.make<string>();
+        const reader = yield* Effect.fork(
+          Stream.runForEach(gate.events(), ({ type }) => Deferred.succeed(first, type)),
+        );
+        expect(yield* first).toBe("snapshot");
+        yield* Fiber.interrupt(reader);
+      }),
+    ));
+});
+
+it("fails the remote layer when there is no server", async () => {
+  const opening = Effect.provide(Turngate, layerRemote({ dataDir: tempDir() }));
+  expect(await Effect.runPromise(Effect.flip(opening))).toMatchObject({ code: "unreachable" });
+});

@@ -1,0 +1,27 @@
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import { type ConnectOptions, connectGate, type Gate, type TurngateError } from "./client.ts";
+import { attempt, serviceOf, type TurngateService } from "./effect-service.ts";
+import { type OpenOptions, openGate } from "./open.ts";
+
+export { isQueued, TurngateError } from "./client.ts";
+export type { RunningTurn, RunOptions, TurngateService } from "./effect-service.ts";
+
+/** The queue as a service. Provide it with `layer` or `layerRemote`. */
+export class Turngate extends Context.Tag("turngate/Turngate")<Turngate, TurngateService>() {}
+
+function layerOf(open: () => Promise<Gate>): Layer.Layer<Turngate, TurngateError> {
+  const gate = Effect.acquireRelease(attempt(open), (opened) => Effect.promise(() => opened.close()));
+  return Layer.scoped(Turngate, Effect.map(gate, serviceOf));
+}
+
+/** Runs the queue inside this process for the life of the layer, as `openGate` does. */
+export function layer(options?: OpenOptions): Layer.Layer<Turngate, TurngateError> {
+  return layerOf(() => openGate(options));
+}
+
+/** Connects to a server for the life of the layer, as `connectGate` does. */
+export function layerRemote(options?: ConnectOptions): Layer.Layer<Turngate, TurngateError> {
+  return layerOf(() => connectGate(options));
+}

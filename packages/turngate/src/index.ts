@@ -1,0 +1,2 @@
+export * from "./client.ts";
+export { type OpenOptions, openGate } from "./open.ts";
