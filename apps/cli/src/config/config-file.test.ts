@@ -46,6 +46,10 @@ test("a fault is named with its line", async ({ box }) => {
     ["\n- paused\n", /line 2: expected settings by name/],
     ["memory:\n\n  floorBytes: lots\n", /line 3: memory.floorBytes: "lots" is not a size/],
     [Buffer.from("pools:\n  café: {}\n", "latin1"), /line 2: .*Save the file as UTF-8/],
+    ["```yaml\npaused: true\n```\n", /line 1: this is a Markdown fence/],
+    ["paused: true\nmaxWaiting:\u00a05\n", /line 2: .*no-break space/],
+    ["{\n“paused”: true}", /line 2: .*curly quotes/],
+    ["paused: null\nmaxRunningTurns:\n", /line 2: maxRunningTurns has no value/],
     ["a: &a\n  b: *a\n", /nest at most/],
     ["#".repeat(2 ** 20 + 1), /larger than 1 MiB/],
   ];

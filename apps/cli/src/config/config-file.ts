@@ -34,6 +34,20 @@ function withoutJsonComments(text: string): string {
   );
 }
 
+/** What pasting from a page or a chat leaves behind. The parser's own words for it would not help. */
+const PASTE_FAULTS: readonly [RegExp, string][] = [
+  [/^\s*```/, "this is a Markdown fence. Remove the lines that begin with ```"],
+  [/^[^"'#]*(^ *|:)\u00a0/, "this line has a no-break space. Type an ordinary space in its place"],
+  [/^[^"'#]*[“”]/, 'this line has curly quotes. Use straight ones (")'],
+];
+
+function refusePasteFaults(text: string, fileName: string): void {
+  for (const [index, line] of text.split("\n").entries()) {
+    const fault = PASTE_FAULTS.find(([pattern]) => pattern.test(line));
+    if (fault !== undefined) throw new UsageError(`${fileName}, line ${index + 1}: ${fault[1]}.`);
+  }
+}
+
 function describe(error: YAMLError): string {
   if (error.code === "MULTIPLE_DOCS") return "a second document begins here. Keep the settings in one";
   if (error.code === "DUPLICATE_KEY") return "this key is set twice. Keep one";
@@ -41,18 +55,26 @@ function describe(error: YAMLError): string {
   return error.message;
 }
 
-function lineNumbers(node: unknown, lines: LineCounter, prefix = ""): [field: string, line: number][] {
+interface Field {
+  name: string;
+  line: number;
+  blank: boolean;
+}
+
+function fieldsOf(node: unknown, lines: LineCounter, prefix = ""): Field[] {
   if (!isMap(node)) return [];
-  return node.items.flatMap(({ key, value }): [string, number][] => {
+  return node.items.flatMap(({ key, value }): Field[] => {
     if (!isScalar(key)) return [];
-    const field = `${prefix}${key.source ?? key.value}`;
-    return [[field, lines.linePos(key.range?.[0] ?? 0).line], ...lineNumbers(value, lines, `${field}.`)];
+    const name = `${prefix}${key.source ?? key.value}`;
+    const blank = value === null || (isScalar(value) && value.value === null && value.source === "");
+    return [{ name, line: lines.linePos(key.range?.[0] ?? 0).line, blank }, ...fieldsOf(value, lines, `${name}.`)];
   });
 }
 
 /** Reads JSON or YAML, whatever the file's name. An empty file changes nothing. */
 export async function readConfigFile(fileName: string): Promise<ConfigFile> {
   const text = withoutJsonComments(decodeText(await readBytes(fileName), fileName));
+  refusePasteFaults(text, fileName);
   const lineCounter = new LineCounter();
   // With `stringKeys`, a model named 3.10 does not become 3.1.
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, stringKeys: true });
@@ -70,7 +92,15 @@ export async function readConfigFile(fileName: string): Promise<ConfigFile> {
     const { line } = lineCounter.linePos(document.contents?.range[0] ?? 0);
     throw new UsageError(`${fileName}, line ${line}: expected settings by name, such as "maxRunningTurns: 4".`);
   }
-  const lines = new Map(lineNumbers(document.contents, lineCounter));
+  const fields = fieldsOf(document.contents, lineCounter);
+  // YAML reads a forgotten value as null, which would quietly lift a stored limit.
+  const blank = fields.find((field) => field.blank);
+  if (blank !== undefined) {
+    throw new UsageError(
+      `${fileName}, line ${blank.line}: ${blank.name} has no value. Give one, or null for its default.`,
+    );
+  }
+  const lines = new Map(fields.map(({ name, line }) => [name, line]));
   const placeOf = (field: string): string | undefined =>
     lines.has(field) ? `${fileName}, line ${lines.get(field)}` : undefined;
   const patch = readPatch(value, [], (written, path) => {
