@@ -19,7 +19,7 @@ export const Time: Schema.Schema<string> = Schema.String.annotations({
 
 const Payload: Schema.Schema<unknown> = Schema.Unknown.annotations({
   description: `any JSON of at most ${formatBytes(BOUNDS.payloadBytes)} and ${BOUNDS.jsonDepth} levels`,
-  jsonSchema: {},
+  jsonSchema: { type: ["object", "array", "string", "number", "boolean", "null"] },
 });
 
 const Pools: Schema.Schema<readonly string[]> = Schema.Array(Name).pipe(
