@@ -23,11 +23,13 @@ import type { Send } from "./types.ts";
 
 /** How long a server may take over a reply, beyond the time that a `wait` asks it to take. */
 const REPLY_TIMEOUT_MS = 15_000;
+/** A server writes to a quiet stream every 15 s. */
+const STREAM_SILENCE_MS = 45_000;
 
 interface Exchange {
   reply: ReturnType<Send>;
-  /** The head is enough: the body may take as long as it likes. */
-  stopClock(): void;
+  /** The body, for as long as it keeps coming. Time that the reader takes is not held against the server. */
+  whileAlive(body: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
   /** What to throw for something that went wrong on the way. */
   explain(cause: unknown): TurngateError;
   end(): void;
@@ -52,13 +54,19 @@ export function createHttpTransport(locator: Locator, send: Send, closed: AbortS
     if (body !== undefined) headers["content-type"] = "application/json";
     const controller = new AbortController();
     const abort = (): void => controller.abort();
-    const timer = setTimeout(abort, REPLY_TIMEOUT_MS + holdsMs);
+    let timer = setTimeout(abort, REPLY_TIMEOUT_MS + holdsMs);
     const unwatch = [watchAbort(closed, abort), signal && watchAbort(signal, abort)];
     const begin = async (): ReturnType<Send> =>
       send({ method: route.method, url: url + path, headers, body, signal: controller.signal });
     return {
       reply: begin(),
-      stopClock: () => clearTimeout(timer),
+      async *whileAlive(chunks) {
+        for await (const chunk of chunks) {
+          clearTimeout(timer);
+          yield chunk;
+          if (!controller.signal.aborted) timer = setTimeout(abort, STREAM_SILENCE_MS);
+        }
+      },
       explain(cause) {
         if (closed.aborted) return closedError();
         if (cause instanceof TurngateError) {
@@ -100,8 +108,7 @@ export function createHttpTransport(locator: Locator, send: Send, closed: AbortS
       try {
         const { status, body } = await exchange.reply;
         if (status !== 200) await readReply(status, body);
-        exchange.stopClock();
-        yield* readEvents(body) as AsyncIterable<Output<Name>>;
+        yield* readEvents(exchange.whileAlive(body)) as AsyncIterable<Output<Name>>;
       } catch (cause) {
         if (!signal?.aborted) throw exchange.explain(cause);
       } finally {

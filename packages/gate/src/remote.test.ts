@@ -96,6 +96,19 @@ it("gives up on a frozen server", async () => {
   await expect(connectGate({ url, token: "t" })).rejects.toThrow("did not answer in time");
 });
 
+it("gives up on a stream that has gone silent", async () => {
+  const { url } = await listen((request, response) =>
+    request.url === "/v1/events" ? response.write("data: {}\n\n") : response.end("{}"),
+  );
+  const gate = await connectGate({ url, token: "t", reconnectMs: 0 });
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  const events = gate.events()[Symbol.asyncIterator]();
+  await events.next();
+  const refused = expect(events.next()).rejects.toThrow("did not answer in time");
+  await vi.advanceTimersByTimeAsync(46_000);
+  await refused;
+});
+
 it("reads events that are split at any byte", async () => {
   async function* bytes() {
     const text = ': ping\n\nevent: a\r\ndata: {"text":"é👋"}\r\n\r\ndata: {"n":\ndata: 2}\n\n';

@@ -10,7 +10,7 @@ import { toTurngateError } from "./failure.ts";
 /** Effect's own wrappers must not reach callers who use promises. */
 function unwrap<Value>(exit: Exit.Exit<Value, TurngateError>): Value {
   if (Exit.isSuccess(exit)) return exit.value;
-  throw toTurngateError(Cause.squash(exit.cause));
+  throw toTurngateError(Cause.originalError(Cause.squash(exit.cause)));
 }
 
 export async function embed(options: Omit<Parameters<typeof layer>[0], "embedded">): Promise<Gate> {
