@@ -55,6 +55,15 @@ describe.each(LAYERS.flatMap((layer, depth) => layer.map((member) => [member, de
   });
 });
 
+const IMPURE = "Date.now Math.random setTimeout setInterval setImmediate queueMicrotask performance process crypto";
+
+/** esbuild's `define` marks only the globals, so a comment or a local of the same name does not count. */
+function impureUses(source) {
+  const define = Object.fromEntries(IMPURE.split(" ").map((name) => [name, `IMPURE_${name.replace(".", "_")}`]));
+  const { code } = transformSync(source, { loader: "ts", minifyWhitespace: true, define });
+  return [/(?<=IMPURE_)\w+/g, /(?<=new )Date\b(?!\([^)])/g].flatMap((pattern) => code.match(pattern) ?? []);
+}
+
 describe("the scheduler is pure", () => {
   const files = sourceOf("packages/scheduler");
 
@@ -64,12 +73,12 @@ describe("the scheduler is pure", () => {
   });
 
   test("it uses no clock, randomness, timer or process state", () => {
-    const impure =
-      /\b(Date\.now|new Date(?!\([^)])|Math\.random|set(Timeout|Interval|Immediate)|queueMicrotask|(performance|process|crypto)\.\w+)\b/g;
-    const uses = files.flatMap((file) => {
-      const withoutComments = transformSync(read(file), { loader: "ts", minifyWhitespace: true }).code;
-      return (withoutComments.match(impure) ?? []).map((use) => `${file} uses ${use}`);
-    });
+    expect(impureUses("Date.now(); new Date(); process.pid; (crypto) => crypto.x;")).toEqual([
+      "Date_now",
+      "process",
+      "Date",
+    ]);
+    const uses = files.flatMap((file) => impureUses(read(file)).map((use) => `${file} uses ${use}`));
     expect(uses).toEqual([]);
   });
 });
