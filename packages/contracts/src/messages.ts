@@ -45,7 +45,9 @@ export const waitMessages = {
   memoryKept: (neededBytes: number): string =>
     `Waiting for memory: an older turn needs about ${formatBytes(neededBytes)}`,
   delegated: (name: string, childMessage: string | undefined): string =>
-    childMessage === undefined ? `Waiting for ${name} to finish` : `Waiting for ${name}, which is queued. ${childMessage}`,
+    childMessage === undefined
+      ? `Waiting for ${name} to finish`
+      : `Waiting for ${name}, which is queued. ${childMessage}`,
   suspended: (): string => "Suspended until it is resumed",
   starting: (): string => "About to start",
 };

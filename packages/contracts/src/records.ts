@@ -27,7 +27,7 @@ export interface Progress {
   startedWallMs?: number;
   endedWallMs?: number;
   startedAtMs?: number;
-  /** On the service's clock less all time asleep. Dropped once a start is known to its holder. */
+  /** On the service's clock less all time asleep. */
   expiresAtAwakeMs?: number;
   outcome?: Outcome;
   stop?: "requested" | "forced";
@@ -39,6 +39,8 @@ export interface Progress {
   /** Has run before, and so is first in its thread. */
   returned?: true;
   notBeforeMs?: number;
+  /** The attempt of the parent that submitted this turn is over. */
+  orphaned?: true;
   /** Where `backoff` moved the turn. */
   route?: { provider?: string; model?: string };
   host?: string;

@@ -1,0 +1,87 @@
+import { type Turn, TurngateError, type TurnRecord } from "@turngate/contracts";
+import { type LiveTurn, type Scheduler, type Time, viewOfRecord } from "@turngate/scheduler";
+import type { StoreService } from "@turngate/store";
+import * as Effect from "effect/Effect";
+import type { Command } from "./command.ts";
+
+/** What the commands of one batch see: live turns, the ended turns that they name, and the replies owed. */
+export class Batch {
+  readonly scheduler: Scheduler;
+  private readonly store: StoreService;
+  private readonly named = new Map<string, TurnRecord>();
+  private readonly withoutPayload: [seq: number, view: Turn][] = [];
+  private readonly deliveries: (() => void)[] = [];
+  time: Time;
+
+  constructor(scheduler: Scheduler, store: StoreService, time: Time) {
+    this.scheduler = scheduler;
+    this.store = store;
+    this.time = time;
+  }
+
+  /** Reads the named turns that are not live. The live ones are noted too, since they may end in this batch. */
+  lookUp(commands: readonly Command[]): Effect.Effect<void, TurngateError> {
+    const missing = new Set<string>();
+    for (const { ids } of commands) {
+      for (const id of ids ?? []) {
+        const live = this.scheduler.turns.get(id);
+        if (live === undefined) missing.add(id);
+        else this.named.set(id, live);
+      }
+    }
+    if (missing.size === 0) return Effect.void;
+    return Effect.map(this.store.find([...missing]), (records) => {
+      for (const record of records) this.note(record);
+    });
+  }
+
+  note(record: TurnRecord): void {
+    this.named.set(record.id, record);
+  }
+
+  find(id: string): TurnRecord | undefined {
+    return this.scheduler.turns.get(id) ?? this.named.get(id);
+  }
+
+  require(id: string, field = "id"): TurnRecord {
+    const record = this.find(id);
+    if (record !== undefined) return record;
+    const message = `${field}: no turn has the id ${id}; check the id, and that its history has not been pruned`;
+    throw new TurngateError("not_found", message, { field });
+  }
+
+  live(record: TurnRecord): LiveTurn | undefined {
+    return this.scheduler.turns.get(record.id);
+  }
+
+  /** A turn as lists and events show it. */
+  summary(record: TurnRecord): Turn {
+    const live = this.live(record);
+    return live === undefined ? viewOfRecord(record) : this.scheduler.view(live);
+  }
+
+  /** A turn with its payload, which is filled in before any reply is delivered. */
+  view(record: TurnRecord, payloadJson?: string): Turn {
+    const view = this.summary(record);
+    if (payloadJson !== undefined) view.payload = JSON.parse(payloadJson);
+    else if (record.spec.payloadDigest !== undefined) this.withoutPayload.push([record.seq, view]);
+    return view;
+  }
+
+  deliver(delivery: () => void): void {
+    this.deliveries.push(delivery);
+  }
+
+  /** Fills in payloads, then sends what was given to `deliver`, in order. */
+  flush(): Effect.Effect<void, TurngateError> {
+    const send = (): void => {
+      for (const delivery of this.deliveries) delivery();
+    };
+    if (this.withoutPayload.length === 0) return Effect.sync(send);
+    return Effect.map(this.store.payloads([...new Set(this.withoutPayload.map(([seq]) => seq))]), (rows) => {
+      const payloads = new Map(rows);
+      for (const [seq, view] of this.withoutPayload) view.payload = JSON.parse(payloads.get(seq) ?? "null");
+      send();
+    });
+  }
+}

@@ -1,0 +1,48 @@
+import type { ProcessIdentity } from "@turngate/contracts";
+import type { LiveTurn } from "@turngate/scheduler";
+import type { StoreService } from "@turngate/store";
+import type { Command } from "./command.ts";
+import { Events } from "./events.ts";
+import { History } from "./history.ts";
+import { Inbox } from "./inbox.ts";
+import { Leases } from "./leases.ts";
+import type { MachineService } from "./machine.ts";
+import { Waits } from "./waits.ts";
+
+export const SETTINGS_ENTRY = "settings";
+
+/** The parts of the service that outlive a rebuild of the scheduler. */
+export class Core {
+  readonly store: StoreService;
+  readonly machine: MachineService;
+  /** This process, when the tickets submitted here live inside it. */
+  readonly embeddedIn: ProcessIdentity | undefined;
+  readonly inbox = new Inbox();
+  readonly events: Events;
+  readonly leases: Leases;
+  readonly waits: Waits;
+  readonly history: History;
+  /** The settings as stored: only what differs from the defaults. */
+  overrides: unknown = {};
+
+  constructor(store: StoreService, machine: MachineService, embeddedIn: ProcessIdentity | undefined) {
+    const offer = (command: Command): void => this.inbox.offer(command);
+    this.store = store;
+    this.machine = machine;
+    this.embeddedIn = embeddedIn;
+    this.events = new Events(offer);
+    this.leases = new Leases({ offer, isAlive: (_turn, process) => this.isAlive(process) });
+    this.waits = new Waits(this.leases);
+    this.history = new History(store);
+  }
+
+  /** A process table that cannot be read is no proof of death. */
+  isAlive(process: ProcessIdentity): Promise<boolean> {
+    return this.machine.processes.isAlive(process).catch(() => true);
+  }
+
+  /** If this fails the turn stays started and marked, and the operator can ask again. */
+  kill({ progress: { process } }: LiveTurn): void {
+    if (process !== undefined) this.machine.processes.killTree(process).catch(() => 0);
+  }
+}

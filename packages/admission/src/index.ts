@@ -1,0 +1,1 @@
+export { Admission, type AdmissionOptions, type AdmissionService, layer } from "./admission.ts";

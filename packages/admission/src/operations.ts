@@ -1,0 +1,168 @@
+import {
+  type CallOptions,
+  DEFAULT_PAGE_SIZE,
+  type Input,
+  type OperationName,
+  type Output,
+  type ProcessIdentity,
+  type Turn,
+  TurngateError,
+  type TurnRecord,
+} from "@turngate/contracts";
+import { applySettingsPatch } from "@turngate/contracts/schemas";
+import { checkAttempt, type LiveTurn, type Scheduler, wrongState } from "@turngate/scheduler";
+import * as Effect from "effect/Effect";
+import type { Batch } from "./batch.ts";
+import type { Answer, Command } from "./command.ts";
+import { type Core, SETTINGS_ENTRY } from "./core.ts";
+import { checkSameContent, prepare } from "./submission.ts";
+import type { Wait } from "./waits.ts";
+
+/** A command whose answer has the operation's type. */
+export interface Plan<Out> extends Command {
+  apply(batch: Batch): Answer<Out>;
+}
+
+export interface Call extends CallOptions {
+  /** The process that a `renew` names, found before the call joined the queue. */
+  process?: ProcessIdentity | null;
+}
+
+type Planner<Name extends OperationName> = (input: Input<Name>, core: Core, call: Call) => Plan<Output<Name>>;
+
+interface TurnAction {
+  live?(scheduler: Scheduler, turn: LiveTurn, batch: Batch): void;
+  /** Default: the call is harmless, and answers with the turn. */
+  ended?(record: TurnRecord): void;
+  /** The caller is the holder, so the call renews its lease and the reply tells it of a start. */
+  byHolder?: true;
+}
+
+function onTurn(core: Core, id: string, action: TurnAction): Plan<Turn> {
+  return {
+    ids: [id],
+    apply(batch: Batch): Answer<Turn> {
+      const record = batch.require(id);
+      const live = batch.live(record);
+      if (live === undefined) action.ended?.(record);
+      else action.live?.(batch.scheduler, live, batch);
+      const held = action.byHolder ? batch.live(record) : undefined;
+      if (held !== undefined) core.leases.touch(batch.scheduler, held, batch.time.nowMs);
+      return () => {
+        if (held !== undefined) core.leases.told(held);
+        return batch.view(record);
+      };
+    },
+  };
+}
+
+/** An action that makes no sense on an ended turn. */
+function onLiveTurn(action: "hold" | "unhold" | "ready" | "startNow"): Planner<typeof action> {
+  return ({ id }, core) =>
+    onTurn(core, id, {
+      live: (scheduler, turn) => scheduler[action](turn),
+      ended(record: TurnRecord): never {
+        throw wrongState(record, "submit a new turn instead");
+      },
+    });
+}
+
+function reading<Out>(answer: (batch: Batch) => ReturnType<Answer<Out>>): Plan<Out> {
+  return { isRepeatable: true, apply: (batch) => () => answer(batch) };
+}
+
+const submit: Planner<"submit"> = (input, core, call) => {
+  const { id, spec, payloadJson } = prepare(input);
+  const ids = input.id === undefined || call.freshId ? [] : [id];
+  if (spec.parentId !== undefined) ids.push(spec.parentId);
+  return {
+    ids,
+    apply(batch: Batch): Answer<Output<"submit">> {
+      const { scheduler } = batch;
+      const known = batch.find(id);
+      if (known !== undefined) checkSameContent(id, known.spec, spec);
+      else if (spec.parentId !== undefined) batch.require(spec.parentId, "parentId");
+      const record = known ?? scheduler.submit({ id, spec, payloadJson, embeddedIn: core.embeddedIn });
+      batch.note(record);
+      const live = batch.live(record);
+      if (live !== undefined) core.leases.touch(scheduler, live, batch.time.nowMs);
+      // Only a holder that knows of its start has requests and children.
+      if (live?.parent) core.leases.told(live.parent);
+      return () => {
+        if (live !== undefined) core.leases.told(live);
+        return { turn: batch.view(record, known ? undefined : payloadJson), created: known === undefined };
+      };
+    },
+  };
+};
+
+const list: Planner<"list"> = ({ after = "0", limit = DEFAULT_PAGE_SIZE, ...filter }, core) => {
+  if (!/^\d{1,15}$/.test(after)) {
+    throw new TurngateError("invalid_request", "after: pass the `next` of the page before", { field: "after" });
+  }
+  return reading((batch) =>
+    Effect.map(core.store.list({ ...filter, afterSeq: Number(after), limit: limit + 1 }), (records) => ({
+      turns: records.slice(0, limit).map((record) => batch.summary(record)),
+      next: records.length > limit ? String(records[limit - 1]?.seq) : null,
+    })),
+  );
+};
+
+const wait: Planner<"wait"> = (input, core) => {
+  const command: Wait & Plan<Turn> = {
+    input,
+    ids: [input.id],
+    isRepeatable: true,
+    apply: (batch) => core.waits.apply(command, batch),
+  };
+  return command;
+};
+
+const updateSettings: Planner<"updateSettings"> = (patch, core) => ({
+  apply({ scheduler }: Batch): Answer<Output<"updateSettings">> {
+    const { overrides, settings } = applySettingsPatch(core.overrides, patch);
+    if (JSON.stringify(overrides) !== JSON.stringify(core.overrides)) {
+      core.overrides = overrides;
+      scheduler.store(SETTINGS_ENTRY, overrides);
+      scheduler.configure(settings);
+    }
+    return () => structuredClone(scheduler.settings);
+  },
+});
+
+/** What each operation asks of the loop. Inputs have been validated. */
+export const PLANNERS: { [Name in OperationName]: Planner<Name> } = {
+  submit,
+  list,
+  wait,
+  updateSettings,
+  get: ({ id }, core) => ({ ...onTurn(core, id, {}), isRepeatable: true }),
+  renew: ({ id, attempt }, core, { process }) =>
+    onTurn(core, id, {
+      byHolder: true,
+      ended: (record) => checkAttempt(record, attempt),
+      live(scheduler: Scheduler, turn: LiveTurn): void {
+        checkAttempt(turn, attempt);
+        if (process) scheduler.registerProcess(turn, process);
+      },
+    }),
+  finish: (input, core) =>
+    onTurn(core, input.id, {
+      ended: (record) => checkAttempt(record, input.attempt),
+      live: (scheduler, turn) => scheduler.finish(turn, input),
+    }),
+  cancel: ({ id }, core) => onTurn(core, id, { live: (scheduler, turn) => scheduler.cancel(turn) }),
+  hold: onLiveTurn("hold"),
+  unhold: onLiveTurn("unhold"),
+  ready: onLiveTurn("ready"),
+  startNow: onLiveTurn("startNow"),
+  forceStop: ({ id }, core) =>
+    onTurn(core, id, {
+      live(scheduler: Scheduler, turn: LiveTurn, batch: Batch): void {
+        scheduler.forceStop(turn);
+        batch.deliver(() => core.kill(turn));
+      },
+    }),
+  status: () => reading(({ scheduler }) => scheduler.status()),
+  settings: () => reading(({ scheduler }) => structuredClone(scheduler.settings)),
+};

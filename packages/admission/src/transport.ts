@@ -1,0 +1,67 @@
+import type { CallOptions, Input, OperationName, Output, StreamName, Transport } from "@turngate/contracts";
+import { decodeInput } from "@turngate/contracts/schemas";
+import { asTurngateError, type Command, shuttingDown } from "./command.ts";
+import type { Core } from "./core.ts";
+import { type Call, PLANNERS } from "./operations.ts";
+import type { Wait } from "./waits.ts";
+
+/** Lets the caller of an open wait walk away. The lease is refreshed by the next batch, at that batch's time. */
+function abandonOnAbort(core: Core, wait: Wait, signal: AbortSignal, reject: (reason: unknown) => void): () => void {
+  const abandon = (): void => {
+    wait.isAbandoned = true;
+    reject(signal.reason);
+    core.inbox.offer({ isRepeatable: true, apply: ({ time }) => void core.waits.close(wait, time.nowMs) });
+  };
+  signal.addEventListener("abort", abandon, { once: true });
+  return () => signal.removeEventListener("abort", abandon);
+}
+
+/** Validates calls and hands them to the loop, with no fiber for each: this is the path that every turn takes. */
+export function transportOf(core: Core): Transport {
+  function send<Name extends OperationName>(name: Name, input: Input<Name>, call: Call): Promise<Output<Name>> {
+    return new Promise((resolve, reject) => {
+      const command: Command = PLANNERS[name](input, core, call);
+      command.resolve = resolve;
+      command.reject = reject;
+      if (name === "wait" && call.signal !== undefined) {
+        call.signal.throwIfAborted();
+        const release = abandonOnAbort(core, command as Wait, call.signal, reject);
+        command.resolve = (output): void => {
+          release();
+          resolve(output as Output<Name>);
+        };
+        command.reject = (error): void => {
+          release();
+          reject(error);
+        };
+      }
+      core.inbox.offer(command);
+    });
+  }
+
+  return {
+    call<Name extends OperationName>(name: Name, raw: Input<Name>, options: CallOptions = {}): Promise<Output<Name>> {
+      try {
+        const input = decodeInput(name, raw);
+        const pid = name === "renew" ? (input as Input<"renew">).pid : undefined;
+        if (pid === undefined) return send(name, input, options);
+        return core.machine.processes.identify(pid).then(
+          (process) => send(name, input, { ...options, process }),
+          (cause) => Promise.reject(asTurngateError(cause)),
+        );
+      } catch (error) {
+        return Promise.reject(error);
+      }
+    },
+
+    async *stream<Name extends StreamName>(
+      name: Name,
+      raw: Input<Name>,
+      signal?: AbortSignal,
+    ): AsyncIterable<Output<Name>> {
+      const input = decodeInput(name, raw);
+      if (core.inbox.isClosed) throw shuttingDown();
+      yield* core.events.open(input, signal);
+    },
+  };
+}

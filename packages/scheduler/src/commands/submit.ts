@@ -1,0 +1,119 @@
+import {
+  BOUNDS,
+  formatBytes,
+  type ProcessIdentity,
+  type Progress,
+  type StoredSpec,
+  TurngateError,
+} from "@turngate/contracts";
+import { refund } from "../charges.ts";
+import { checkWaitCanEnd } from "../deadlock.ts";
+import { update } from "../indexes.ts";
+import { admit } from "../lifecycle.ts";
+import { LiveTurn, type ProviderRoute } from "../live-turn.ts";
+import { Quota, quotaKeysOf } from "../quota.ts";
+import type { State } from "../state.ts";
+
+export interface Submission {
+  id: string;
+  spec: StoredSpec;
+  payloadJson?: string;
+  /** The embedding process that holds the ticket. */
+  embeddedIn?: ProcessIdentity;
+  /** The host whose server took the call. */
+  origin?: string;
+}
+
+const hasParent = (spec: StoredSpec): boolean =>
+  spec.parentId !== undefined && (spec.blocksParent === true || spec.kind === "request");
+
+/** Whether `maxWaiting` would refuse this turn now. */
+export function isQueueFull(state: State, spec: StoredSpec): boolean {
+  return state.boundedWaiting >= state.settings.maxWaiting && !hasParent(spec);
+}
+
+export function submit(state: State, { id, spec, payloadJson, embeddedIn, origin }: Submission): LiveTurn {
+  const parent = hasParent(spec) ? checkedParent(state, spec) : undefined;
+  checkHost(state, spec, origin);
+  checkEstimate(state, spec, spec);
+  if (isQueueFull(state, spec)) {
+    const message = `${state.settings.maxWaiting} turns are waiting already; try again later, or raise maxWaiting`;
+    throw new TurngateError("queue_full", message);
+  }
+
+  const { nowMs, asleepMs, wallMs } = state.time;
+  const seq = state.queue.nextSeq++;
+  const progress: Progress = { state: "waiting", age: parent?.age ?? seq, attempt: 0, submittedWallMs: wallMs };
+  if (spec.held) progress.held = true;
+  if (spec.preparing) progress.preparing = true;
+  if (spec.startNow) progress.startNow = true;
+  if (spec.waitTimeoutMs !== undefined) progress.expiresAtAwakeMs = nowMs - asleepMs + spec.waitTimeoutMs;
+  if (spec.worker === undefined) {
+    progress.host = state.host(spec.host ?? origin).name;
+    if (embeddedIn !== undefined) progress.embeddedIn = embeddedIn;
+  }
+
+  const turn = new LiveTurn({ seq, id, spec, progress });
+  state.journal.add(turn, payloadJson);
+  state.saveQueue();
+  admit(state, turn);
+  if (turn.isRequest) standInForParent(state, turn);
+  return turn;
+}
+
+/** A parent gives up the quotas that it shares with its request, or with a limit of one it would wait for itself. */
+export function standInForParent(state: State, { parent, quotas }: LiveTurn): void {
+  const shared = parent?.quotas.filter((quota) => quotas.includes(quota)) ?? [];
+  if (parent === null || shared.length === 0) return;
+  refund(state, parent, shared);
+  update(state, parent, (progress) => {
+    progress.yielded = [...(progress.yielded ?? []), ...shared.map((quota) => quota.key)];
+  });
+}
+
+function checkedParent(state: State, spec: StoredSpec): LiveTurn {
+  const field = "parentId";
+  const parent = state.turns.get(spec.parentId as string);
+  if (parent === undefined || !parent.isStarted) {
+    const message = `${field}: turn ${spec.parentId} ${parent ? "has not started" : "has ended"}; only a started turn can have requests and blocking children`;
+    throw new TurngateError("wrong_state", message, { field });
+  }
+  if ((parent.dependents?.size ?? 0) >= BOUNDS.childrenPerTurn) {
+    const message = `${field}: turn ${parent.id} has ${BOUNDS.childrenPerTurn} live requests and children; wait for some to end`;
+    throw new TurngateError("queue_full", message, { field });
+  }
+  let depth = 1;
+  for (let above = parent.parent; above !== null; above = above.parent) depth++;
+  if (depth > BOUNDS.delegationDepth) {
+    const message = `${field}: delegation may nest ${BOUNDS.delegationDepth} deep; do this work in the parent`;
+    throw new TurngateError("impossible", message, { field });
+  }
+  if (spec.threadId !== undefined && spec.kind !== "request") {
+    checkWaitCanEnd(state, parent, state.threads.get(spec.threadId)?.occupant, "threadId");
+  }
+  return parent;
+}
+
+function checkHost(state: State, spec: StoredSpec, origin: string | undefined): void {
+  if (spec.host !== undefined && !state.hosts.has(spec.host)) {
+    const message = `host: no host is named ${spec.host}; use one of ${[...state.hosts.keys()].join(", ")}, or leave it out`;
+    throw new TurngateError("impossible", message, { field: "host" });
+  }
+  if (spec.memoryBytes === undefined || spec.kind === "request") return;
+  const floats = spec.worker !== undefined && spec.host === undefined;
+  const hosts = floats ? [...state.hosts.values()] : [state.host(spec.host ?? origin)];
+  const totalBytes = Math.max(...hosts.map((host) => host.monitor.memory?.totalBytes ?? Infinity));
+  if (spec.memoryBytes <= totalBytes) return;
+  const message = `memoryBytes: ${formatBytes(spec.memoryBytes)} is more than the host's ${formatBytes(totalBytes)}; declare less`;
+  throw new TurngateError("impossible", message, { field: "memoryBytes" });
+}
+
+export function checkEstimate(state: State, route: ProviderRoute, { pools, estimatedTokens }: StoredSpec): void {
+  if (estimatedTokens === undefined) return;
+  for (const key of quotaKeysOf(route, pools)) {
+    const { tokenRate, label } = state.quotas.get(key) ?? new Quota(key, {}, state.settings);
+    if (tokenRate === undefined || estimatedTokens <= tokenRate.capacity) continue;
+    const message = `estimatedTokens: ${estimatedTokens} is more than ${label}'s ${tokenRate.perMinute} tokens a minute; ask for less, or raise tokensPerMinute`;
+    throw new TurngateError("impossible", message, { field: "estimatedTokens" });
+  }
+}

@@ -1,0 +1,6 @@
+export { Deadlines } from "./collections/deadlines.ts";
+export { checkAttempt, wrongState } from "./commands/refusals.ts";
+export type { LiveTurn } from "./live-turn.ts";
+export { viewOfRecord } from "./reading/view.ts";
+export { Scheduler, type Step, surroundingsOf } from "./scheduler.ts";
+export type { Surroundings, Time } from "./state.ts";

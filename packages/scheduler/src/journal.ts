@@ -1,0 +1,50 @@
+import type { Changes } from "@turngate/contracts";
+import type { LiveTurn } from "./live-turn.ts";
+
+/** What has changed since the last commit. */
+export class Journal {
+  private readonly added = new Set<LiveTurn>();
+  private readonly updated = new Set<LiveTurn>();
+  private readonly shown = new Set<LiveTurn>();
+  private readonly entries = new Map<string, unknown>();
+  private readonly payloads: Changes["payloads"] = [];
+
+  get hasWrites(): boolean {
+    return this.added.size + this.updated.size + this.entries.size > 0;
+  }
+
+  add(turn: LiveTurn, payloadJson: string | undefined): void {
+    this.added.add(turn);
+    this.shown.add(turn);
+    if (payloadJson !== undefined) this.payloads.push([turn.seq, payloadJson]);
+  }
+
+  /** Stores the turn, with nothing for readers to be told. */
+  store(turn: LiveTurn): void {
+    if (!this.added.has(turn)) this.updated.add(turn);
+  }
+
+  /** Tells readers of the turn, with nothing to store. */
+  show(turn: LiveTurn): void {
+    // In order of last change, so that readers hear of an end before the start that it made room for.
+    this.shown.delete(turn);
+    this.shown.add(turn);
+  }
+
+  entry(key: string, value: unknown): void {
+    this.entries.set(key, value);
+  }
+
+  changes(): Changes {
+    return {
+      added: Array.from(this.added, (turn) => turn.toRecord()),
+      updated: Array.from(this.updated, (turn) => turn.toRecord()),
+      payloads: this.payloads,
+      entries: [...this.entries],
+    };
+  }
+
+  shownTurns(): ReadonlySet<LiveTurn> {
+    return this.shown;
+  }
+}

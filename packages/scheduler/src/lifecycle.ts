@@ -1,0 +1,146 @@
+import type { Outcome, Progress } from "@turngate/contracts";
+import { chargeStart, refund } from "./charges.ts";
+import { index, update } from "./indexes.ts";
+import type { LiveTurn } from "./live-turn.ts";
+import type { Placement } from "./placement.ts";
+import type { State } from "./state.ts";
+
+/** Makes a new or loaded turn known, and ties it to its parent. `index` must follow. */
+export function register(state: State, turn: LiveTurn): void {
+  const { parentId, blocksParent, worker } = turn.spec;
+  state.turns.set(turn.id, turn);
+  if (worker !== undefined) state.turnsOfWorker.set(worker, (state.turnsOfWorker.get(worker) ?? new Set()).add(turn));
+  const isDependent = parentId !== undefined && (blocksParent || turn.isRequest) && !turn.progress.orphaned;
+  const parent = isDependent ? state.turns.get(parentId) : undefined;
+  if (parent === undefined) return;
+  turn.parent = parent;
+  parent.dependents = (parent.dependents ?? new Set()).add(turn);
+  if (blocksParent) parent.blockingChildren++;
+}
+
+export function admit(state: State, turn: LiveTurn): void {
+  register(state, turn);
+  if (turn.parent !== null && turn.isBlockingChild) suspend(state, turn.parent);
+  index(state, turn);
+}
+
+export function start(state: State, turn: LiveTurn, { host, instance }: Placement): void {
+  const { nowMs, wallMs } = state.time;
+  chargeStart(state, turn);
+  update(state, turn, (progress) => {
+    progress.state = "running";
+    progress.attempt++;
+    progress.startedAtMs = nowMs;
+    progress.startedWallMs = wallMs;
+    progress.host = host.name;
+    if (instance !== undefined) progress.instance = instance;
+  });
+  if (instance !== undefined) sendToBack(state, turn.spec.worker as string, instance);
+  if (turn.isRequest) return;
+  host.record.lastStartAtMs = nowMs;
+  state.saveHost(host);
+}
+
+/** A worker's instances take turns: the first with room gets the next start. */
+function sendToBack(state: State, worker: string, name: string): void {
+  const instances = state.surroundings.workers.get(worker);
+  const instance = instances?.get(name);
+  if (instances === undefined || instance === undefined || instances.size === 1) return;
+  instances.delete(name);
+  instances.set(name, instance);
+}
+
+/** Also call when a suspended turn's waits have changed: with none left, it is in line to resume. */
+export function suspend(state: State, turn: LiveTurn): void {
+  update(state, turn, (progress) => {
+    progress.state = "suspended";
+  });
+}
+
+export function resume(state: State, turn: LiveTurn): void {
+  update(state, turn, (progress) => {
+    progress.state = "running";
+  });
+}
+
+export function end(state: State, turn: LiveTurn, outcome: Outcome): void {
+  const { parent, isBlockingChild } = turn;
+  dismissDependents(state, turn);
+  update(state, turn, (progress) => {
+    progress.state = "ended";
+    progress.outcome = outcome;
+    progress.endedWallMs = state.time.wallMs;
+    if (progress.charges !== undefined) progress.charges = undefined;
+    if (progress.suspensions !== undefined) progress.suspensions = undefined;
+  });
+  state.turns.delete(turn.id);
+  const { worker } = turn.spec;
+  const ofWorker = worker === undefined ? undefined : state.turnsOfWorker.get(worker);
+  if (ofWorker?.delete(turn) && ofWorker.size === 0) state.turnsOfWorker.delete(worker as string);
+  if (parent === null) return;
+  unlink(turn, parent);
+  if (isBlockingChild && !parent.waitsForOthers) suspend(state, parent);
+}
+
+function unlink(turn: LiveTurn, parent: LiveTurn): void {
+  if (turn.spec.blocksParent) parent.blockingChildren--;
+  parent.dependents?.delete(turn);
+  turn.parent = null;
+}
+
+/** Nobody is left to use their results: those that wait are cancelled, and those that run go on alone. */
+function dismissDependents(state: State, turn: LiveTurn): void {
+  if (turn.dependents === null) return;
+  for (const dependent of Array.from(turn.dependents)) {
+    if (!dependent.isStarted) {
+      end(state, dependent, "cancelled");
+      continue;
+    }
+    update(state, dependent, (progress) => {
+      progress.orphaned = true;
+      unlink(dependent, turn);
+    });
+  }
+}
+
+/** Returns a started turn to waiting, with its age. One that was asked to stop ends instead. */
+function unstart(state: State, turn: LiveTurn, change: (progress: Progress) => void): void {
+  if (turn.progress.stop !== undefined) {
+    end(state, turn, "cancelled");
+    return;
+  }
+  dismissDependents(state, turn);
+  update(state, turn, (progress) => {
+    progress.state = "waiting";
+    progress.startedAtMs = undefined;
+    progress.startedWallMs = undefined;
+    progress.instance = undefined;
+    progress.acknowledged = undefined;
+    progress.process = undefined;
+    progress.suspensions = undefined;
+    progress.charges = undefined;
+    if (turn.spec.worker !== undefined) progress.host = undefined;
+    change(progress);
+  });
+}
+
+/** Puts a turn that has run back first in its thread, to start again as a new attempt. */
+export function requeue(state: State, turn: LiveTurn, change?: (progress: Progress) => void): void {
+  unstart(state, turn, (progress) => {
+    progress.returned = true;
+    progress.startNow = undefined;
+    change?.(progress);
+  });
+}
+
+/** Takes back a start that its holder never learned of, as if it had not happened. */
+export function undoStart(state: State, turn: LiveTurn): void {
+  refund(state, turn, turn.quotas);
+  unstart(state, turn, (progress) => {
+    progress.attempt--;
+    if (turn.spec.worker === undefined) progress.away = true;
+  });
+  const { state: now, attempt, expiresAtAwakeMs = Infinity } = turn.progress;
+  const isOverdue = expiresAtAwakeMs <= state.time.nowMs - state.time.asleepMs;
+  if (now === "waiting" && attempt === 0 && isOverdue) end(state, turn, "expired");
+}

@@ -1,0 +1,38 @@
+import { waitMessages } from "@turngate/contracts";
+import type { Host } from "../host.ts";
+import type { LiveTurn } from "../live-turn.ts";
+import { keeperAhead, keeperRelentsAtMs } from "./keeper.ts";
+import type { HostLimit } from "./limit.ts";
+
+export function nextPacedStartAtMs(host: Host): number {
+  return (host.record.lastStartAtMs ?? -Infinity) + host.settings.pacing.intervalMs;
+}
+
+/**
+ * At severe pressure with nothing running, the pressure may be the suspended parents' own memory, which only
+ * their children can free. So a blocking child may start then, and no slot is kept from it for turns that may not.
+ */
+export function isLastResort(host: Host, turn: LiveTurn): boolean {
+  const isSevere = host.settings.paceByHostLoad && host.monitor.pressure === "severe";
+  return isSevere && host.running === 0 && turn.isBlockingChild;
+}
+
+export const pacing: HostLimit = (state, host, turn) => {
+  if (!host.settings.paceByHostLoad) return undefined;
+  const { pressure, worst, cpuBusy } = host.monitor;
+  const dueAtMs = nextPacedStartAtMs(host);
+  const isDue = state.time.nowMs >= dueAtMs;
+  if (pressure === "severe") {
+    const mayStart = isLastResort(host, turn);
+    if (mayStart && isDue) return undefined;
+    const message = (): string => waitMessages.hostSevere(worst);
+    return { reason: "host_load", message, retryAtMs: mayStart ? dueAtMs : Infinity };
+  }
+  if (pressure !== "elevated" && !cpuBusy) return undefined;
+  if (isDue && keeperAhead(state, host, turn) === undefined) return undefined;
+  return {
+    reason: "host_load",
+    message: () => waitMessages.hostPaced(pressure === "elevated" ? worst : "cpu", host.settings.pacing.intervalMs),
+    retryAtMs: isDue ? keeperRelentsAtMs(state, host, turn) : dueAtMs,
+  };
+};

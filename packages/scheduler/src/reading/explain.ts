@@ -1,0 +1,85 @@
+import { type WaitingOn, type WaitReason, waitMessages } from "@turngate/contracts";
+import { awaitedBy } from "../deadlock.ts";
+import type { Shortage } from "../limits/limit.ts";
+import type { Lane } from "../line.ts";
+import type { LiveTurn, OwnReason } from "../live-turn.ts";
+import type { State } from "../state.ts";
+import { shortageOf } from "../verdict.ts";
+
+const MAX_BLOCKED_BY = 10;
+
+/** Seen only while the pump is off. */
+const NOTHING_LACKING: Shortage = { reason: "starting", message: waitMessages.starting, retryAtMs: Infinity };
+
+/** A lane's turns all wait for what its oldest lacks. */
+export function laneShortage(state: State, lane: Lane): Shortage {
+  return shortageOf(state, lane.head) ?? NOTHING_LACKING;
+}
+
+function ownMessage(state: State, turn: LiveTurn, reason: OwnReason): string {
+  switch (reason) {
+    case "held":
+      return waitMessages.held();
+    case "preparing":
+      return waitMessages.preparing();
+    case "thread_order":
+      return waitMessages.threadOrder();
+    case "holder_away":
+      return turn.spec.worker === undefined ? waitMessages.callerAway() : waitMessages.workerAway(turn.spec.worker);
+    case "backoff":
+      return waitMessages.backoff((turn.progress.notBeforeMs ?? 0) - state.time.nowMs);
+  }
+}
+
+function firstIds(turns: Iterable<LiveTurn> | undefined): string[] {
+  const ids: string[] = [];
+  for (const turn of turns ?? []) if (ids.push(turn.id) === MAX_BLOCKED_BY) break;
+  return ids;
+}
+
+function* blockingWaits(state: State, turn: LiveTurn): IterableIterator<LiveTurn> {
+  for (const awaited of awaitedBy(state, turn)) if (awaited.parent !== turn || awaited.isBlockingChild) yield awaited;
+}
+
+function explainSuspension(state: State, turn: LiveTurn): WaitingOn {
+  const blockedBy = [...new Set(firstIds(blockingWaits(state, turn)))];
+  const first = state.turns.get(blockedBy[0] ?? "");
+  const queuedFor = first?.progress.state === "waiting" ? explain(state, first)?.message : undefined;
+  const message = first
+    ? waitMessages.delegated(first.spec.label ?? `turn ${first.id}`, queuedFor)
+    : waitMessages.suspended();
+  return { reason: "delegated", message, position: null, blockedBy, estimatedStartAt: null };
+}
+
+export function explain(state: State, turn: LiveTurn): WaitingOn | null {
+  const { lane, ownReason } = turn;
+  if (lane === null && ownReason === null) {
+    return turn.progress.state === "suspended" ? explainSuspension(state, turn) : null;
+  }
+  const numbered = turn.isRequest ? state.numberedRequests : state.numberedTurns;
+  const position = turn.resuming ? null : numbered.countBefore(turn) + 1;
+  if (ownReason !== null) {
+    const blocker = ownReason === "thread_order" ? turn.thread?.blockerOf(turn) : undefined;
+    const message = ownMessage(state, turn, ownReason);
+    return { reason: ownReason, message, position, blockedBy: blocker ? [blocker.id] : [], estimatedStartAt: null };
+  }
+  const { reason, message, blockedBy } = laneShortage(state, lane as Lane);
+  noteShown(lane as Lane, reason);
+  return { reason, message: message(), position, blockedBy: firstIds(blockedBy), estimatedStartAt: null };
+}
+
+function noteShown(lane: Lane, reason: WaitReason): void {
+  lane.shownReason = lane.shownReason === undefined || lane.shownReason === reason ? reason : null;
+}
+
+/** The turns in line whose reason is no longer the one last read. It looks at each lane once. */
+export function turnsWithNewReason(state: State): LiveTurn[] {
+  const changed: LiveTurn[] = [];
+  for (const lane of state.line.lanes.values()) {
+    const { reason } = laneShortage(state, lane);
+    if (lane.shownReason !== undefined && lane.shownReason !== reason)
+      for (const turn of lane.turns) changed.push(turn);
+    lane.shownReason = reason;
+  }
+  return changed;
+}

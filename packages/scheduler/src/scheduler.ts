@@ -1,0 +1,217 @@
+import {
+  type Changes,
+  type Counts,
+  type FinishBody,
+  type HostSample,
+  type HostStatus,
+  type ProcessIdentity,
+  type QuotaStatus,
+  type Settings,
+  type Status,
+  type StoredState,
+  settingsOfHost,
+  type Turn,
+} from "@turngate/contracts";
+import { cancel, finish, forceStop, hold, registerProcess, setFlag, startNow } from "./commands/control.ts";
+import { isQueueFull, type Submission, submit } from "./commands/submit.ts";
+import { refreshPromises } from "./forecast.ts";
+import { reconsider } from "./indexes.ts";
+import { Journal } from "./journal.ts";
+import { end, undoStart } from "./lifecycle.ts";
+import type { LiveTurn } from "./live-turn.ts";
+import { load } from "./load.ts";
+import { pump } from "./pump.ts";
+import { forgetWhenAtRest, reconfigureQuota } from "./quotas.ts";
+import { turnsWithNewReason } from "./reading/explain.ts";
+import { hostStatus, quotaStatuses, statusOf } from "./reading/status.ts";
+import { viewOf } from "./reading/view.ts";
+import { State, type Surroundings, type Time } from "./state.ts";
+
+export interface SchedulerOptions {
+  stored: StoredState;
+  settings: Settings;
+  time: Time;
+  surroundings: Surroundings;
+}
+
+/** What a batch of commands and its pump did. */
+export interface Step {
+  /** To commit before anything else is applied or anybody is told; `null` if nothing needs storing. */
+  changes: Changes | null;
+  /** Turns whose state, flags or own reason changed. */
+  changed: ReadonlySet<LiveTurn>;
+}
+
+export function surroundingsOf(localHost: string): Surroundings {
+  return { localHost, monitors: new Map(), workers: new Map() };
+}
+
+/**
+ * The admission rules, pure and synchronous. The caller gives it the time with `advance`, applies commands,
+ * calls `pump`, and commits what `takeStep` returns. A command that throws has changed nothing.
+ */
+export class Scheduler {
+  /** While off, commands apply, but nothing starts and no deadline passes. */
+  isPumping = false;
+  /** How often the pump has run. */
+  passes = 0;
+  private readonly state: State;
+  private hasCause = true;
+
+  constructor({ stored, settings, time, surroundings }: SchedulerOptions) {
+    this.state = new State(settings, surroundings, time);
+    load(this.state, stored);
+    for (const host of this.state.hosts.values()) host.monitor.judgeBy(host.settings.pacing);
+  }
+
+  get settings(): Settings {
+    return this.state.settings;
+  }
+
+  get counts(): Readonly<Counts> {
+    return this.state.counts;
+  }
+
+  /** Live turns by id. Callers only read them. */
+  get turns(): ReadonlyMap<string, LiveTurn> {
+    return this.state.turns;
+  }
+
+  /** When `advance` and `pump` next have something to do; `Infinity` if only a command can give them any. */
+  get nextDeadlineMs(): number {
+    if (!this.isPumping) return Infinity;
+    const { line, waitTimeouts, backoffs, idleQuotas, time } = this.state;
+    const expiryMs = waitTimeouts.nextAtMs + time.asleepMs;
+    return Math.min(line.retries.nextAtMs, expiryMs, backoffs.nextAtMs, idleQuotas.nextAtMs);
+  }
+
+  advance(time: Time): void {
+    const { state } = this;
+    state.time = time;
+    if (this.nextDeadlineMs > time.nowMs) return;
+    this.hasCause = true;
+    for (const turn of state.waitTimeouts.takeDue(time.nowMs - time.asleepMs)) end(state, turn, "expired");
+    for (const turn of state.backoffs.takeDue(time.nowMs)) reconsider(state, turn);
+    for (const waitlist of state.line.retries.takeDue(time.nowMs)) state.line.wake(waitlist);
+    for (const quota of state.idleQuotas.takeDue(time.nowMs)) forgetWhenAtRest(state, quota);
+  }
+
+  /** Does nothing unless something has changed since it last ran. */
+  pump(): void {
+    if (!this.isPumping || !(this.hasCause || this.state.journal.shownTurns().size > 0)) return;
+    this.hasCause = false;
+    this.passes++;
+    pump(this.state);
+  }
+
+  takeStep(): Step {
+    const { journal } = this.state;
+    if (!this.isPumping) this.hasCause = true;
+    this.state.journal = new Journal();
+    return { changes: journal.hasWrites ? journal.changes() : null, changed: journal.shownTurns() };
+  }
+
+  /** The caller has made sure that no turn has this id. */
+  submit(submission: Submission): LiveTurn {
+    // Turns that came in the same batch and are about to start must not count as waiting.
+    if (isQueueFull(this.state, submission.spec)) this.pump();
+    return submit(this.state, submission);
+  }
+
+  finish(turn: LiveTurn, body: FinishBody): void {
+    finish(this.state, turn, body);
+  }
+
+  cancel(turn: LiveTurn): void {
+    cancel(this.state, turn);
+  }
+
+  forceStop(turn: LiveTurn): void {
+    forceStop(this.state, turn);
+  }
+
+  hold(turn: LiveTurn): void {
+    hold(this.state, turn);
+  }
+
+  unhold(turn: LiveTurn): void {
+    setFlag(this.state, turn, "held", false);
+  }
+
+  ready(turn: LiveTurn): void {
+    setFlag(this.state, turn, "preparing", false);
+  }
+
+  startNow(turn: LiveTurn): void {
+    startNow(this.state, turn);
+  }
+
+  registerProcess(turn: LiveTurn, process: ProcessIdentity): void {
+    registerProcess(this.state, turn, process);
+  }
+
+  /** A waiting ticket's holder has let its lease lapse, or has come back. */
+  setAway(turn: LiveTurn, isAway: boolean): void {
+    setFlag(this.state, turn, "away", isAway);
+  }
+
+  /** For a start that its holder was never told of. */
+  undoStart(turn: LiveTurn): void {
+    undoStart(this.state, turn);
+  }
+
+  /** The turn's holder has vanished. */
+  lose(turn: LiveTurn): void {
+    end(this.state, turn, "lost");
+  }
+
+  /** The caller has validated the settings, and stores them in the same commit. */
+  configure(settings: Settings): void {
+    const { state } = this;
+    state.settings = settings;
+    this.hasCause = true;
+    state.line.wake(state.pauseWaitlist);
+    for (const quota of state.quotas.values()) reconfigureQuota(state, quota);
+    for (const host of state.hosts.values()) {
+      host.settings = settingsOfHost(settings, host.name);
+      host.monitor.judgeBy(host.settings.pacing);
+      refreshPromises(state, host);
+    }
+  }
+
+  observe(hostName: string, sample: HostSample): void {
+    const { state } = this;
+    const host = state.host(hostName);
+    const { pressure, cpuBusy } = host.monitor;
+    host.monitor.observe(sample, host.settings.pacing, state.time.nowMs);
+    refreshPromises(state, host);
+    const levelsChanged = pressure !== host.monitor.pressure || cpuBusy !== host.monitor.cpuBusy;
+    if (host.settings.paceByHostLoad && (levelsChanged || host.record.tooLarge !== undefined)) this.hasCause = true;
+  }
+
+  /** Adds a value of the caller's own to the next commit. */
+  store(key: string, value: unknown): void {
+    this.state.journal.entry(key, value);
+  }
+
+  view(turn: LiveTurn): Turn {
+    return viewOf(this.state, turn);
+  }
+
+  /** Turns in line whose reason has changed since it was last read, and how many lanes that took a look at. */
+  turnsWithNewReason(): { turns: LiveTurn[]; lanes: number } {
+    return { turns: turnsWithNewReason(this.state), lanes: this.state.line.lanes.size };
+  }
+
+  status(): Status {
+    return statusOf(this.state);
+  }
+
+  hostStatuses(): HostStatus[] {
+    return Array.from(this.state.hosts.values(), hostStatus);
+  }
+
+  quotaStatuses(): QuotaStatus[] {
+    return quotaStatuses(this.state);
+  }
+}
