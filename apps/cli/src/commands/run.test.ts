@@ -53,7 +53,7 @@ test("arguments, input and the turn's id reach the command untouched", async ({ 
     stderr: "",
     stdout: `input|$HOME *|--help|--|${"x".repeat(2000)}|${turn?.id}|${box.dataDir}|`,
   });
-  expect(turn).toMatchObject({ profile: "sh", label: expect.stringMatching(/^\/bin\/sh -c 'cat.{987}…$/) });
+  expect(turn).toMatchObject({ profile: "sh", label: expect.stringMatching(/^\/bin\/sh -c 'cat.{984}…$/) });
 });
 
 test("flags describe the turn, and what has no effect is said once", async ({ box }) => {
@@ -171,4 +171,15 @@ test("start-now passes the cap, cancel sends SIGTERM, and force-stop kills what 
   expect((await box.cli("force-stop", id)).code).toBe(0);
   expect((await stubborn.done).signal).toBe("SIGKILL");
   expect(await box.status()).toMatchObject({ running: 0 });
+});
+
+test("a run inside a run borrows its parent's slot, and a stale id is ignored", async ({ box }) => {
+  await box.serve("--max-running", "1");
+  const inner = [process.execPath, CLI, "run", "--label", "inner", "echo", "done"];
+  expect(await box.cli("run", "--label", "outer", ...inner)).toMatchObject({ code: 0, stdout: "done\n" });
+  const { id } = await box.turn("outer");
+  expect(await box.turn("inner")).toMatchObject({ parentId: id, blocksParent: true });
+  for (const stale of [id, "from-another-server"]) {
+    expect(await box.start(["run", "true"], { TURNGATE_TURN_ID: stale }).done).toMatchObject({ code: 0, stderr: "" });
+  }
 });

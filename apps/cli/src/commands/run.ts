@@ -6,6 +6,7 @@ import { say } from "../output.ts";
 import { parseDuration, parseSize } from "../quantities.ts";
 import { endAs } from "../run/ending.ts";
 import { noticesFor } from "../run/notices.ts";
+import { parentOf } from "../run/parent.ts";
 import { wrap } from "../run/wrap.ts";
 import { cut, plain, shellWord } from "../text.ts";
 
@@ -59,9 +60,10 @@ turn was cancelled), 126 (the command cannot be run) or 127 (it was not found).`
     const spec = specOf(flags, file, args);
     const dataDir = flags["data-dir"];
     const env = dataDir === undefined ? process.env : { ...process.env, TURNGATE_DATA_DIR: resolve(dataDir) };
-    const job = { file, args, env, spec, onServersHost: dataDir !== undefined || isLocal(process.env.TURNGATE_URL) };
+    const onServersHost = dataDir !== undefined || isLocal(process.env.TURNGATE_URL);
     const gate = await connect({ dataDir });
+    const parent = await parentOf(gate, process.env.TURNGATE_TURN_ID);
     for (const notice of await noticesFor(gate, spec)) say(notice);
-    return endAs(await wrap(gate, job));
+    return endAs(await wrap(gate, { file, args, env, spec: { ...spec, ...parent }, onServersHost }));
   },
 );
