@@ -20,5 +20,6 @@ test("one bad value refuses the whole change", async ({ box }) => {
     code: 2,
     stderr: expect.stringMatching(/^turngate: .*maxRunningTurns.*\n$/),
   });
+  expect((await box.cli("settings", "set", "pools.a.b.maxConcurrent=1")).stderr).toContain("in brackets");
   expect(await box.api("GET", "/v1/settings")).toEqual(DEFAULT_SETTINGS);
 });

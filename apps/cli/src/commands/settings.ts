@@ -1,4 +1,4 @@
-import { formatBytes, formatDuration, isJsonObject, named, type Settings } from "@turngate/contracts";
+import { formatBytes, formatDuration, isJsonObject, named, type Settings, TurngateError } from "@turngate/contracts";
 import { defineCommand, UsageError } from "../arguments.ts";
 import { formatKey, leavesOf, patchOfArguments } from "../config/assignments.ts";
 import { CONNECTION_FLAGS, withGate } from "../connection.ts";
@@ -16,6 +16,13 @@ function valueAt(settings: Settings, path: readonly string[]): unknown {
   return (
     path.reduce<unknown>((group, name) => (isJsonObject(group) ? named(group, name) : undefined), settings) ?? null
   );
+}
+
+/** A dot in a user's name splits the key, and the server then refuses the second half as an unknown field. */
+function withDotHint(error: unknown, patch: unknown): unknown {
+  if (!(error instanceof TurngateError) || !/^(providers|pools|hosts)\./.test(error.field ?? "")) return error;
+  if (!leavesOf(patch).some(([path]) => path.join(".").startsWith(`${error.field}.`))) return error;
+  return new UsageError(`${error.message}. Put a name that has dots in brackets, as in models[gpt-4.1].`);
 }
 
 export const command = defineCommand(
@@ -37,7 +44,11 @@ export const command = defineCommand(
       throw new UsageError('Use "turngate settings show", or "turngate settings set KEY=VALUE".');
     }
     const patch = action === "set" ? patchOfArguments(rest) : undefined;
-    const settings = await withGate(flags, (gate) => (patch ? gate.updateSettings(patch) : gate.settings()));
+    const settings = await withGate(flags, (gate) => (patch ? gate.updateSettings(patch) : gate.settings())).catch(
+      (error) => {
+        throw withDotHint(error, patch);
+      },
+    );
     const rows = leavesOf(patch ?? settings).map(([path]) => [
       formatKey(path),
       show(path.at(-1) ?? "", valueAt(settings, path)),
