@@ -28,6 +28,8 @@ function startAllThatFit(state: State): void {
       continue;
     }
     const waitlist = verdict.waitlist ?? hostWaitlist(state, turn);
+    // Not left to the end of the pump: by then a younger request may have taken the quota that it had room on.
+    if (turn === state.inLineForHost.first && keepSlotForOldest(state)) wakeWhatMayHaveChanged(state);
     if (verdict.shortOfMemory !== undefined) claimMemory(state, turn, verdict);
     if (verdict.shortage.passable && passed.length < LOOKAHEAD_LANES) {
       passed.push([lane, waitlist, verdict.shortage.retryAtMs]);

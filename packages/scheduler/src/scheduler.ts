@@ -12,7 +12,16 @@ import {
   settingsOfHost,
   type Turn,
 } from "@turngate/contracts";
-import { cancel, finish, forceStop, hold, registerProcess, setFlag, startNow } from "./commands/control.ts";
+import {
+  cancel,
+  finish,
+  forceStop,
+  hold,
+  registerProcess,
+  setFlag,
+  setThreadHeld,
+  startNow,
+} from "./commands/control.ts";
 import { isQueueFull, type Submission, submit } from "./commands/submit.ts";
 import { refreshPromises } from "./forecast.ts";
 import { reconsider } from "./indexes.ts";
@@ -136,6 +145,16 @@ export class Scheduler {
 
   unhold(turn: LiveTurn): void {
     setFlag(this.state, turn, "held", false);
+  }
+
+  /** Holds the turns that wait on the thread now, and returns them. Later arrivals are not held. */
+  holdThread(threadId: string): LiveTurn[] {
+    return setThreadHeld(this.state, threadId, true);
+  }
+
+  /** Releases the thread's held turns, and returns them. */
+  unholdThread(threadId: string): LiveTurn[] {
+    return setThreadHeld(this.state, threadId, false);
   }
 
   ready(turn: LiveTurn): void {

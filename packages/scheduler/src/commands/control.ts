@@ -43,6 +43,14 @@ export function hold(state: State, turn: LiveTurn): void {
   setFlag(state, turn, "held", true);
 }
 
+/** Holds or releases the turns that wait on a thread now, and returns those that this changed. */
+export function setThreadHeld(state: State, threadId: string, isHeld: boolean): LiveTurn[] {
+  const thread = state.threads.get(threadId);
+  const turns = Array.from((isHeld ? thread?.queue : thread?.held) ?? []).sort((a, b) => a.seq - b.seq);
+  for (const turn of turns) setFlag(state, turn, "held", isHeld);
+  return turns;
+}
+
 export function registerProcess(state: State, turn: LiveTurn, process: ProcessIdentity): void {
   const known = turn.progress.process;
   if (known?.pid === process.pid && known.startTime === process.startTime) return;
