@@ -24,11 +24,16 @@ export const systemClock: Clock = {
 /** Being this late means that the machine slept or the process stood still. */
 export const STALL_MS = 1000;
 
+/** Far longer than a slow commit, or storing one stall would cause the next. */
+const LONG_STALL_MS = 30_000;
+
 export const CLOCK_ENTRY = "clock";
 
 /** Keeps the service's own time: it goes on from the stored time, counts sleep, and ignores the wall clock's steps. */
 export class ServiceClock {
   time: Time;
+  /** The stored time is misleading: a restart would take a sleep or a step for time spent down. */
+  hasJumped = false;
   private readonly clock: Clock;
   private offsetMs: number;
   private wallSkewMs: number;
@@ -53,6 +58,7 @@ export class ServiceClock {
     if (Math.abs(wallMs - monotonicMs - this.wallSkewMs) >= STALL_MS) this.countSleep(wallMs, monotonicMs);
     const nowMs = Math.max(this.time.nowMs, Math.round(monotonicMs + this.offsetMs));
     const sleptMs = nowMs - expectedByMs >= STALL_MS ? nowMs - this.time.nowMs : 0;
+    if (sleptMs >= LONG_STALL_MS) this.hasJumped = true;
     this.time = { nowMs, asleepMs: this.time.asleepMs + sleptMs, wallMs };
     return this.time;
   }
@@ -64,6 +70,7 @@ export class ServiceClock {
 
   /** The wall clock has jumped. It was sleep if the uptime jumped too, and otherwise a step. */
   private countSleep(wallMs: number, monotonicMs: number): void {
+    this.hasJumped = true;
     this.wallSkewMs = wallMs - monotonicMs;
     const sleptMs = this.clock.uptimeMs() - monotonicMs - this.uptimeSkewMs;
     if (sleptMs < STALL_MS) return;

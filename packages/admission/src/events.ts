@@ -76,7 +76,10 @@ export class Events {
     const isConfigured = this.settings !== scheduler.settings;
     this.settings = scheduler.settings;
     if (isConfigured) this.send(() => ({ type: "settings", settings: structuredClone(scheduler.settings) }));
-    if (!isSampled && !isConfigured) return;
+    if (isSampled || isConfigured) this.publishGauges(scheduler);
+  }
+
+  private publishGauges(scheduler: Scheduler): void {
     for (const host of scheduler.hostStatuses()) this.sendIfChanged(`host ${host.name}`, { type: "host", host });
     this.sendIfChanged("quotas", { type: "quotas", quotas: scheduler.quotaStatuses() });
   }
@@ -119,6 +122,8 @@ export class Events {
       apply:
         ({ scheduler }) =>
         (): void => {
+          // Later gauges are compared with those last published, which must therefore be the snapshot's.
+          this.publishGauges(scheduler);
           reader.feed.push(snapshot(scheduler, reader.threadId));
           reader.phase = "following";
         },

@@ -8,7 +8,10 @@ const MAX_PENDING = 1_000_000;
 /** Commands on their way to the loop. Those that arrive in one turn of the event loop share a batch. */
 export class Inbox {
   isClosed = false;
-  private pending: Command[] = [];
+  /** The batch last taken is of commands that were put back. */
+  isRepeating = false;
+  private readonly pending: Command[] = [];
+  private repeats: Command[] = [];
   private isWoken = false;
   private taker: (() => void) | undefined;
 
@@ -16,7 +19,8 @@ export class Inbox {
   readonly take: Effect.Effect<Command[] | null> = Effect.async((resume) => {
     this.taker = (): void => {
       this.isWoken = false;
-      const batch = this.pending.splice(0, MAX_BATCH);
+      this.isRepeating = this.repeats.length > 0;
+      const batch = this.isRepeating ? this.repeats.splice(0) : this.pending.splice(0, MAX_BATCH);
       resume(Effect.succeed(this.isClosed && batch.length === 0 ? null : batch));
     };
     if (this.isWoken || this.isClosed || this.pending.length > 0) this.wake();
@@ -33,9 +37,9 @@ export class Inbox {
     }
   }
 
-  /** Puts commands back at the front. */
+  /** They are the next batch, alone, so that the next failing write does not take them down with it. */
   putBack(commands: Command[]): void {
-    this.pending = commands.concat(this.pending);
+    this.repeats = commands;
     this.wake();
   }
 

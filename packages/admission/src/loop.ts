@@ -1,3 +1,4 @@
+// oxlint-disable no-unused-private-class-members -- the rule cannot follow `this` into Effect.gen
 import { type StoredState, TurngateError } from "@turngate/contracts";
 import { applySettingsPatch } from "@turngate/contracts/schemas";
 import { type LiveTurn, Scheduler, type Step, type Surroundings, surroundingsOf, type Time } from "@turngate/scheduler";
@@ -87,9 +88,12 @@ export class Loop {
       yield* batch.lookUp(owed);
       const answers = this.apply(owed, batch);
       const step = scheduler.takeStep();
-      if (step.changes !== null) {
-        step.changes.entries.push([CLOCK_ENTRY, batch.time]);
-        yield* store.commit(step.changes);
+      const isClockOwed = this.clock.hasJumped && scheduler.isPumping;
+      if (step.changes !== null || isClockOwed) {
+        const changes = step.changes ?? { added: [], updated: [], payloads: [], entries: [] };
+        changes.entries.push([CLOCK_ENTRY, batch.time]);
+        this.clock.hasJumped = false;
+        yield* store.commit(changes);
       }
       this.announce(step, batch, owed);
       for (const [command, answer] of answers) {
@@ -109,7 +113,8 @@ export class Loop {
     const { scheduler } = batch;
     batch.time = this.clock.read(this.wakeAtMs);
     const { nowMs } = batch.time;
-    scheduler.isPumping = this.mayPump && !this.core.inbox.isClosed && nowMs >= this.restUntilMs;
+    const { isClosed, isRepeating } = this.core.inbox;
+    scheduler.isPumping = this.mayPump && !isClosed && !isRepeating && nowMs >= this.restUntilMs;
     scheduler.advance(batch.time);
     const answers: [Command, Answer][] = [];
     for (const command of commands) {
@@ -162,8 +167,8 @@ export class Loop {
     const { inbox, waits, events, history } = this.core;
     const error = asTurngateError(Cause.squash(cause));
     const { nowMs } = this.clock.read(Infinity);
-    // A read is repeated once: if it fails again while the pump rests, it has failed for a reason of its own.
-    const mayRepeat = !this.isInDoubt && nowMs >= this.restUntilMs;
+    // A read is repeated once: if it fails again with no write beside it, it has failed for a reason of its own.
+    const mayRepeat = !this.isInDoubt && !inbox.isRepeating;
     const repeated = new Set<Command>(waits.closeAll(nowMs));
     for (const command of owed) {
       if (mayRepeat && command.isRepeatable) repeated.add(command);

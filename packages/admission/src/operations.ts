@@ -57,7 +57,9 @@ function onTurn(core: Core, id: string, action: TurnAction): Plan<Turn> {
 }
 
 /** An action that makes no sense on an ended turn. */
-function onLiveTurn(action: "hold" | "unhold" | "ready" | "startNow"): (input: { id: string }, core: Core) => Plan<Turn> {
+function onLiveTurn(
+  action: "hold" | "unhold" | "ready" | "startNow",
+): (input: { id: string }, core: Core) => Plan<Turn> {
   return ({ id }, core) =>
     onTurn(core, id, {
       live: (scheduler, turn) => scheduler[action](turn),

@@ -54,14 +54,22 @@ export function transportOf(core: Core): Transport {
       }
     },
 
-    async *stream<Name extends StreamName>(
-      name: Name,
-      raw: Input<Name>,
-      signal?: AbortSignal,
-    ): AsyncIterable<Output<Name>> {
-      const input = decodeInput(name, raw);
-      if (core.inbox.isClosed) throw shuttingDown();
-      yield* core.events.open(input, signal);
-    },
+    // Not a generator, whose `return` would queue behind a read that may never end.
+    stream: (name, raw, signal) => ({ [Symbol.asyncIterator]: () => openStream(core, name, raw, signal) }),
   };
+}
+
+function openStream<Name extends StreamName>(
+  core: Core,
+  name: Name,
+  raw: Input<Name>,
+  signal: AbortSignal | undefined,
+): AsyncIterator<Output<Name>> {
+  try {
+    const input = decodeInput(name, raw);
+    if (core.inbox.isClosed) throw shuttingDown();
+    return core.events.open(input, signal);
+  } catch (error) {
+    return { next: () => Promise.reject(error) };
+  }
 }

@@ -41,7 +41,11 @@ export class Waits {
     const record = batch.require(wait.input.id);
     const { nowMs } = batch.time;
     const live = batch.live(record);
-    if (live !== undefined && isByHolder(wait)) this.leases.touch(batch.scheduler, live, nowMs);
+    if (live !== undefined && isByHolder(wait)) {
+      // A holder's return is a write, and stands or falls with its commit.
+      wait.isRepeatable = !live.progress.away;
+      this.leases.touch(batch.scheduler, live, nowMs);
+    }
     const endsAtMs = wait.endsAtMs ?? nowMs + (wait.input.timeoutMs ?? DEFAULT_WAIT_CALL_MS);
     wait.endsAtMs = endsAtMs;
     return () => {
@@ -88,7 +92,7 @@ export class Waits {
 
   private reply(wait: Wait, record: TurnRecord, batch: Batch): Turn {
     const live = batch.live(record);
-    if (live !== undefined && isByHolder(wait)) this.leases.told(live);
+    if (live !== undefined && isByHolder(wait) && !wait.isAbandoned) this.leases.told(live);
     return batch.view(record);
   }
 

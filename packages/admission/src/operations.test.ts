@@ -1,0 +1,94 @@
+import { describe, expect, it } from "vitest";
+import { openService, startProcess } from "./testing/harness.ts";
+
+describe("repeated calls", () => {
+  it("knows a submit again while live, in history and after a restart", async () => {
+    const gate = await openService();
+    const first = { id: "a", label: "x", payload: { one: 1, two: 2 } };
+    const pair = await Promise.all([gate.call("submit", first), gate.call("submit", first)]);
+    expect(pair.map(({ created }) => created)).toEqual([true, false]);
+    for (const step of [async () => {}, () => gate.call("finish", { id: "a" }), () => gate.open()]) {
+      await step();
+      const again = await gate.call("submit", { ...first, held: false, payload: { two: 2, one: 1 } });
+      expect(again).toMatchObject({ created: false, turn: { attempt: 1, payload: first.payload } });
+      await expect(gate.call("submit", { ...first, payload: 3 })).rejects.toMatchObject({
+        code: "id_conflict",
+        field: "payload",
+      });
+    }
+  });
+
+  it("keeps the first outcome of two finishes, and frees one slot", async () => {
+    const gate = await openService({ settings: { maxRunningTurns: 1 } });
+    for (const id of ["a", "b", "c"]) await gate.submit(id);
+    await Promise.all([gate.call("finish", { id: "a", outcome: "failed" }), gate.call("finish", { id: "a" })]);
+    await gate.call("finish", { id: "a", attempt: 1 });
+    expect(await gate.states("a", "b", "c")).toEqual(["failed", "running", "capacity"]);
+  });
+
+  it.each(["finish", "renew"] as const)("refuses a %s that names another attempt", async (name) => {
+    const gate = await openService();
+    await gate.submit("a");
+    await expect(gate.call(name, { id: "a", attempt: 2 })).rejects.toMatchObject({ code: "stale_attempt" });
+    expect(await gate.states("a")).toEqual(["running"]);
+    await gate.call("finish", { id: "a" });
+    await expect(gate.call(name, { id: "a", attempt: 2 })).rejects.toMatchObject({ code: "stale_attempt" });
+  });
+});
+
+it("kills the registered process of a force-stopped turn", async () => {
+  const gate = await openService();
+  const child = startProcess();
+  await gate.submit("a");
+  await gate.call("renew", { id: "a", pid: child.pid });
+  expect(await gate.call("forceStop", { id: "a" })).toMatchObject({ stop: "forced" });
+  expect(await child.exited).toEqual([null, "SIGKILL"]);
+});
+
+describe("settings", () => {
+  it("apply at once, are stored, and lie under those given at opening", async () => {
+    const gate = await openService({ settings: { maxRunningTurns: 1 } });
+    for (const id of ["a", "b", "c"]) await gate.submit(id);
+    await gate.call("updateSettings", { maxRunningTurns: 2, maxWaiting: 7 });
+    expect(await gate.states("b", "c")).toEqual(["running", "capacity"]);
+    await gate.open({ settings: { maxWaiting: 8 } });
+    expect(await gate.call("settings", {})).toMatchObject({ maxRunningTurns: 2, maxWaiting: 8 });
+    await gate.call("updateSettings", { maxRunningTurns: null });
+    expect(await gate.states("c")).toEqual(["running"]);
+  });
+
+  it("are refused whole", async () => {
+    const gate = await openService();
+    await expect(gate.call("updateSettings", { paused: true, maxRunningTurns: 0 })).rejects.toMatchObject({
+      field: "maxRunningTurns",
+    });
+    expect(await gate.call("settings", {})).toMatchObject({ paused: false });
+  });
+});
+
+describe("history", () => {
+  it("is pruned by age, which frees the id and spares live turns", async () => {
+    const gate = await openService({ settings: { historyMs: 10_000 } });
+    await gate.submit("live");
+    await gate.submit("a");
+    await gate.call("finish", { id: "a" });
+    await gate.advance(10_000);
+    expect(await gate.states("a")).toEqual(["completed"]);
+    await gate.advance(2000);
+    await expect(gate.get("a")).rejects.toMatchObject({ code: "not_found" });
+    expect(await gate.call("submit", { id: "a", label: "another" })).toMatchObject({ created: true });
+    expect(await gate.states("live")).toEqual(["running"]);
+  });
+
+  it("is pruned by count, oldest first", async () => {
+    const gate = await openService({ settings: { maxHistory: 2 } });
+    for (const id of ["a", "b", "c", "d"]) {
+      await gate.submit(id);
+      await gate.call("finish", { id });
+    }
+    await gate.advance(2000);
+    const page = await gate.call("list", { limit: 1 });
+    expect(page.turns).toMatchObject([{ id: "c" }]);
+    expect(await gate.call("list", { after: String(page.next) })).toMatchObject({ turns: [{ id: "d" }], next: null });
+  });
+});
