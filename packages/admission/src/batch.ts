@@ -11,6 +11,7 @@ export class Batch {
   private readonly named = new Map<string, TurnRecord>();
   private readonly withoutPayload: [seq: number, view: Turn][] = [];
   private readonly deliveries: (() => void)[] = [];
+  private readonly commitActions: (() => void)[] = [];
   time: Time;
 
   constructor(scheduler: Scheduler, store: StoreService, time: Time) {
@@ -66,6 +67,15 @@ export class Batch {
     if (payloadJson !== undefined) view.payload = JSON.parse(payloadJson);
     else if (record.spec.payloadDigest !== undefined) this.withoutPayload.push([record.seq, view]);
     return view;
+  }
+
+  /** Runs as soon as the batch is committed, before anything is announced. */
+  onCommit(action: () => void): void {
+    this.commitActions.push(action);
+  }
+
+  committed(): void {
+    for (const action of this.commitActions) action();
   }
 
   deliver(delivery: () => void): void {

@@ -8,6 +8,7 @@ import { Inbox } from "./inbox.ts";
 import { Leases } from "./leases.ts";
 import type { MachineService } from "./machine.ts";
 import { Waits } from "./waits.ts";
+import { Workers } from "./workers.ts";
 
 export const SETTINGS_ENTRY = "settings";
 
@@ -18,6 +19,7 @@ export class Core {
   /** This process, when the tickets submitted here live inside it. */
   readonly embeddedIn: ProcessIdentity | undefined;
   readonly inbox = new Inbox();
+  readonly workers = new Workers(this.inbox);
   readonly events: Events;
   readonly leases: Leases;
   readonly waits: Waits;

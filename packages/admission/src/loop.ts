@@ -8,6 +8,7 @@ import { Batch } from "./batch.ts";
 import { CLOCK_ENTRY, ServiceClock } from "./clock.ts";
 import { type Answer, asTurngateError, type Command, LATER, shuttingDown } from "./command.ts";
 import { type Core, SETTINGS_ENTRY } from "./core.ts";
+import { UNREPORTED_ENTRY } from "./workers.ts";
 
 /** The loop wakes at least this often, which is how it tells that it has been asleep. */
 const HEARTBEAT_MS = 1000;
@@ -55,7 +56,7 @@ export class Loop {
 
   /** Runs until the inbox is closed and drained. */
   readonly run: Effect.Effect<void> = Effect.gen(this, function* () {
-    const { inbox, waits, events } = this.core;
+    const { inbox, waits, workers, events } = this.core;
     for (let commands = yield* inbox.take; commands !== null; commands = yield* inbox.take) {
       const owed = commands;
       yield* Effect.catchAllCause(this.process(owed), (cause) => this.fail(owed, cause));
@@ -64,13 +65,16 @@ export class Loop {
     this.cancelTimer?.();
     for (const wait of waits.closeAll(this.time.nowMs)) wait.reject?.(shuttingDown());
     events.endAll();
+    workers.endAll(shuttingDown());
   });
 
   private build(stored: StoredState, isRestart: boolean): Scheduler {
     const { overrides, settings } = applySettingsPatch(entryOf(stored, SETTINGS_ENTRY) ?? {}, {});
+    this.surroundings.workers.clear();
     const scheduler = new Scheduler({ stored, settings, time: this.time, surroundings: this.surroundings });
     this.core.overrides = overrides;
     this.core.leases.recover(scheduler, this.time.nowMs, isRestart);
+    this.core.workers.recover(scheduler, entryOf(stored, UNREPORTED_ENTRY), this.time.nowMs);
     return scheduler;
   }
 
@@ -95,6 +99,7 @@ export class Loop {
         this.clock.hasJumped = false;
         yield* store.commit(changes);
       }
+      batch.committed();
       this.announce(step, batch, owed);
       for (const [command, answer] of answers) {
         const reply = answer();
@@ -127,18 +132,23 @@ export class Loop {
         batch.deliver(() => command.reject?.(error));
       }
     }
-    if (scheduler.isPumping) this.core.leases.expire(scheduler, nowMs, nowMs - this.wakeAtMs);
+    if (scheduler.isPumping) {
+      const lateMs = nowMs - this.wakeAtMs;
+      this.core.leases.expire(scheduler, nowMs, lateMs);
+      this.core.workers.expire(batch, lateMs);
+    }
     scheduler.pump();
     return answers;
   }
 
   private announce({ changed }: Step, batch: Batch, owed: Command[]): void {
-    const { leases, history, waits, events } = this.core;
+    const { leases, history, waits, workers, events } = this.core;
     for (const turn of changed) {
       if (turn.progress.state !== "ended") continue;
       leases.drop(turn.id);
       history.noteEnded(batch.time.wallMs);
     }
+    workers.announce(changed, batch);
     const others = this.sweepReasons(batch.time.nowMs);
     const all = others.length === 0 ? changed : new Set([...changed, ...others]);
     waits.answer(all, batch, owed);
@@ -164,7 +174,7 @@ export class Loop {
 
   /** The commit may or may not have landed, so the scheduler is rebuilt from the store before the next batch. */
   private fail(owed: Command[], cause: Cause.Cause<TurngateError>): Effect.Effect<void> {
-    const { inbox, waits, events, history } = this.core;
+    const { inbox, waits, workers, events, history } = this.core;
     const error = asTurngateError(Cause.squash(cause));
     const { nowMs } = this.clock.read(Infinity);
     // A read is repeated once: if it fails again with no write beside it, it has failed for a reason of its own.
@@ -177,13 +187,14 @@ export class Loop {
     if (repeated.size > 0) inbox.putBack([...repeated]);
     this.isInDoubt = true;
     this.restUntilMs = nowMs + RETRY_MS;
+    workers.endAll(error);
     events.restartAll();
     history.forget();
     return Effect.void;
   }
 
   private setTimer(): void {
-    const { leases, waits, machine, inbox } = this.core;
+    const { leases, waits, workers, machine, inbox } = this.core;
     const { nowMs } = this.time;
     const isResting = this.restUntilMs > nowMs;
     const isPumping = this.scheduler.isPumping && !isResting;
@@ -191,7 +202,7 @@ export class Loop {
       nowMs + HEARTBEAT_MS,
       waits.nextDeadlineMs,
       isResting ? this.restUntilMs : Infinity,
-      isPumping ? Math.min(this.scheduler.nextDeadlineMs, leases.nextDeadlineMs) : Infinity,
+      isPumping ? Math.min(this.scheduler.nextDeadlineMs, leases.nextDeadlineMs, workers.nextDeadlineMs) : Infinity,
       this.isSweepOwed && !isResting ? this.sweepNotBeforeMs : Infinity,
     );
     // A timer that is still pending and early enough will do: most batches then set none.

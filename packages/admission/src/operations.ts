@@ -56,6 +56,19 @@ function onTurn(core: Core, id: string, action: TurnAction): Plan<Turn> {
   };
 }
 
+function refuseEnded(record: TurnRecord): never {
+  throw wrongState(record, "submit a new turn instead");
+}
+
+function onThread(isHeld: boolean): (input: Input<"holdThread">) => Plan<Output<"holdThread">> {
+  return ({ threadId }) => ({
+    apply({ scheduler }: Batch): Answer<Output<"holdThread">> {
+      const changed = (isHeld ? scheduler.holdThread(threadId) : scheduler.unholdThread(threadId)).length;
+      return () => ({ threadId, changed });
+    },
+  });
+}
+
 /** An action that makes no sense on an ended turn. */
 function onLiveTurn(
   action: "hold" | "unhold" | "ready" | "startNow",
@@ -63,9 +76,7 @@ function onLiveTurn(
   return ({ id }, core) =>
     onTurn(core, id, {
       live: (scheduler, turn) => scheduler[action](turn),
-      ended(record: TurnRecord): never {
-        throw wrongState(record, "submit a new turn instead");
-      },
+      ended: refuseEnded,
     });
 }
 
@@ -157,6 +168,39 @@ export const PLANNERS: { [Name in OperationName]: Planner<Name> } = {
   hold: onLiveTurn("hold"),
   unhold: onLiveTurn("unhold"),
   ready: onLiveTurn("ready"),
+  suspend: (input, core) => ({
+    ...onTurn(core, input.id, {
+      byHolder: true,
+      ended: refuseEnded,
+      live(scheduler: Scheduler, turn: LiveTurn, batch: Batch): void {
+        if (input.on !== undefined) batch.require(input.on, "on");
+        scheduler.suspend(turn, input);
+      },
+    }),
+    ids: input.on === undefined ? [input.id] : [input.id, input.on],
+  }),
+  resume: (input, core) =>
+    onTurn(core, input.id, { byHolder: true, live: (scheduler, turn) => scheduler.resume(turn, input) }),
+  acknowledge: ({ id, session, attempt }, core) =>
+    onTurn(core, id, {
+      ended: refuseEnded,
+      live: (scheduler, turn) => core.workers.acknowledge(scheduler, turn, session, attempt),
+    }),
+  holdThread: onThread(true),
+  unholdThread: onThread(false),
+  renewWorker: (session, core) => ({
+    apply({ time }: Batch): Answer<Output<"renewWorker">> {
+      core.workers.renew(session, time.nowMs);
+      return () => ({});
+    },
+  }),
+  drainWorker: (session, core) => ({
+    apply({ scheduler, time }: Batch): Answer<Output<"drainWorker">> {
+      const { worker, instance } = core.workers.renew(session, time.nowMs);
+      scheduler.drain(worker, instance);
+      return () => ({});
+    },
+  }),
   startNow: onLiveTurn("startNow"),
   forceStop: ({ id }, core) =>
     onTurn(core, id, {

@@ -68,7 +68,11 @@ function openStream<Name extends StreamName>(
   try {
     const input = decodeInput(name, raw);
     if (core.inbox.isClosed) throw shuttingDown();
-    return core.events.open(input, signal);
+    const feed =
+      name === "attach"
+        ? core.workers.open(input as Input<"attach">, core.machine.name, signal)
+        : core.events.open(input as Input<"events">, signal);
+    return feed as AsyncIterator<Output<Name>>;
   } catch (error) {
     return { next: () => Promise.reject(error) };
   }

@@ -11,6 +11,7 @@ export const BOUNDS = {
   /** Levels of parents above a turn. */
   delegationDepth: 64,
   suspendKeys: 64,
+  stillRunning: 10_000,
   /** Live requests and blocking children of one turn, which `maxWaiting` does not count. */
   childrenPerTurn: 10_000,
   maxRunningTurns: 1024,

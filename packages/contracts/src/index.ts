@@ -11,3 +11,4 @@ export * from "./routes.ts";
 export * from "./settings.ts";
 export * from "./status.ts";
 export * from "./turn.ts";
+export * from "./workers.ts";

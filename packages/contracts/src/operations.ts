@@ -2,6 +2,7 @@ import type { GateEvent } from "./events.ts";
 import type { Settings, SettingsPatch } from "./settings.ts";
 import type { Status, TurnPage } from "./status.ts";
 import type { Turn, TurnSpec, TurnState, Usage, WaitReason } from "./turn.ts";
+import type { AttachBody, WorkerEvent, WorkerSession } from "./workers.ts";
 
 export interface ListQuery {
   state?: TurnState;
@@ -36,6 +37,22 @@ export interface FinishBody extends Attempted {
   usage?: Usage;
 }
 
+export interface ResumeBody extends Attempted {
+  /** Several keys may be open at once. Default: `"default"`. */
+  key?: string;
+}
+
+export interface SuspendBody extends ResumeBody {
+  /** The turn that is waited for. Naming it lets a wait that could never end be refused. */
+  on?: string;
+}
+
+export interface ThreadChange {
+  threadId: string;
+  /** How many of its waiting turns were held, or released. */
+  changed: number;
+}
+
 export interface EventsQuery {
   threadId?: string;
 }
@@ -55,6 +72,13 @@ export interface Operations {
   hold: OnTurn;
   unhold: OnTurn;
   ready: OnTurn;
+  suspend: OnTurn<SuspendBody>;
+  resume: OnTurn<ResumeBody>;
+  acknowledge: OnTurn<{ session: string; attempt: number }>;
+  holdThread: { input: { threadId: string }; output: ThreadChange };
+  unholdThread: { input: { threadId: string }; output: ThreadChange };
+  renewWorker: { input: WorkerSession; output: Empty };
+  drainWorker: { input: WorkerSession; output: Empty };
   startNow: OnTurn;
   forceStop: OnTurn;
   status: { input: Empty; output: Status };
@@ -65,6 +89,7 @@ export interface Operations {
 /** Every call that answers with a stream. */
 export interface Streams {
   events: { input: EventsQuery; output: GateEvent };
+  attach: { input: AttachBody; output: WorkerEvent };
 }
 
 export type OperationName = keyof Operations;

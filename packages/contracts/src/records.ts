@@ -46,7 +46,8 @@ export interface Progress {
   host?: string;
   /** The worker instance that the turn was started on. */
   instance?: string;
-  acknowledged?: true;
+  /** The worker session that accepted the start. */
+  acknowledgedBy?: string;
   process?: ProcessIdentity;
   /** The embedding process that holds this ticket. */
   embeddedIn?: ProcessIdentity;

@@ -26,6 +26,13 @@ export const ROUTES: Record<OperationName, Route> = {
   hold: onTurn("hold", "Set a waiting turn aside"),
   unhold: onTurn("unhold", "Put a held turn back in line"),
   ready: onTurn("ready", "Let a preparing turn start"),
+  suspend: onTurn("suspend", "Lend a started turn's slots while it waits for something else"),
+  resume: onTurn("resume", "Close a suspension"),
+  acknowledge: onTurn("acknowledge", "Accept a start as its worker, before doing the work"),
+  holdThread: { method: "POST", path: "/v1/threads/:threadId/hold", summary: "Hold all that wait on a thread now" },
+  unholdThread: { method: "POST", path: "/v1/threads/:threadId/unhold", summary: "Release a thread's held turns" },
+  renewWorker: { method: "POST", path: "/v1/workers/:worker/renew", summary: "Keep a worker's attachment alive" },
+  drainWorker: { method: "POST", path: "/v1/workers/:worker/drain", summary: "Start nothing more on an attachment" },
   startNow: { ...onTurn("start-now", "Start a turn past every limit"), operatorOnly: true },
   forceStop: { ...onTurn("force-stop", "Kill a turn's registered process tree"), operatorOnly: true },
   status: { method: "GET", path: "/v1/status", summary: "Read counts, hosts and quotas" },
@@ -41,4 +48,5 @@ export const ROUTES: Record<OperationName, Route> = {
 /** Replies are server-sent events: `event:` is the item's `type`, and `data:` the whole item as JSON. */
 export const STREAM_ROUTES: Record<StreamName, Route> = {
   events: { method: "GET", path: "/v1/events", summary: "Follow changes: a snapshot, then events" },
+  attach: { method: "POST", path: "/v1/workers/:worker/attach", summary: "Attach a worker, and receive its starts" },
 };

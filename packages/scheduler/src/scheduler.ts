@@ -6,9 +6,11 @@ import {
   type HostStatus,
   type ProcessIdentity,
   type QuotaStatus,
+  type ResumeBody,
   type Settings,
   type Status,
   type StoredState,
+  type SuspendBody,
   settingsOfHost,
   type Turn,
 } from "@turngate/contracts";
@@ -22,7 +24,9 @@ import {
   setThreadHeld,
   startNow,
 } from "./commands/control.ts";
+import { closeSuspension, openSuspension } from "./commands/delegation.ts";
 import { isQueueFull, type Submission, submit } from "./commands/submit.ts";
+import { type Acknowledgement, acknowledge, attach, detach, drain, lose } from "./commands/workers.ts";
 import { refreshPromises } from "./forecast.ts";
 import { reconsider } from "./indexes.ts";
 import { Journal } from "./journal.ts";
@@ -34,7 +38,7 @@ import { forgetWhenAtRest, reconfigureQuota } from "./quotas.ts";
 import { turnsWithNewReason } from "./reading/explain.ts";
 import { hostStatus, quotaStatuses, statusOf } from "./reading/status.ts";
 import { viewOf } from "./reading/view.ts";
-import { State, type Surroundings, type Time } from "./state.ts";
+import { State, type Surroundings, type Time, type WorkerInstance } from "./state.ts";
 
 export interface SchedulerOptions {
   stored: StoredState;
@@ -181,7 +185,36 @@ export class Scheduler {
 
   /** The turn's holder has vanished. */
   lose(turn: LiveTurn): void {
-    end(this.state, turn, "lost");
+    lose(this.state, turn);
+  }
+
+  suspend(turn: LiveTurn, body: SuspendBody): void {
+    openSuspension(this.state, turn, body);
+  }
+
+  resume(turn: LiveTurn, body: ResumeBody): void {
+    closeSuspension(this.state, turn, body);
+  }
+
+  /** Returns the instance's turns that this ended as `lost`. */
+  attach(worker: string, instance: WorkerInstance, stillRunning: readonly string[]): LiveTurn[] {
+    this.hasCause = true;
+    return attach(this.state, worker, instance, stillRunning);
+  }
+
+  drain(worker: string, instance: string): void {
+    this.hasCause = true;
+    drain(this.state, worker, instance);
+  }
+
+  /** Returns the instance's turns that stay started. */
+  detach(worker: string, instance: string): LiveTurn[] {
+    this.hasCause = true;
+    return detach(this.state, worker, instance);
+  }
+
+  acknowledge(turn: LiveTurn, acknowledgement: Acknowledgement): void {
+    acknowledge(this.state, turn, acknowledgement);
   }
 
   /** The caller has validated the settings, and stores them in the same commit. */

@@ -7,6 +7,7 @@ import { checkPatchIsJson } from "./patch.ts";
 import { Settings, SettingsPatch } from "./settings.ts";
 import { GateEvent, Status, TurnPage } from "./status.ts";
 import { Reason, refineTurnSpec, State, Turn, TurnSpec, Usage } from "./turn.ts";
+import { AttachBody, WorkerEvent } from "./workers.ts";
 
 export type CallName = OperationName | StreamName;
 
@@ -20,6 +21,14 @@ interface Call<Key extends CallName> {
 const decodeTurnSpec = decoderOf(TurnSpec, { nullIsAbsent: (field) => field !== "payload" });
 const attempt = optional(integer(0));
 const onTurn = { input: object<Input<"get">>({ id: Name }), output: Turn };
+const onThread = {
+  input: object<Input<"holdThread">>({ threadId: Name }),
+  output: object<Output<"holdThread">>({ threadId: Name, changed: integer(0) }),
+};
+const onSession = {
+  input: object<Input<"renewWorker">>({ worker: Name, session: Name }),
+  output: object<Output<"renewWorker">>({}),
+};
 const Nothing = object<Input<"status">>({});
 
 /** The schemas of every operation and stream. */
@@ -70,12 +79,23 @@ export const SCHEMAS: { readonly [Key in CallName]: Call<Key> } = {
   hold: onTurn,
   unhold: onTurn,
   ready: onTurn,
+  suspend: {
+    input: object<Input<"suspend">>({ id: Name, attempt, key: optional(Name), on: optional(Name) }),
+    output: Turn,
+  },
+  resume: { input: object<Input<"resume">>({ id: Name, attempt, key: optional(Name) }), output: Turn },
+  acknowledge: { input: object<Input<"acknowledge">>({ id: Name, session: Name, attempt: integer(1) }), output: Turn },
+  holdThread: onThread,
+  unholdThread: onThread,
+  renewWorker: onSession,
+  drainWorker: onSession,
   startNow: onTurn,
   forceStop: onTurn,
   status: { input: Nothing, output: Status },
   settings: { input: Nothing, output: Settings },
   updateSettings: { input: SettingsPatch, output: Settings, decode: checkPatchIsJson },
   events: { input: object<Input<"events">>({ threadId: optional(Name) }), output: GateEvent },
+  attach: { input: AttachBody, output: WorkerEvent },
 };
 
 const decoders = new Map<CallName, (input: unknown) => unknown>();
