@@ -2,6 +2,8 @@ packages:
   - packages/*
   - apps/*
   - bench
+  - examples/*
+  - trials
   - tooling
 
 onlyBuiltDependencies:
@@ -14,6 +16,8 @@ catalog:
   "@effect/platform-node": ^0.108.0
   "@effect/sql": ^0.52.0
   "@effect/sql-sqlite-node": ^0.53.0
+  "@modelcontextprotocol/client": ^2.6.0
+  "@modelcontextprotocol/server": ^2.6.0
   "@seriousme/openapi-schema-validator": ^2.11.0
   "@types/better-sqlite3": ^7.6.13
   "@types/node": ^20.19.0
@@ -24,3 +28,4 @@ catalog:
   typescript: ^7.0.0
   vitest: ^4.1.0
   yaml: ^2.8.0
+  zod: ^4.2.0

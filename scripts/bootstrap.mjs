@@ -42,6 +42,11 @@ const commands = {
     await run(process.execPath, ["bench/main.mjs", ...args]);
   },
 
+  async crash(args) {
+    await build();
+    await run(process.execPath, ["trials/crash/main.mjs", ...args]);
+  },
+
   async check() {
     await tool("biome", "check");
     await tool("oxlint", "--deny-warnings");
