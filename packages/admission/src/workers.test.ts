@@ -1,0 +1,147 @@
+import * as Effect from "effect/Effect";
+import { expect, test } from "vitest";
+import { openService } from "./testing/harness.ts";
+
+const worker = "chat";
+
+async function attach(service, session, body = {}) {
+  const controller = new AbortController();
+  const link = { events: [], error: undefined };
+  const read = async () => {
+    const stream = service.service.transport.stream("attach", { worker, session, ...body }, controller.signal);
+    for await (const event of stream) link.events.push(event);
+  };
+  read().catch((error) => (link.error = error));
+  await service.settle();
+  return Object.assign(link, {
+    ids: (type) => link.events.filter((event) => event.type === type).map((event) => event.turn.id),
+    acknowledge: (id, attempt = 1) => service.call("acknowledge", { id, session, attempt }),
+    async leave() {
+      controller.abort();
+      await service.settle();
+    },
+  });
+}
+
+test("a turn waits for its worker through a restart, and arrives with its payload", async () => {
+  const service = await openService();
+  const payload = { fork: ["a", { deep: null }], text: "é\u0000" };
+  await service.submit("a", { worker, payload, leaseMs: 100 });
+  await service.advance(5000);
+  await service.open();
+  expect(await service.states("a")).toEqual(["holder_away"]);
+  const link = await attach(service, "s");
+  expect(link.events).toMatchObject([
+    { type: "attached", lost: [] },
+    { type: "start", turn: { id: "a", payload } },
+  ]);
+});
+
+test("nothing starts until recovery has ended, or once shutdown has begun", async () => {
+  const service = await openService({ settings: { maxRunningTurns: 1 } });
+  await service.submit("a", { worker });
+  await service.submit("b", { worker });
+  await service.open({ startPumping: false });
+  const link = await attach(service, "s");
+  expect(link.ids("start")).toEqual([]);
+  await Effect.runPromise(service.service.start);
+  await link.acknowledge("a");
+  const finished = service.call("finish", { id: "a" });
+  await service.close();
+  expect([(await finished).outcome, link.ids("start")]).toEqual(["completed", ["a"]]);
+  await service.open();
+  expect(await service.get("b")).toMatchObject({ state: "waiting", attempt: 0 });
+});
+
+test.each(["leaves", "stays silent", "outlives the service"])("a start waits again if its worker %s", async (how) => {
+  const service = await openService();
+  await service.submit("a", { worker, leaseMs: 1000 });
+  const link = await attach(service, "s");
+  if (how === "leaves") await link.leave();
+  else if (how === "stays silent") await service.advance(1000);
+  else await service.open();
+  expect(await service.get("a")).toMatchObject({ state: "waiting", attempt: 0 });
+  await expect(link.acknowledge("a")).rejects.toMatchObject({ code: "wrong_state" });
+});
+
+test("one session alone can accept an attempt, and may repeat itself after a restart", async () => {
+  const service = await openService();
+  await service.submit("a", { worker });
+  const zombie = await attach(service, "zombie");
+  await zombie.leave();
+  const link = await attach(service, "s");
+  await link.acknowledge("a");
+  await service.open();
+  await expect(zombie.acknowledge("a")).rejects.toMatchObject({ code: "wrong_state" });
+  expect((await link.acknowledge("a")).state).toBe("running");
+});
+
+test("attaching reconciles the instance's own turns, and no other's", async () => {
+  const service = await openService();
+  await service.submit("elsewhere", { worker });
+  await (await attach(service, "other", { instance: "two" })).acknowledge("elsewhere");
+  await service.call("drainWorker", { worker, session: "other" });
+  const first = await attach(service, "first", { instance: "one" });
+  for (const [id, ifLost] of [
+    ["kept", "end"],
+    ["lost", "end"],
+    ["again", "requeue"],
+  ]) {
+    await service.submit(id, { worker, ifLost });
+    await first.acknowledge(id);
+  }
+  await first.leave();
+  const link = await attach(service, "second", { instance: "one", stillRunning: ["kept"] });
+  expect(link.events).toMatchObject([{ lost: [{ id: "lost" }] }, { turn: { id: "again", attempt: 2 } }]);
+  expect(await service.states("elsewhere", "kept", "lost")).toEqual(["running", "running", "lost"]);
+  await service.call("cancel", { id: "kept" });
+  await service.settle();
+  expect(link.ids("stop")).toEqual(["kept"]);
+});
+
+test("a worker that stays away for ten leases loses its turns, and hears of it once", async () => {
+  const service = await openService();
+  const link = await attach(service, "s");
+  await service.submit("a", { worker, leaseMs: 500 });
+  await link.acknowledge("a");
+  await service.advance(20_000);
+  await link.leave();
+  await service.advance(4900);
+  expect(await service.states("a")).toEqual(["running"]);
+  await service.advance(100);
+  await service.open();
+  expect((await attach(service, "s")).events[0].lost).toMatchObject([{ id: "a", outcome: "lost" }]);
+  expect((await attach(service, "s")).events[0].lost).toEqual([]);
+});
+
+test("a second attach of a live instance is refused, until the first stops renewing", async () => {
+  const service = await openService();
+  const first = await attach(service, "first", { leaseMs: 1000 });
+  await service.advance(900);
+  await service.call("renewWorker", { worker, session: "first" });
+  await service.advance(900);
+  expect((await attach(service, "second")).error).toMatchObject({ code: "wrong_state", field: "instance" });
+  await service.advance(100);
+  expect(first.error.code).toBe("wrong_state");
+  expect((await attach(service, "second")).events).toMatchObject([{ type: "attached" }]);
+});
+
+test("instances share the starts, and more starts than are sent ahead all arrive in order", async () => {
+  const service = await openService();
+  const links = [await attach(service, "a", { instance: "a" }), await attach(service, "b", { instance: "b" })];
+  const ids = Array.from({ length: 600 }, (_, n) => `t${n}`);
+  await Promise.all(ids.map((id) => service.submit(id, { worker })));
+  await service.settle();
+  expect(links.map((link) => link.ids("start"))).toEqual([0, 1].map((side) => ids.filter((_, n) => n % 2 === side)));
+});
+
+test("a start whose commit failed is never offered", async () => {
+  const service = await openService();
+  const link = await attach(service, "s");
+  service.store.fault = "after";
+  await expect(service.submit("a", { worker })).rejects.toMatchObject({ code: "storage_failed" });
+  service.store.fault = undefined;
+  await service.advance(1000);
+  expect([link.ids("start"), link.error.code]).toEqual([[], "storage_failed"]);
+  expect((await attach(service, "s")).events[1].turn).toMatchObject({ id: "a", attempt: 1 });
+});
