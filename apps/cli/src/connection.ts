@@ -1,4 +1,5 @@
-import { type ConnectOptions, createRemoteGate, type Gate } from "@turngate/gate";
+import type { Transport } from "@turngate/contracts";
+import { type ConnectOptions, createHttpTransport, createLocator, createRemoteGate, type Gate } from "@turngate/gate";
 import { send } from "./send.ts";
 
 /** Someone is waiting at a prompt, so an outage is reported sooner than a library would report it. */
@@ -13,6 +14,19 @@ export const CONNECTION_FLAGS = {
 
 export function connect(options: ConnectOptions): Promise<Gate> {
   return createRemoteGate(options, send);
+}
+
+/** Bare calls, with no retries. The server is looked for at the first of them. */
+export async function withTransport<Result>(
+  flags: { "data-dir"?: string },
+  use: (transport: Transport) => Promise<Result>,
+): Promise<Result> {
+  const closed = new AbortController();
+  try {
+    return await use(createHttpTransport(createLocator({ dataDir: flags["data-dir"] }), send, closed.signal));
+  } finally {
+    closed.abort();
+  }
 }
 
 export async function withGate<Result>(

@@ -30,6 +30,9 @@ export const COMMANDS: readonly Entry[] = [
     load: () => import("./commands/cancel.ts"),
   },
   { name: "force-stop", summary: "Kill a running turn's processes", load: () => import("./commands/force-stop.ts") },
+  { name: "hold", summary: "Set a waiting turn or thread aside", load: () => import("./commands/hold.ts") },
+  { name: "unhold", summary: "Put a held turn or thread back in line", load: () => import("./commands/unhold.ts") },
+  { name: "mcp", summary: "Serve MCP on standard input and output", load: () => import("./commands/mcp.ts") },
 ];
 
 export function overview(): string {

@@ -1,7 +1,7 @@
 import { messageOf, type Turn, TurngateError } from "@turngate/contracts";
 import type { Gate } from "@turngate/gate";
 import { type Command, defineCommand, UsageError } from "./arguments.ts";
-import { CONNECTION_FLAGS, withGate } from "./connection.ts";
+import { CONNECTION_FLAGS, withGate, withTransport } from "./connection.ts";
 import { print, say } from "./output.ts";
 import { plain, toJson } from "./text.ts";
 
@@ -9,12 +9,15 @@ interface TurnAction {
   name: string;
   description: string;
   act(gate: Gate, id: string): Promise<Turn>;
+  /** Gives the command a `--thread` form. */
+  onThread?: { operation: "holdThread" | "unholdThread"; done: string };
 }
 
 function describe(turn: Turn): string {
   if (turn.state === "ended") return `has ended (${turn.outcome})`;
   if (turn.stop === "forced") return "is being killed";
   if (turn.stop === "requested") return "was asked to stop, and keeps its slot until it has";
+  if (turn.held) return "is held";
   return `is ${turn.state}`;
 }
 
@@ -23,16 +26,33 @@ function concernsOneTurn(error: unknown): boolean {
 }
 
 /** A command that does one thing to each turn named. Like `rm`, it goes on past one that refuses. */
-export function defineTurnCommand({ name, description, act }: TurnAction): Command {
+export function defineTurnCommand({ name, description, act, onThread }: TurnAction): Command {
+  const threadFlag: { thread?: { value: string; help: string } } = onThread
+    ? { thread: { value: "NAME", help: "Act on this thread's waiting turns" } }
+    : {};
   return defineCommand(
     {
       name,
-      usage: ["[OPTIONS] ID..."],
+      usage: ["[OPTIONS] ID...", ...(onThread ? ["[OPTIONS] --thread NAME"] : [])],
       description,
-      flags: { json: { help: "Print each turn as a line of JSON" }, ...CONNECTION_FLAGS },
+      flags: {
+        ...(threadFlag as Required<typeof threadFlag>),
+        json: { help: "Print each turn as a line of JSON" },
+        ...CONNECTION_FLAGS,
+      },
       operands: "any",
     },
     (flags, ids) => {
+      const threadId = flags.thread;
+      if (onThread && threadId !== undefined) {
+        if (ids.length > 0) throw new UsageError("Give turn ids or --thread, not both.");
+        return withTransport(flags, async (transport) => {
+          const change = await transport.call(onThread.operation, { threadId });
+          const turns = `${change.changed} ${change.changed === 1 ? "turn" : "turns"}`;
+          print(flags.json ? toJson(change) : plain(`${onThread.done} ${turns} on thread ${threadId}.`));
+          return 0;
+        });
+      }
       if (ids.length === 0 || ids.includes("")) {
         throw new UsageError(`Name a turn: turngate ${name} ID. "turngate status" lists the ids.`);
       }

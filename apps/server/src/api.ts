@@ -1,4 +1,3 @@
-import type { ServerResponse } from "node:http";
 import {
   type Input,
   type OperationName,
@@ -11,18 +10,12 @@ import {
 } from "@turngate/contracts";
 import { sendEvents } from "./event-stream.ts";
 import { makeInputReader } from "./input.ts";
-import { ALREADY_SENT, json } from "./replies.ts";
+import { isLocalCaller } from "./local-caller.ts";
+import { ALREADY_SENT, json, whenClientLeaves } from "./replies.ts";
 import type { Endpoint } from "./router.ts";
 
 function endpointOf({ method, path, operatorOnly }: Route, handle: Endpoint["handle"]): Endpoint {
   return { method, path, access: operatorOnly ? "operator" : "client", handle };
-}
-
-function whenClientLeaves(response: ServerResponse): AbortSignal {
-  if (response.destroyed) return AbortSignal.abort();
-  const controller = new AbortController();
-  response.on("close", () => response.writableEnded || controller.abort());
-  return controller.signal;
 }
 
 function operationEndpoint(transport: Transport, name: OperationName): Endpoint {
@@ -36,6 +29,11 @@ function operationEndpoint(transport: Transport, name: OperationName): Endpoint 
       }
       const { turn, created } = await transport.call(name, input);
       return json(created ? 201 : 200, turn);
+    }
+    if (name === "renew" && input.pid !== undefined && input.pid !== null && !isLocalCaller(exchange.request)) {
+      const message =
+        "pid would name a process of the server's machine, not yours: leave it out, or call over loopback";
+      throw new TurngateError("forbidden", message, { field: "pid" });
     }
     // A signal is dear to make, and only a wait outlasts its client.
     const options = name === "wait" ? { signal: whenClientLeaves(exchange.response) } : undefined;

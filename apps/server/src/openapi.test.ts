@@ -14,6 +14,10 @@ it("describes every route in valid OpenAPI 3.1, without a token", async () => {
   expect(operations.map((operation) => operation.operationId).sort()).toEqual(
     Object.keys({ ...ROUTES, ...STREAM_ROUTES }).sort(),
   );
+  const attach = body.paths["/v1/workers/{worker}/attach"].post;
+  expect(attach.parameters).toMatchObject([{ name: "worker", in: "path", required: true }]);
+  expect(attach.requestBody.content["application/json"].schema.required).toEqual(["session"]);
+  expect(Object.keys(attach.responses[200].content)).toEqual(["text/event-stream"]);
   const wait = body.paths["/v1/turns/{id}/wait"].post;
   expect(wait.parameters).toMatchObject([{ name: "id", in: "path", required: true }]);
   const { properties } = wait.requestBody.content["application/json"].schema;

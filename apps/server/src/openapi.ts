@@ -19,7 +19,10 @@ function successesOf(name: CallName, describe: Describe): object {
       201: { description: "Created", ...turn },
     };
   }
-  const output = describe(SCHEMAS[name].output.ast);
+  const { ast } = SCHEMAS[name].output;
+  // Effect describes a struct without fields by a fixed `$id`, which a document may hold only once.
+  const isEmpty = AST.isTypeLiteral(ast) && ast.propertySignatures.length + ast.indexSignatures.length === 0;
+  const output = isEmpty ? { type: "object" } : describe(ast);
   if (name in STREAM_ROUTES) {
     const description = "Server-sent events. The schema is that of each event's data.";
     return { 200: { description, ...content("text/event-stream", output) } };

@@ -11,6 +11,13 @@ const LINGER_MS = 5000;
 /** The reply of an endpoint that has ended the response itself. */
 export const ALREADY_SENT = HttpServerResponse.empty();
 
+export function whenClientLeaves(response: ServerResponse): AbortSignal {
+  if (response.destroyed) return AbortSignal.abort();
+  const controller = new AbortController();
+  response.on("close", () => response.writableEnded || controller.abort());
+  return controller.signal;
+}
+
 function headersOf(contentType: string, text: string): Record<string, string> {
   return {
     "content-type": contentType,

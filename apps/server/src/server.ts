@@ -11,6 +11,7 @@ import { announce } from "./announce.ts";
 import { apiEndpoints } from "./api.ts";
 import { makeApp } from "./app.ts";
 import { listen } from "./listen.ts";
+import { mcpEndpoint } from "./mcp/endpoint.ts";
 import { openApiEndpoint } from "./openapi.ts";
 import { json } from "./replies.ts";
 import type { Endpoint } from "./router.ts";
@@ -58,11 +59,14 @@ function serve(options: ServerOptions): Effect.Effect<string, TurngateError, Sco
     // The lock comes first: nothing else in the directory may be touched without it.
     const admission = Context.get(yield* Layer.build(layer({ ...gate, startPumping: false })), Admission);
     const roleOf = yield* loadTokens(gate.dataDir);
-    const endpoints = [...apiEndpoints(admission.transport), openApiEndpoint(), health];
+    const mcp = mcpEndpoint(admission.transport);
+    const endpoints = [...apiEndpoints(admission.transport), mcp, openApiEndpoint(), health];
     const url = yield* listen(makeApp({ endpoints, checkSite, roleOf }), address, port);
     yield* announce(gate.dataDir, url);
-    // Added last so that it runs first, while the connections of open waits can still carry their answer.
+    // Added late so that it runs early, while the connections of open waits can still carry their answer.
     yield* Effect.addFinalizer(() => admission.shutdown);
+    // Earlier still: callers that lent their slots can be resumed only while the service takes commands.
+    yield* Effect.addFinalizer(() => Effect.promise(() => mcp.close()));
     yield* admission.start;
     return url;
   });

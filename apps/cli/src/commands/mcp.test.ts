@@ -1,0 +1,68 @@
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { expect, onTestFinished } from "vitest";
+import { CLI, test, until } from "../testing/sandbox.ts";
+
+const WAIT = { name: "wait_for_turn", arguments: { id: "child" } };
+
+async function connect(box, nodeFlags = []) {
+  const env = { TURNGATE_DATA_DIR: box.dataDir, TURNGATE_TURN_ID: "parent" };
+  const transport = new StdioClientTransport({ command: process.execPath, args: [...nodeFlags, CLI, "mcp"], env });
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(transport);
+  onTestFinished(() => client.close());
+  return { client, kill: (signal) => process.kill(transport.pid, signal) };
+}
+
+async function serveTwoTurns(box) {
+  const server = await box.serve("--max-running", "1");
+  for (const id of ["parent", "child"]) await box.api("POST", "/v1/turns", { id, leaseMs: 600_000 });
+  return server;
+}
+
+const parentIs = (box, state) => until(async () => (await box.api("GET", "/v1/turns/parent")).state === state);
+
+test("resumes the caller on a cancellation, on SIGTERM and when its input closes", async ({ box }) => {
+  await serveTwoTurns(box);
+  for (const ending of ["cancel", "SIGTERM", "close"]) {
+    const { client, kill } = await connect(box);
+    const cancel = new AbortController();
+    client.callTool(WAIT, { signal: cancel.signal }).catch(() => undefined);
+    await parentIs(box, "suspended");
+    if (ending === "cancel") cancel.abort();
+    else if (ending === "close") await client.close();
+    else kill(ending);
+    expect(await parentIs(box, "running")).toBe(true);
+  }
+}, 120_000);
+
+test("taking a wait up again closes what killed processes left open", async ({ box }) => {
+  const server = await serveTwoTurns(box);
+  const first = await connect(box);
+  first.client.callTool(WAIT).catch(() => undefined);
+  await parentIs(box, "suspended");
+  first.kill("SIGKILL");
+  server.child.kill("SIGKILL");
+  await server.done;
+  await box.serve();
+  await box.api("POST", "/v1/turns/child/finish");
+  await parentIs(box, "suspended");
+  const { client } = await connect(box);
+  expect((await client.callTool(WAIT)).structuredContent).toMatchObject({ done: true, caller: { state: "running" } });
+}, 120_000);
+
+test("starts without a server, and loads neither Effect nor SQLite", async ({ box }) => {
+  box.write(
+    "hooks.mjs",
+    "export const resolve = (name, _, next) => /^@?effect|sqlite/.test(name) ? null : next(name);",
+  );
+  const guard = box.write(
+    "guard.mjs",
+    'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
+  );
+  const { client } = await connect(box, ["--import", guard]);
+  expect(await client.callTool({ name: "get_capacity", arguments: {} })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining("turngate serve") }],
+  });
+});

@@ -1,0 +1,20 @@
+import type { Transport } from "@turngate/contracts";
+import { ALREADY_SENT } from "../replies.ts";
+import type { Endpoint } from "../router.ts";
+import type { McpOverHttp } from "./http.ts";
+
+/** Loads the SDK on first use, so that a server without MCP clients does not pay for it. */
+export function mcpEndpoint(transport: Transport): Endpoint & Pick<McpOverHttp, "close"> {
+  let loaded: Promise<McpOverHttp> | undefined;
+  return {
+    method: "POST",
+    path: "/mcp",
+    access: "client",
+    handle: async (exchange) => {
+      loaded ??= import("./http.ts").then(({ serveMcpOverHttp }) => serveMcpOverHttp(transport));
+      await (await loaded).handle(exchange);
+      return ALREADY_SENT;
+    },
+    close: async () => (await loaded?.catch(() => undefined))?.close(),
+  };
+}

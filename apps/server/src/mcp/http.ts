@@ -1,0 +1,40 @@
+import { pipeline } from "node:stream/promises";
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import type { Transport } from "@turngate/contracts";
+import { readJsonObject } from "../body.ts";
+import { whenClientLeaves } from "../replies.ts";
+import type { Exchange } from "../router.ts";
+import { makeMcpServer } from "./tools.ts";
+import { Waits } from "./waits.ts";
+
+export interface McpOverHttp {
+  /** Ends the response itself. */
+  handle(exchange: Exchange): Promise<void>;
+  close(): Promise<void>;
+}
+
+export function serveMcpOverHttp(transport: Transport): McpOverHttp {
+  const waits = new Waits(transport);
+  const handler = createMcpHandler(({ requestInfo }) => {
+    const callerId = requestInfo?.headers.get("x-turngate-turn") || undefined;
+    return makeMcpServer({ transport, waits, callerId, gone: requestInfo?.signal });
+  });
+
+  return {
+    async handle({ request, response }: Exchange): Promise<void> {
+      const parsedBody = await readJsonObject(request);
+      const headers = Object.entries(request.headers).map(([name, value]): [string, string] => [name, String(value)]);
+      const gone = whenClientLeaves(response);
+      const asked = new Request("http://localhost/mcp", { method: "POST", headers, signal: gone });
+      const reply = await handler.fetch(asked, { parsedBody });
+      response.writeHead(reply.status, Object.fromEntries(reply.headers));
+      // Once the head is out, a broken stream can only be shown by dropping the connection, which this does.
+      if (reply.body !== null) await pipeline(reply.body, response, { signal: asked.signal }).catch(() => undefined);
+      response.end();
+    },
+    async close(): Promise<void> {
+      await waits.close();
+      await handler.close();
+    },
+  };
+}

@@ -1,0 +1,147 @@
+import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
+import { BOUNDS, isQueued, messageOf, type Transport, type Turn, TurngateError } from "@turngate/contracts";
+import * as z from "zod";
+import { MAX_WAIT_MS, type WaitResult, type Waits } from "./waits.ts";
+
+interface Connection {
+  transport: Transport;
+  waits: Waits;
+  /** The caller's turn, for calls that do not name one. */
+  callerId: string | undefined;
+  /** Aborts when the client has gone. */
+  gone?: AbortSignal;
+}
+
+const STATES =
+  'A turn\'s state is one of: "waiting" (queued: accepted but not started, and not a failure; waitingOn.message says ' +
+  'why), "running", "suspended" (started, and lending its slot while it waits for something) or "ended". An ended ' +
+  'turn\'s outcome is one of: "completed", "failed", "cancelled", "expired" (it did not start within its ' +
+  'waitTimeoutMs) or "lost" (whoever ran it vanished).';
+
+const name = (description: string): z.ZodString => z.string().min(1).max(BOUNDS.nameLength).describe(description);
+const count = (description: string): z.ZodNumber => z.number().int().min(0).describe(description);
+const callerTurnId = name("Your own turn. Leave it out if the connection already names it.").optional();
+
+/** Strict, and a list of what is allowed: the transport behind it may have the operator's rights. */
+const Delegation = z.strictObject({
+  worker: name("The worker that is to run the turn."),
+  payload: z.unknown().describe("Any JSON, handed to the worker.").optional(),
+  id: name("Makes the call safe to repeat: the same id with the same arguments returns the same turn.").optional(),
+  label: z.string().max(BOUNDS.labelLength).describe("Text that people see in the queue.").optional(),
+  threadId: name("Turns of one thread run one at a time, in order. Do not give your own thread.").optional(),
+  provider: name("The provider whose quota the turn uses.").optional(),
+  model: name("The model whose quota the turn uses. Needs provider.").optional(),
+  pools: z.array(name("A pool.")).max(BOUNDS.poolsPerTurn).describe("Other quotas that the turn uses.").optional(),
+  estimatedTokens: count("The tokens that the turn is expected to use.").optional(),
+  memoryBytes: count("The memory that the turn is expected to reach.").optional(),
+  waitTimeoutMs: count("The turn ends as expired if it has not started by then.").optional(),
+  ifLost: z.enum(["end", "requeue"]).describe("What happens if the worker vanishes. Default: end.").optional(),
+  blocksParent: z
+    .boolean()
+    .describe("Suspends your turn until this one ends; do nothing but wait_for_turn meanwhile. Default: false.")
+    .optional(),
+  callerTurnId,
+});
+
+const Wait = z.strictObject({
+  id: name("The turn to wait for."),
+  timeoutMs: count(`How long this call may wait. Default and most: ${MAX_WAIT_MS}.`).max(MAX_WAIT_MS).optional(),
+  callerTurnId,
+});
+
+/** Without the payload, which could fill the reader's context. */
+function viewOf({ payload: _payload, canStartNow: _operators, ...turn }: Turn): object {
+  return { queued: isQueued(turn), ...turn };
+}
+
+function adviceOn({ turn, caller }: WaitResult): string {
+  if (caller?.state === "ended" || caller?.stop) return "Your own turn has ended or was asked to stop: stop working.";
+  if (turn.state !== "ended") return "The turn has not ended yet. Call wait_for_turn again with the same id.";
+  if (caller === null || caller.state === "running") return `The turn has ended: ${turn.outcome}.`;
+  return "The turn has ended, but yours is not running yet. Call wait_for_turn again with the same id, and with any other id whose wait was cut off.";
+}
+
+async function answer(work: () => Promise<Record<string, unknown>>): Promise<CallToolResult> {
+  try {
+    const value = await work();
+    return { content: [{ type: "text", text: JSON.stringify(value) }], structuredContent: value };
+  } catch (cause) {
+    return { content: [{ type: "text", text: messageOf(cause) }], isError: true };
+  }
+}
+
+export function makeMcpServer({ transport, waits, callerId, gone }: Connection): McpServer {
+  const server = new McpServer({ name: "turngate", version: "1" });
+
+  server.registerTool(
+    "get_capacity",
+    {
+      description:
+        "Shows how many turns are running, suspended and waiting (queued), whether starts are paused, each host's " +
+        "cap and pressure, and the room left in each quota. A null limit means that there is none.",
+      inputSchema: z.strictObject({}),
+      annotations: { readOnlyHint: true },
+    },
+    () =>
+      answer(async () => {
+        const { capabilities: _operators, ...capacity } = await transport.call("status", {});
+        return capacity;
+      }),
+  );
+
+  server.registerTool(
+    "get_turn",
+    {
+      description: `Shows a turn's status, and why it waits if it does. ${STATES}`,
+      inputSchema: z.strictObject({ id: name("The turn. Default: your own.").optional() }),
+      annotations: { readOnlyHint: true },
+    },
+    ({ id = callerId }) =>
+      answer(async () => {
+        if (id === undefined) {
+          throw new TurngateError("invalid_request", "id: name a turn, since this connection has none of its own");
+        }
+        return { turn: viewOf(await transport.call("get", { id })) };
+      }),
+  );
+
+  server.registerTool(
+    "delegate",
+    {
+      description:
+        "Queues a turn for a worker, as a child of your own turn, and returns it at once. It obeys every limit, so " +
+        `it may be queued: do not submit it again, but call wait_for_turn with its id. ${STATES}`,
+      inputSchema: Delegation,
+      annotations: { destructiveHint: false },
+    },
+    ({ callerTurnId: parentId = callerId, ...spec }) =>
+      answer(async () => {
+        if (spec.blocksParent && parentId === undefined) {
+          throw new TurngateError("invalid_request", "blocksParent needs your own turn: give callerTurnId");
+        }
+        const { turn, created } = await transport.call("submit", parentId === undefined ? spec : { ...spec, parentId });
+        return { turn: viewOf(turn), created };
+      }),
+  );
+
+  server.registerTool(
+    "wait_for_turn",
+    {
+      description:
+        "Waits for another turn to end. Meanwhile your own turn is suspended and lends its slot, so use this rather " +
+        "than polling. While done is false, and after an error or a lost connection, call again with the same id: " +
+        `nothing loses its place. ${STATES}`,
+      inputSchema: Wait,
+      annotations: { destructiveHint: false, idempotentHint: true },
+    },
+    ({ id, timeoutMs = MAX_WAIT_MS, callerTurnId: lender = callerId }, { mcpReq }) =>
+      answer(async () => {
+        const result = await waits.wait({ id, callerId: lender, timeoutMs }, [mcpReq.signal, ...(gone ? [gone] : [])]);
+        const { turn, caller } = result;
+        const done = turn.state === "ended" && caller?.state !== "suspended";
+        return { done, message: adviceOn(result), turn: viewOf(turn), caller: caller && viewOf(caller) };
+      }),
+  );
+
+  return server;
+}
