@@ -1,4 +1,4 @@
-import { messageOf, type TurnSpec, TurngateError } from "@turngate/contracts";
+import { messageOf, TurngateError, type TurnSpec } from "@turngate/contracts";
 import type { Gate, RunningTurn } from "@turngate/gate";
 import { type Child, PASSED_SIGNALS, startChild } from "./child.ts";
 import { type Ending, endAs } from "./ending.ts";
