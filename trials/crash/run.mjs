@@ -114,8 +114,10 @@ export async function crashRun({ directory, kills, seed, onKill }) {
       const busy = await until("a busy worker", () => audit.open.size > 0 && [...audit.open.values()]);
       const pick = busy[random(busy.length)].life;
       const victim = random(2) === 0 ? "server" : pick;
+      // Handlers go on while the server dies, so its kill is logged first. A worker may log until it is dead.
+      if (victim === "server") log.append({ type: "killed", life: victim });
       const restart = await kill(victim);
-      log.append({ type: "killed", life: victim });
+      if (victim !== "server") log.append({ type: "killed", life: victim });
       await restart();
       await until("the log", () => true);
       onKill?.(done);

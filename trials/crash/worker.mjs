@@ -30,5 +30,12 @@ async function handle(turn) {
   }
 }
 
-const gate = await connectGate({ dataDir, reconnectMs: 120_000 });
+// The first connection is not retried for us, and the server may be down just now.
+let gate;
+while (gate === undefined) {
+  gate = await connectGate({ dataDir, reconnectMs: 120_000 }).catch((error) => {
+    if (error.code !== "unreachable") throw error;
+    return sleep(50);
+  });
+}
 await gate.work("crash", handle, { instance });
