@@ -15,9 +15,8 @@ export interface Wait extends Command {
 function isOver({ input }: Wait, record: TurnRecord, batch: Batch): boolean {
   const { state, stop } = record.progress;
   if (state === "ended") return true;
-  if (input.until === "end") return false;
   if (input.until === "stop") return stop !== undefined;
-  if (state === "running") return true;
+  if (state === "running" && input.until !== "end") return true;
   return input.knownReason !== undefined && batch.summary(record).waitingOn?.reason !== input.knownReason;
 }
 

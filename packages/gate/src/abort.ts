@@ -45,3 +45,22 @@ export function atMost(ms: number, pending: Promise<unknown>): Promise<void> {
     pending.then(settle, settle);
   });
 }
+
+/** A signal that aborts with the first of the two to do so, until `release` is called. */
+export function eitherSignal(
+  first: AbortSignal,
+  second: AbortSignal | undefined,
+): { signal: AbortSignal; release(): void } {
+  if (second === undefined) return { signal: first, release: () => undefined };
+  const controller = new AbortController();
+  const unwatch = [first, second].map((source) => {
+    if (source.aborted) controller.abort(source.reason);
+    return watchAbort(source, () => controller.abort(source.reason));
+  });
+  return {
+    signal: controller.signal,
+    release() {
+      for (const forget of unwatch) forget();
+    },
+  };
+}

@@ -9,31 +9,25 @@ import {
   TurngateError,
   type TurnSpec,
 } from "@turngate/contracts";
-import { atMost } from "./abort.ts";
+import { atMost, eitherSignal } from "./abort.ts";
+import { type Desk, GIVE_UP_MS } from "./holding.ts";
 import { LeaseKeeper } from "./leases.ts";
-import { closedError, Link, type Patience } from "./link.ts";
-import { invalid } from "./options.ts";
+import { closedError, Link, NO_RETRY, type Patience } from "./link.ts";
+import { checkObservers, invalid } from "./options.ts";
+import { untilResumed } from "./resumption.ts";
 import { perform } from "./running-turn.ts";
 import { Tally } from "./tally.ts";
-import { GIVE_UP_MS, Ticket } from "./ticket.ts";
-import type { Gate, RunningTurn, RunOptions } from "./types.ts";
+import { Ticket } from "./ticket.ts";
+import type { Gate, RunOptions, Work, Worker, WorkOptions } from "./types.ts";
+import { Attendant, checkWork } from "./worker.ts";
 
 const DEFAULT_RECONNECT_MS = 30_000;
-const NO_RETRY: Patience = { persists: () => false };
 
 function checkRun(options: RunOptions, work: unknown): void {
   if (!isJsonObject(options)) throw invalid("options", "must be an object: call run({}, work)");
   if (typeof work !== "function") throw invalid("work", "must be a function: call run(options, work)");
   if (options.worker !== undefined) throw invalid("worker", "cannot be given to run: use submit for a worker's turn");
-  if (options.signal !== undefined && !(options.signal instanceof AbortSignal)) {
-    throw invalid("signal", "must be an AbortSignal");
-  }
-  if (options.onWait !== undefined && typeof options.onWait !== "function") {
-    throw invalid("onWait", "must be a function");
-  }
-  if (options.onConnection !== undefined && typeof options.onConnection !== "function") {
-    throw invalid("onConnection", "must be a function");
-  }
+  checkObservers(options);
 }
 
 /** A gate over any transport. `onClose` is called once, after the last call that the gate will make. */
@@ -43,9 +37,11 @@ export function createGate(
 ): Gate {
   const link = new Link(transport, options.reconnectMs ?? DEFAULT_RECONNECT_MS);
   const tickets = new Map<string, Ticket>();
-  const desk = { link, leases: new LeaseKeeper(), tickets };
+  const workers = new Set<Attendant>();
+  const closing = new AbortController();
   const runs = new Tally();
   const finishes = new Tally();
+  const desk: Desk = { link, leases: new LeaseKeeper(), tickets, runs, finishes, run: runTicket };
   let closed: Promise<void> | undefined;
 
   function call<Name extends OperationName>(
@@ -63,10 +59,7 @@ export function createGate(
     return (await link.call("submit", freshId ? { ...spec, id: newId() } : spec, link.bounded, freshId)).turn;
   }
 
-  async function run<Result>(
-    runOptions: RunOptions,
-    work: (turn: RunningTurn) => Result | PromiseLike<Result>,
-  ): Promise<Result> {
+  async function runTicket<Result>(runOptions: RunOptions, work: Work<Result>): Promise<Result> {
     if (closed) throw closedError();
     checkRun(runOptions, work);
     const { signal, onWait, onConnection, ...spec } = runOptions;
@@ -80,18 +73,46 @@ export function createGate(
     tickets.set(id, ticket);
     runs.enter();
     try {
-      return await perform(ticket, await ticket.acquire(spec, freshId), work, finishes);
+      return await perform(desk, ticket, await ticket.acquire(spec, freshId), work);
     } finally {
       tickets.delete(id);
       runs.leave();
     }
   }
 
+  /** Whoever runs a blocking child is its parent's work, which goes on as soon as this returns. */
+  async function runChild<Result>(parentId: string, runOptions: RunOptions, work: Work<Result>): Promise<Result> {
+    checkRun(runOptions, work);
+    try {
+      return await runTicket(runOptions, work);
+    } finally {
+      const { signal, release } = eitherSignal(closing.signal, runOptions.signal);
+      await untilResumed(link, parentId, { ...link.bounded, abandon: signal }, runOptions.onWait);
+      release();
+    }
+  }
+
+  function run<Result>(runOptions: RunOptions, work: Work<Result>): Promise<Result> {
+    const parentId = runOptions?.blocksParent ? runOptions.parentId : undefined;
+    return parentId === undefined ? runTicket(runOptions, work) : runChild(parentId, runOptions, work);
+  }
+
+  async function startWorker(name: string, handler: Work<unknown>, workOptions: WorkOptions = {}): Promise<Worker> {
+    if (closed) throw closedError();
+    checkWork(handler, workOptions);
+    const attendant: Attendant = new Attendant(desk, name, handler, workOptions, () => workers.delete(attendant));
+    workers.add(attendant);
+    return attendant.start();
+  }
+
   async function shutDown(): Promise<void> {
     // Lets `closed` be set before any listener of a turn's signal can call the gate.
     await undefined;
+    const detached = Promise.all([...workers].map((worker) => worker.close(closedError())));
+    // Not a `shutting_down`, which a call would take for an outage and retry.
+    closing.abort();
     for (const ticket of tickets.values()) ticket.interrupt(closedError());
-    await atMost(GIVE_UP_MS, runs.drained());
+    await Promise.all([detached, atMost(GIVE_UP_MS, runs.drained())]);
     await finishes.drained();
     desk.leases.close();
     link.sever();
@@ -100,6 +121,7 @@ export function createGate(
 
   return {
     run,
+    work: startWorker,
     submit,
     get: (id) => call("get", { id }),
     list: (query = {}) => call("list", query),
@@ -113,6 +135,10 @@ export function createGate(
     hold: (id) => call("hold", { id }),
     unhold: (id) => call("unhold", { id }),
     ready: (id) => call("ready", { id }),
+    suspend: (id, body) => call("suspend", { ...body, id }),
+    resume: (id, body) => call("resume", { ...body, id }),
+    holdThread: (threadId) => call("holdThread", { threadId }),
+    unholdThread: (threadId) => call("unholdThread", { threadId }),
     // A repeat of one that had landed would be refused, and so report a failure where there was none.
     startNow: (id) => call("startNow", { id }, NO_RETRY),
     forceStop: (id) => call("forceStop", { id }),

@@ -19,6 +19,15 @@ export interface Patience {
   onConnection?(connected: boolean): void;
   /** A holder must be back within its lease once the service is. */
   longestRetryMs?: number;
+  /** Cuts off a call that is under way. */
+  abandon?: AbortSignal;
+}
+
+export const NO_RETRY: Patience = { persists: () => false };
+
+/** Bears any outage, and any wait, until `signal` aborts. */
+export function until(signal: AbortSignal): Patience {
+  return { persists: () => !signal.aborted, abandon: signal };
 }
 
 /** Whether a call may succeed if repeated. It may also have taken effect already. */
@@ -31,7 +40,7 @@ export function closedError(): TurngateError {
   return new TurngateError("shutting_down", "This gate is closed: open or connect a new one");
 }
 
-function retryDelayMs(failures: number, longestMs: number = LONGEST_RETRY_MS): number {
+export function retryDelayMs(failures: number, longestMs: number = LONGEST_RETRY_MS): number {
   return Math.min(FIRST_RETRY_MS * 2 ** failures, longestMs, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
 }
 
@@ -58,7 +67,9 @@ export class Link {
     let failedAt: number | undefined;
     for (let failures = 0; this.#open; failures++) {
       try {
-        const output = await this.#transport.call(name, input, freshId && failures === 0 ? FRESH_ID : undefined);
+        patience.abandon?.throwIfAborted();
+        const options = freshId && failures === 0 ? FRESH_ID : patience.abandon && { signal: patience.abandon };
+        const output = await this.#transport.call(name, input, options);
         patience.onConnection?.(true);
         return output;
       } catch (error) {
@@ -90,6 +101,15 @@ export class Link {
         };
       },
     };
+  }
+
+  /** For a stream whose input differs at each opening. The caller must abort `signal` before the link is severed. */
+  streamOnce<Name extends StreamName>(
+    name: Name,
+    input: Input<Name>,
+    signal: AbortSignal,
+  ): AsyncIterable<Output<Name>> {
+    return this.#transport.stream(name, input, signal);
   }
 
   /** Ends every retry and stream, and refuses further calls. */

@@ -18,3 +18,11 @@ export function checkOptions(options: unknown, rules: Record<string, Rule>): voi
     if (value !== undefined && !rule[0](value)) throw invalid(field, `must be ${rule[1]}`);
   }
 }
+
+export function checkObservers({ signal, onWait, onConnection }: Record<string, unknown>): void {
+  if (signal !== undefined && !(signal instanceof AbortSignal)) throw invalid("signal", "must be an AbortSignal");
+  if (onWait !== undefined && typeof onWait !== "function") throw invalid("onWait", "must be a function");
+  if (onConnection !== undefined && typeof onConnection !== "function") {
+    throw invalid("onConnection", "must be a function");
+  }
+}

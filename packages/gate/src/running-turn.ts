@@ -1,41 +1,48 @@
 import type { Turn } from "@turngate/contracts";
-import type { Tally } from "./tally.ts";
-import type { Ticket } from "./ticket.ts";
-import type { RunningTurn } from "./types.ts";
+import { delegate, suspend } from "./delegation.ts";
+import type { Desk, Holding } from "./holding.ts";
+import type { DelegateOptions, RunningTurn, Work } from "./types.ts";
 
-/** `signal` is on the prototype, so that logging or copying a turn does not start the watch for a stop. */
+/** These are on the prototype, so that logging or copying a turn does not start the watch for a stop. */
 class Controls {
-  readonly #ticket: Ticket;
+  readonly #desk: Desk;
+  readonly #holding: Holding;
 
-  constructor(ticket: Ticket) {
-    this.#ticket = ticket;
+  constructor(desk: Desk, holding: Holding) {
+    this.#desk = desk;
+    this.#holding = holding;
   }
 
   get signal(): AbortSignal {
-    return this.#ticket.signal;
+    return this.#holding.signal;
   }
 
-  get registerProcess(): (pid: number) => Promise<void> {
-    return (pid) => this.#ticket.registerProcess(pid);
+  get registerProcess(): RunningTurn["registerProcess"] {
+    return (pid) => this.#holding.registerProcess(pid);
+  }
+
+  get delegate(): RunningTurn["delegate"] {
+    const either = (options: DelegateOptions, work?: Work<unknown>): Promise<unknown> =>
+      delegate(this.#desk, this.#holding, options, work);
+    return either as RunningTurn["delegate"];
+  }
+
+  get suspend(): RunningTurn["suspend"] {
+    return (options, wait) => suspend(this.#desk, this.#holding, options, wait);
   }
 }
 
-/** Does a held ticket's work, and releases the ticket with the outcome. */
-export async function perform<Result>(
-  ticket: Ticket,
-  turn: Turn,
-  work: (turn: RunningTurn) => Result | PromiseLike<Result>,
-  finishes: Tally,
-): Promise<Result> {
+/** Does a held turn's work, and releases it with the outcome. */
+export async function perform<Result>(desk: Desk, holding: Holding, turn: Turn, work: Work<Result>): Promise<Result> {
   let outcome: "completed" | "failed" | "cancelled" = "completed";
   try {
-    return await work(Object.assign(new Controls(ticket), turn));
+    return await work(Object.assign(new Controls(desk, holding), turn));
   } catch (error) {
-    outcome = ticket.interrupted ? "cancelled" : "failed";
+    outcome = holding.interrupted ? "cancelled" : "failed";
     throw error;
   } finally {
-    finishes.enter();
-    await ticket.release(outcome);
-    finishes.leave();
+    desk.finishes.enter();
+    await holding.release(outcome);
+    desk.finishes.leave();
   }
 }

@@ -7,13 +7,21 @@ import {
   type TurnSpec,
 } from "@turngate/contracts";
 import { atMost, watchAbort } from "./abort.ts";
-import type { Leased, LeaseKeeper } from "./leases.ts";
-import { isOutage, type Link, type Patience } from "./link.ts";
-import type { RunOptions } from "./types.ts";
+import {
+  type Desk,
+  endedError,
+  GIVE_UP_MS,
+  type Holding,
+  hasCode,
+  isGone,
+  lacksSlot,
+  type Observers,
+  stopError,
+} from "./holding.ts";
+import type { Leased } from "./leases.ts";
+import { isOutage, type Patience } from "./link.ts";
 import { reportChanges } from "./wait-reporter.ts";
 
-/** How long a caller who gives up is kept waiting for the service to confirm it. */
-export const GIVE_UP_MS = 2000;
 /** The service expires a wait. The holder does so itself only when this much later it has still heard nothing. */
 const EXPIRY_GRACE_MS = 2000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -21,41 +29,15 @@ const SHORTEST_POLL_MS = 2000;
 /** With many tickets the polls lengthen, to at most 500 a second between them. */
 const POLL_MS_PER_TICKET = 2;
 
-/** What the tickets of one gate share. */
-export interface Desk {
-  link: Link;
-  leases: LeaseKeeper;
-  tickets: ReadonlyMap<string, Ticket>;
-}
-
-export type Observers = Pick<RunOptions, "signal" | "onWait" | "onConnection">;
-
-function endedError({ id, outcome }: Pick<Turn, "id" | "outcome">): TurngateError {
-  switch (outcome) {
-    case "cancelled":
-      return new TurngateError("cancelled", `Turn ${id} was cancelled`);
-    case "expired":
-      return new TurngateError("expired", `Turn ${id} did not start within its wait timeout`);
-    case "lost":
-      return new TurngateError("lost", `Turn ${id} was lost: the service no longer holds its place`);
-    default:
-      return new TurngateError("wrong_state", `Turn ${id} has already ended ${outcome}: use a new id`);
-  }
-}
-
-function hasCode(error: unknown, ...codes: string[]): boolean {
-  return error instanceof TurngateError && codes.includes(error.code);
-}
-
 /**
- * A holder's side of one turn: `acquire` it (or `hold` one that was handed over started), then `release` it.
+ * A holder's side of one turn: `acquire` it, then `release` it.
  * Most turns are short, so nothing here makes a controller, timer or listener before it is needed.
  */
-export class Ticket implements Leased, Patience {
+export class Ticket implements Holding, Leased, Patience {
   readonly id: string;
   longestRetryMs = DEFAULT_LEASE_MS / 3;
   readonly #desk: Desk;
-  readonly #observers: Observers;
+  readonly observers: Observers;
   #phase: "waiting" | "started" | "over" = "waiting";
   #attempt = 0;
   #connected = true;
@@ -69,10 +51,14 @@ export class Ticket implements Leased, Patience {
   constructor(desk: Desk, id: string, observers: Observers) {
     this.#desk = desk;
     this.id = id;
-    this.#observers = observers;
+    this.observers = observers;
     const { signal } = observers;
     if (signal?.aborted) this.interrupt(signal.reason);
     else if (signal) this.#unwatchCaller = watchAbort(signal, () => this.interrupt(signal.reason));
+  }
+
+  get attempt(): number {
+    return this.#attempt;
   }
 
   get interrupted(): boolean {
@@ -98,14 +84,14 @@ export class Ticket implements Leased, Patience {
 
   /** Submits and waits. If it resolves, the lease is kept until `release`; if it rejects, the place is given up. */
   async acquire(spec: TurnSpec, freshId: boolean): Promise<Turn> {
-    const report = this.#observers.onWait && reportChanges(this.#observers.onWait);
+    const report = this.observers.onWait && reportChanges(this.observers.onWait);
     const expiry = this.#expireAfter(spec.waitTimeoutMs);
     let submitted: Promise<Turn> | undefined;
     try {
       this.#throwIfInterrupted();
       submitted = this.#submit(spec, freshId);
       let turn = await this.#interruptibly(submitted);
-      while (turn.state === "waiting") {
+      while (lacksSlot(turn)) {
         if (turn.waitingOn) report?.(turn.waitingOn);
         this.#throwIfInterrupted();
         turn = await this.#interruptibly(this.#poll(turn));
@@ -117,7 +103,7 @@ export class Ticket implements Leased, Patience {
       if (turn.stop !== null) throw endedError({ id: this.id, outcome: "cancelled" });
       report?.(null);
       this.#throwIfInterrupted();
-      this.hold(turn);
+      this.#hold(turn);
       return turn;
     } catch (error) {
       this.#end();
@@ -134,7 +120,7 @@ export class Ticket implements Leased, Patience {
   }
 
   /** Keeps the lease of a started turn until `release`. */
-  hold(turn: Turn): void {
+  #hold(turn: Turn): void {
     this.#phase = "started";
     this.#attempt = turn.attempt;
     this.#stopWaiting = undefined;
@@ -172,7 +158,7 @@ export class Ticket implements Leased, Patience {
     if (connected === this.#connected) return;
     this.#connected = connected;
     try {
-      this.#observers.onConnection?.(connected);
+      this.observers.onConnection?.(connected);
     } catch {
       // It is called from renewals too, where there is no caller to throw to.
     }
@@ -180,7 +166,7 @@ export class Ticket implements Leased, Patience {
 
   #bounded(): Patience {
     const { bounded } = this.#desk.link;
-    if (this.#observers.onConnection === undefined) return bounded;
+    if (this.observers.onConnection === undefined) return bounded;
     return { ...bounded, onConnection: (connected) => this.onConnection(connected) };
   }
 
@@ -227,7 +213,7 @@ export class Ticket implements Leased, Patience {
 
   #poll({ id, waitingOn }: Turn): Promise<Turn> {
     const { link, tickets } = this.#desk;
-    const { onWait, onConnection } = this.#observers;
+    const { onWait, onConnection } = this.observers;
     // A reply is the only sign that an outage is over, so the watcher of one needs short polls too.
     if (onWait === undefined && onConnection === undefined) return link.call("wait", { id }, this);
     // The service wakes a wait for a new reason, but not for a new position or message.
@@ -254,8 +240,8 @@ export class Ticket implements Leased, Patience {
 
   #learn(turn: Turn): void {
     if (this.#phase !== "started") return;
-    if (turn.stop !== null) this.interrupt(new TurngateError("cancelled", `Turn ${this.id} was asked to stop`));
-    if (turn.state === "ended" || turn.state === "waiting" || turn.attempt !== this.#attempt) this.#lose();
+    if (turn.stop !== null) this.interrupt(stopError(this.id));
+    if (isGone(turn, this.#attempt)) this.#lose();
   }
 
   #learnFromRefusal(error: unknown): void {

@@ -4,9 +4,12 @@ import type {
   GateEvent,
   ListQuery,
   RenewBody,
+  ResumeBody,
   Settings,
   SettingsPatch,
   Status,
+  SuspendBody,
+  ThreadChange,
   Turn,
   TurnPage,
   TurnSpec,
@@ -24,6 +27,51 @@ export interface RunningTurn extends Turn {
   readonly signal: AbortSignal;
   /** Names the process that does the work. While it lives the turn is not lost, and `forceStop` kills its tree. */
   registerProcess(pid: number): Promise<void>;
+  /**
+   * Lends this turn's slots to a child, and runs `work` as that child, as `run` would. This turn's `signal` and `onWait`
+   * apply to it too. Settles only when this turn may go on. A wait that could never end is refused.
+   */
+  delegate<Result>(options: Omit<DelegateOptions, "worker">, work: Work<Result>): Promise<Result>;
+  /** The same, with the child run by a worker. Gives the ended child: check its `outcome`. An abort cancels it. */
+  delegate(options: DelegateOptions & { worker: string }): Promise<Turn>;
+  /** Lends this turn's slots while `wait` lasts, and takes them back however it ends. Do no heavy work in `wait`. */
+  suspend<Result>(options: SuspendOptions, wait: () => Result | PromiseLike<Result>): Promise<Result>;
+}
+
+export type Work<Result> = (turn: RunningTurn) => Result | PromiseLike<Result>;
+
+export type DelegateOptions = Omit<RunOptions, "parentId" | "blocksParent"> & Pick<TurnSpec, "worker">;
+
+export interface SuspendOptions {
+  /** Default: a key of this call's own. */
+  key?: string;
+  /** The turn that is waited for. Naming it lets a wait that could never end be refused. */
+  on?: string;
+}
+
+export interface WorkOptions {
+  /** Tells apart processes that serve one worker, and stays the same when one restarts. Default: the host's name. */
+  instance?: string;
+  /** Turns that this instance started earlier and still works on. The caller must `finish` them. The rest are lost. */
+  stillRunning?: readonly string[];
+  /** Gets each turn that an attach reports lost. No new handler is called until it has settled. */
+  onLost?: (turn: Turn) => unknown;
+  /** Gets `false` when the worker cannot attach, and `true` when it has again. */
+  onConnection?: (connected: boolean) => void;
+  /** Gets what a handler or a callback throws, and the refusal of a later attach. The worker carries on. */
+  onError?: (error: unknown, turn?: Turn) => void;
+  /** How long the service keeps the attachment of a worker that has gone silent. Default: 30 s. */
+  leaseMs?: number;
+}
+
+export interface Worker {
+  readonly instance: string;
+  /** The turns that the first attach reported lost. */
+  readonly lost: Turn[];
+  /** Takes no new start, waits for the handlers and their finishes, and detaches. A handler must not await it. */
+  drain(): Promise<void>;
+  /** Detaches now, and aborts the handlers' signals. It does not wait for them. */
+  close(): Promise<void>;
 }
 
 export interface RunOptions extends Omit<TurnSpec, "worker"> {
@@ -45,7 +93,12 @@ export interface Gate {
    * returns or throws. Rejects without calling it if the turn ends first: `cancelled`, `expired` or `lost`.
    * Keeps its place through an outage for as long as `signal` and `waitTimeoutMs` allow.
    */
-  run<Result>(options: RunOptions, work: (turn: RunningTurn) => Result | PromiseLike<Result>): Promise<Result>;
+  run<Result>(options: RunOptions, work: Work<Result>): Promise<Result>;
+  /**
+   * Attaches as the worker `name`, and calls `handler` at most once for each start of that worker's turns.
+   * Resolves once attached, and attaches again after any outage. Rejects with `wrong_state` if the instance is live.
+   */
+  work(name: string, handler: Work<unknown>, options?: WorkOptions): Promise<Worker>;
   /**
    * Stores a turn, which may be running already. The same `id` and content gives the same turn again.
    * The caller holds the ticket: it must `wait` or `renew` within each lease, and `finish`.
@@ -69,6 +122,14 @@ export interface Gate {
   unhold(id: string): Promise<Turn>;
   /** Lets a turn that was submitted as `preparing` start. */
   ready(id: string): Promise<Turn>;
+  /** Frees a started turn's slots until `resume` is called with the same key. A repeat changes nothing. */
+  suspend(id: string, body?: SuspendBody): Promise<Turn>;
+  /** Closes a suspension. The turn may stay `suspended` for its quota slots: `wait` for it before working on. */
+  resume(id: string, body?: ResumeBody): Promise<Turn>;
+  /** Holds every turn that waits on the thread now. Later ones are not held. */
+  holdThread(threadId: string): Promise<ThreadChange>;
+  /** Puts the thread's held turns back in line. */
+  unholdThread(threadId: string): Promise<ThreadChange>;
   /** Operator only. Starts a turn past every limit, which it then counts against. Refused unless `canStartNow`. */
   startNow(id: string): Promise<Turn>;
   /** Operator only. Marks a started turn `forced` and kills its registered process tree. */
@@ -85,7 +146,7 @@ export interface Gate {
    */
   events(query?: EventsQuery, options?: { signal?: AbortSignal }): AsyncIterable<GateEvent>;
   /**
-   * Cancels this gate's waiting runs, aborts the signals of its running ones, and lets finishes in flight land.
+   * Closes this gate's workers, cancels its waiting runs, aborts its running ones, and lets finishes in flight land.
    * Work that goes on is given two seconds to end: await your runs first. Later calls reject with `shutting_down`.
    */
   close(): Promise<void>;

@@ -11,10 +11,13 @@ export type {
   Pressure,
   QuotaStatus,
   RenewBody,
+  ResumeBody,
   Settings,
   SettingsPatch,
   SignalStatus,
   Status,
+  SuspendBody,
+  ThreadChange,
   Turn,
   TurnKind,
   TurnPage,
@@ -26,5 +29,15 @@ export type {
   WaitReason,
 } from "@turngate/contracts";
 export { isQueued, TurngateError } from "@turngate/contracts";
-export type { ConnectOptions, Gate, RunningTurn, RunOptions } from "@turngate/gate";
+export type {
+  ConnectOptions,
+  DelegateOptions,
+  Gate,
+  RunningTurn,
+  RunOptions,
+  SuspendOptions,
+  Work,
+  Worker,
+  WorkOptions,
+} from "@turngate/gate";
 export { connectGate } from "@turngate/gate";

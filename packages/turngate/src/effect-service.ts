@@ -1,22 +1,14 @@
-import type { EventsQuery, GateEvent, Turn, TurngateError } from "@turngate/contracts";
-import type { Gate, RunningTurn as GateTurn, RunOptions as GateRunOptions } from "@turngate/gate";
-import * as Effect from "effect/Effect";
-import * as Exit from "effect/Exit";
+import type { EventsQuery, GateEvent, TurngateError } from "@turngate/contracts";
+import type { Gate } from "@turngate/gate";
+import type * as Effect from "effect/Effect";
+import type * as Scope from "effect/Scope";
 import * as Stream from "effect/Stream";
+import { attempt, type RunningTurn, type RunOptions, withSlot } from "./effect-turn.ts";
+import { startWorker, type Worker, type WorkOptions } from "./effect-worker.ts";
 import { toTurngateError } from "./failure.ts";
 
-/** Interruption takes the place of `signal`. */
-export type RunOptions = Omit<GateRunOptions, "signal">;
-
-export interface RunningTurn extends Turn {
-  /** Aborts when the run is interrupted, a stop is asked for, the turn is lost, or the layer closes. */
-  readonly signal: AbortSignal;
-  /** Names the process that does the work. While it lives the turn is not lost, and `forceStop` kills its tree. */
-  registerProcess(pid: number): Effect.Effect<void, TurngateError>;
-}
-
 type Calls = {
-  readonly [Name in keyof Omit<Gate, "run" | "events" | "close">]: (
+  readonly [Name in keyof Omit<Gate, "run" | "work" | "events" | "close">]: (
     ...input: Parameters<Gate[Name]>
   ) => Effect.Effect<Awaited<ReturnType<Gate[Name]>>, TurngateError>;
 };
@@ -31,54 +23,17 @@ export interface TurngateService extends Calls {
     options: RunOptions,
     work: (turn: RunningTurn) => Effect.Effect<A, E, R>,
   ): Effect.Effect<A, E | TurngateError, R>;
+  /**
+   * Attaches a worker until the scope closes. Each start runs `handler` in a fiber of its own, with the caller's
+   * services, and that fiber is interrupted when `turn.signal` aborts.
+   */
+  work<E, R, LostR = never>(
+    name: string,
+    handler: (turn: RunningTurn) => Effect.Effect<unknown, E, R>,
+    options?: WorkOptions<LostR>,
+  ): Effect.Effect<Worker, TurngateError, R | LostR | Scope.Scope>;
   /** A snapshot, then changes. A later snapshot replaces all before it. */
   events(query?: EventsQuery): Stream.Stream<GateEvent, TurngateError>;
-}
-
-export function attempt<A>(call: () => Promise<A>): Effect.Effect<A, TurngateError> {
-  return Effect.tryPromise({ try: call, catch: toTurngateError });
-}
-
-interface Slot {
-  started: Promise<GateTurn>;
-  release(exit: Exit.Exit<unknown, unknown>): Promise<void>;
-}
-
-/** Turns `gate.run` inside out: its work is only to wait for the exit of the caller's. */
-function requestSlot(gate: Gate, options: RunOptions): Slot {
-  const interruption = new AbortController();
-  let settle: (succeeded: boolean) => void;
-  const succeeded = new Promise<boolean>((resolve) => {
-    settle = resolve;
-  });
-  let released: Promise<void>;
-  const started = new Promise<GateTurn>((resolve, reject) => {
-    const work = async (turn: GateTurn): Promise<void> => {
-      resolve(turn);
-      if (!(await succeeded)) throw new Error("The work did not succeed");
-    };
-    released = gate.run({ ...options, signal: interruption.signal }, work).catch(reject);
-  });
-  // A fiber that is interrupted at once never listens.
-  started.catch(() => undefined);
-  return {
-    started,
-    release(exit) {
-      if (Exit.isInterrupted(exit)) interruption.abort();
-      settle(Exit.isSuccess(exit));
-      return released;
-    },
-  };
-}
-
-function withEffects(turn: GateTurn): RunningTurn {
-  return {
-    ...turn,
-    get signal() {
-      return turn.signal;
-    },
-    registerProcess: (pid) => attempt(() => turn.registerProcess(pid)),
-  };
 }
 
 export function serviceOf(gate: Gate): TurngateService {
@@ -87,16 +42,8 @@ export function serviceOf(gate: Gate): TurngateService {
     (...input: Args): Effect.Effect<A, TurngateError> =>
       attempt(() => method(...input));
   return {
-    run: (options, work) =>
-      Effect.acquireUseRelease(
-        Effect.sync(() => requestSlot(gate, options)),
-        (slot) =>
-          Effect.flatMap(
-            attempt(() => slot.started),
-            (turn) => work(withEffects(turn)),
-          ),
-        (slot, exit) => Effect.promise(() => slot.release(exit)),
-      ),
+    run: (options, work) => withSlot((signal, hold) => gate.run({ ...options, signal }, hold), work),
+    work: (name, handler, options) => startWorker(gate, name, handler, options),
     events: (query) => Stream.suspend(() => Stream.fromAsyncIterable(gate.events(query), toTurngateError)),
     submit: lift(gate.submit),
     get: lift(gate.get),
@@ -108,6 +55,10 @@ export function serviceOf(gate: Gate): TurngateService {
     hold: lift(gate.hold),
     unhold: lift(gate.unhold),
     ready: lift(gate.ready),
+    suspend: lift(gate.suspend),
+    resume: lift(gate.resume),
+    holdThread: lift(gate.holdThread),
+    unholdThread: lift(gate.unholdThread),
     startNow: lift(gate.startNow),
     forceStop: lift(gate.forceStop),
     status: lift(gate.status),

@@ -2,11 +2,14 @@ import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { type ConnectOptions, connectGate, type Gate, type TurngateError } from "./client.ts";
-import { attempt, serviceOf, type TurngateService } from "./effect-service.ts";
+import { serviceOf, type TurngateService } from "./effect-service.ts";
+import { attempt } from "./effect-turn.ts";
 import { type OpenOptions, openGate } from "./open.ts";
 
 export { isQueued, TurngateError } from "./client.ts";
-export type { RunningTurn, RunOptions, TurngateService } from "./effect-service.ts";
+export type { TurngateService } from "./effect-service.ts";
+export type { DelegateOptions, RunningTurn, RunOptions } from "./effect-turn.ts";
+export type { Worker, WorkOptions } from "./effect-worker.ts";
 
 /** The queue as a service. Provide it with `layer` or `layerRemote`. */
 export class Turngate extends Context.Tag("turngate/Turngate")<Turngate, TurngateService>() {}

@@ -1,0 +1,42 @@
+import type { Turn, TurngateError } from "@turngate/contracts";
+import type * as Plain from "@turngate/gate";
+import * as Cause from "effect/Cause";
+import * as Effect from "effect/Effect";
+import * as Exit from "effect/Exit";
+import * as Runtime from "effect/Runtime";
+import type * as Scope from "effect/Scope";
+import { attempt, type RunningTurn, withEffects } from "./effect-turn.ts";
+
+export interface WorkOptions<R = never> extends Omit<Plain.WorkOptions, "onLost"> {
+  /** Gets each turn that an attach reports lost. No new handler is called until it has ended. */
+  onLost?: (turn: Turn) => Effect.Effect<unknown, unknown, R>;
+}
+
+export interface Worker extends Pick<Plain.Worker, "instance" | "lost"> {
+  /** Takes no new start, waits for the handlers and their finishes, and detaches. */
+  drain(): Effect.Effect<void>;
+  /** Detaches now, and interrupts the handlers. */
+  close(): Effect.Effect<void>;
+}
+
+export function startWorker<E, R, LostR>(
+  gate: Plain.Gate,
+  name: string,
+  handler: (turn: RunningTurn) => Effect.Effect<unknown, E, R>,
+  { onLost, ...options }: WorkOptions<LostR> = {},
+): Effect.Effect<Worker, TurngateError, R | LostR | Scope.Scope> {
+  return Effect.gen(function* () {
+    const runtime = yield* Effect.runtime<R | LostR>();
+    const run = async (effect: Effect.Effect<unknown, unknown, R | LostR>, signal?: AbortSignal): Promise<void> => {
+      const exit = await Runtime.runPromiseExit(runtime, Effect.interruptible(effect), { signal });
+      if (Exit.isFailure(exit)) throw Cause.originalError(Cause.squash(exit.cause));
+    };
+    const attach = (): Promise<Plain.Worker> =>
+      gate.work(name, (turn) => run(handler(withEffects(turn)), turn.signal), {
+        ...options,
+        onLost: onLost && ((turn) => run(onLost(turn))),
+      });
+    const worker = yield* Effect.acquireRelease(attempt(attach), (attached) => Effect.promise(attached.close));
+    return { ...worker, drain: () => Effect.promise(worker.drain), close: () => Effect.promise(worker.close) };
+  });
+}
