@@ -1,8 +1,9 @@
 import { waitMessages } from "@turngate/contracts";
 import { expectedBytes, spareBytes } from "../forecast.ts";
 import { memoryClaim, orSpellEnd } from "./claims.ts";
+import { keeperAhead, keeperRelentsAtMs } from "./keeper.ts";
 import type { HostLimit } from "./limit.ts";
-import { nextPacedStartAtMs } from "./pacing.ts";
+import { isLastResort, nextPacedStartAtMs } from "./pacing.ts";
 
 /** A turn starts only if it is expected to fit beside what started turns have yet to take. */
 export const memory: HostLimit = (state, host, turn) => {
@@ -10,7 +11,11 @@ export const memory: HostLimit = (state, host, turn) => {
   const spare = paceByHostLoad && settings.forecast ? spareBytes(host) : undefined;
   if (spare === undefined) return undefined;
   // With nothing running, nothing will make room, so waiting longer cannot help.
-  const unstallsAtMs = host.running === 0 ? nextPacedStartAtMs(host) : Infinity;
+  let unstallsAtMs = host.running === 0 ? nextPacedStartAtMs(host) : Infinity;
+  // That start is kept like a slot, or younger turns could take it whenever an older one lacks a quota.
+  if (state.time.nowMs >= unstallsAtMs && !isLastResort(host, turn) && keeperAhead(state, host, turn) !== undefined) {
+    unstallsAtMs = keeperRelentsAtMs(state, host, turn);
+  }
   if (state.time.nowMs >= unstallsAtMs) return undefined;
 
   const needed = expectedBytes(state, host, turn);
