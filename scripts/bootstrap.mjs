@@ -47,6 +47,8 @@ const commands = {
     await run(process.execPath, ["trials/crash/main.mjs", ...args]);
   },
 
+  simulate: (args) => run(process.execPath, ["packages/simulation/simulate.mjs", ...args]),
+
   async check() {
     await tool("biome", "check");
     await tool("oxlint", "--deny-warnings");

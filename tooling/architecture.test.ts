@@ -9,7 +9,7 @@ import { filesOf, importsIn, isEffect, isTestCode, members } from "./testing/imp
 const LAYERS = [
   ["packages/contracts"],
   ["packages/scheduler", "packages/host", "packages/store", "packages/gate"],
-  ["packages/admission"],
+  ["packages/admission", "packages/simulation"],
   ["apps/server", "packages/turngate"],
   ["apps/cli"],
 ];

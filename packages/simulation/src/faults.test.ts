@@ -1,0 +1,56 @@
+import { expect, it } from "vitest";
+import { simulate } from "./testing/simulate.ts";
+
+const FAULTS = [
+  [
+    "the cap admits one too many",
+    "hard limit|reference",
+    "limits/capacity.ts",
+    "host.slots + kept < cap",
+    "host.slots + kept <= cap",
+  ],
+  ["a quota admits one too many", "hard limit", "limits/concurrency.ts", "used + kept < limit", "used + kept <= limit"],
+  [
+    "a busy thread starts another turn",
+    "thread order",
+    "thread.ts",
+    "if (this.occupant !== null) return this.occupant;",
+    "",
+  ],
+  ["a child does not get its parent's age", "age", "commands/submit.ts", "parent?.age ?? seq", "seq"],
+  [
+    "a freed quota slot wakes nobody",
+    "reference|bookkeeping",
+    "indexes.ts",
+    "quota.holders.delete(turn);\n    state.line.wake(quota.waitlist);",
+    "quota.holders.delete(turn);",
+  ],
+  ["a refill sets no deadline", "deadline", "limits/rates.ts", "orSpellEnd(refilledAtMs, claim)", "Infinity"],
+  ["a start is not charged", "bookkeeping|hard limit", "charges.ts", "spendOn(state, quota, 1, tokens);", ""],
+  ["an acknowledgement is not stored", "reload", "commands/workers.ts", "state.journal.store(turn);", ""],
+  ["a new turn is not stored", "lost turn|crash", "journal.ts", "this.added.add(turn);", ""],
+  [
+    "small turns pass a large estimate",
+    "reference|bookkeeping|deadline",
+    "limits/rates.ts",
+    "byPriority(older, turn) < 0",
+    "false",
+  ],
+];
+
+it.each(FAULTS)("catches that %s", { timeout: 120_000 }, async (_fault, check, file, line, becomes) => {
+  const { code, output } = await simulate(["--seeds", "3000"], { file, line, becomes });
+  expect(output).toMatch(new RegExp(`^Seed \\d+ failed the check "(${check})"`));
+  expect(code).toBe(1);
+});
+
+it("prints a short scenario, and a seed that fails the same way again", async () => {
+  const fault = { file: "limits/concurrency.ts", line: "used + kept < limit", becomes: "true" };
+  const { output } = await simulate([], fault);
+  expect(output.match(/^ {2}submit /gm)?.length).toBeLessThanOrEqual(4);
+  expect((await simulate(["--seed", output.match(/--seed (\d+)$/)[1]], fault)).output).toBe(output);
+});
+
+it("refuses to plant a fault on a line that is gone", async () => {
+  await expect(simulate([], { file: "pump.ts", line: "no such line", becomes: "" })).rejects.toThrow("exactly once");
+});

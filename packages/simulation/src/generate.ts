@@ -1,0 +1,101 @@
+import type { QuotaSettings, SettingsPatch, StoredSpec } from "@turngate/contracts";
+import { COMMANDS, type CommandName } from "./commands.ts";
+import { Random } from "./random.ts";
+import { type Command, GIB, type Reading, type Scenario, type Step, THREADS, WORKER } from "./scenario.ts";
+
+const FEATURES = ["cap", "pacing", "slots", "rates", "pools", "threads", "workers", "flags"] as const;
+const DURATIONS_MS = [1, 1000, 10_000, 30_000, 61_000, 130_000];
+
+/** Each seed uses some of the features and commands. With all at once, few would ever meet at a limit. */
+type Features = ReadonlySet<(typeof FEATURES)[number]>;
+
+function dials(random: Random, uses: Features): QuotaSettings {
+  const rates = uses.has("rates") ? 45 : 0;
+  return {
+    maxConcurrent: random.maybe(uses.has("slots") ? 70 : 0, [1, 1, 2, 3]),
+    requestsPerMinute: random.maybe(rates, [1, 2, 6]),
+    tokensPerMinute: random.maybe(rates, [600, 1000]),
+    burstMs: random.maybe(rates, [1000, 30_000]),
+  };
+}
+
+function settings(random: Random, uses: Features): SettingsPatch {
+  return {
+    maxRunningTurns: random.maybe(uses.has("cap") ? 100 : 0, [1, 2, 2, 3, 4]),
+    paceByHostLoad: uses.has("pacing"),
+    providers: { p: { ...dials(random, uses), models: { m: dials(random, uses) } }, q: dials(random, uses) },
+    pools: uses.has("pools") ? { x: dials(random, uses), "y:*": dials(random, uses) } : undefined,
+  };
+}
+
+function patch(random: Random, uses: Features): SettingsPatch {
+  const changes: (() => SettingsPatch)[] = [
+    () => settings(random, uses),
+    () => ({ paused: random.chance(60) }),
+    () => ({ maxRunningTurns: random.of([null, 1, 2, 4]) }),
+    () => ({ providers: { [random.of(["p", "q"])]: random.chance(30) ? null : dials(random, uses) } }),
+    () => ({ paceByHostLoad: random.chance(70), pacing: { intervalMs: random.of([5000, 30_000]) } }),
+    () => ({ memory: { forecast: random.chance(80), rampMs: random.of([1000, 60_000]) } }),
+  ];
+  return random.of(changes)();
+}
+
+function reading(random: Random): Reading {
+  return {
+    memoryFull: random.of([0, 0, 0, 0, 1, 3, 5, 20]),
+    cpu: random.of([0, 0, 0, 0, 80, 95]),
+    availableBytes: random.of([1, 4, 6, 8, 14]) * GIB,
+  };
+}
+
+function spec(random: Random, uses: Features, name: CommandName): StoredSpec {
+  const isRequest = name === "request" || (name === "submit" && random.chance(10));
+  const flags = uses.has("flags") ? 10 : 0;
+  const provider = random.maybe(isRequest ? 90 : 65, ["p", "p", "q"]);
+  const worker = random.maybe(uses.has("workers") ? 45 : 0, [WORKER]);
+  const all: StoredSpec = {
+    kind: isRequest ? "request" : undefined,
+    threadId: random.maybe(uses.has("threads") ? 60 : 0, THREADS),
+    provider,
+    model: random.maybe(provider === "p" ? 35 : 0, ["m"]),
+    pools: random.maybe(uses.has("pools") ? 55 : 0, [["x"], ["x"], ["y:1"], ["x", "y:1"], ["y:2"]]),
+    estimatedTokens: random.maybe(uses.has("rates") ? 60 : 0, [0, 100, 400, 600, 900]),
+    memoryBytes: random.maybe(uses.has("pacing") && !isRequest ? 60 : 0, [GIB / 2, 2 * GIB, 5 * GIB, 15 * GIB]),
+    worker,
+    ifLost: random.maybe(worker === undefined ? 0 : 50, ["requeue"] as const),
+    held: random.maybe(flags, [true]),
+    preparing: random.maybe(flags, [true]),
+    startNow: random.maybe(flags, [true]),
+    waitTimeoutMs: random.maybe(flags * 2, DURATIONS_MS),
+  };
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
+}
+
+function command(random: Random, uses: Features, name: CommandName): Command {
+  const made: Command = { name, pick: random.below(60), variant: random.below(60) };
+  if (name === "submit" || name === "delegate" || name === "request") made.spec = spec(random, uses, name);
+  if (name === "configure") made.patch = patch(random, uses);
+  if (name === "sample") made.reading = reading(random);
+  return made;
+}
+
+export function generate(seed: number): Scenario {
+  const random = new Random(seed);
+  const uses = new Set(FEATURES.filter(() => random.chance(55)));
+  const names: CommandName[] = [];
+  for (const name of Object.keys(COMMANDS) as CommandName[]) {
+    const { weight, needsWorkers } = COMMANDS[name];
+    const isUsed = needsWorkers ? uses.has("workers") : name === "submit" || random.chance(65);
+    for (let copies = isUsed ? weight : 0; copies > 0; copies--) names.push(name);
+  }
+  const step = (): Step => {
+    const roll = random.below(100);
+    if (roll < 24) return { kind: roll < 18 ? "wait" : roll < 20 ? "sleep" : "restart", ms: random.of(DURATIONS_MS) };
+    const commands = Array.from({ length: random.of([1, 1, 2, 4, 6]) }, () => command(random, uses, random.of(names)));
+    const fate = random.maybe(9, ["unpumped", "dropped", "landed"] as const);
+    return { kind: "batch", commands, fate, afterMs: random.maybe(10, DURATIONS_MS) };
+  };
+  const steps = Array.from({ length: random.chance(2) ? 50 : 4 + random.below(9) }, step);
+  if (uses.has("workers")) steps.unshift({ kind: "batch", commands: [command(random, uses, "attach")] });
+  return { settings: settings(random, uses), reading: reading(random), steps, hasArrivals: random.chance(4) };
+}

@@ -1,0 +1,48 @@
+import type { StoredState, TurnRecord } from "@turngate/contracts";
+import type { Scheduler } from "@turngate/scheduler";
+
+// The only place that looks inside the scheduler. Its public `takeStep` would change what the next pump does.
+// biome-ignore lint/complexity/useLiteralKeys: the field is private
+const stateOf = (scheduler: Scheduler): Scheduler["state"] => scheduler["state"];
+
+/** What the store would hold if the commands so far were committed, copied so that the pump does not change it. */
+export function withPendingChanges(stored: StoredState, scheduler: Scheduler): StoredState {
+  const { added, updated, entries } = stateOf(scheduler).journal.changes();
+  const copy = (record: TurnRecord | undefined): TurnRecord | undefined =>
+    record && { ...record, progress: { ...record.progress } };
+  const turns = [...stored.turns, ...added].map(
+    (record) => copy(updated.find(({ seq }) => seq === record.seq) ?? added.find((each) => each === record)) ?? record,
+  );
+  return {
+    turns: turns.filter(({ progress }) => progress.state !== "ended"),
+    entries: stored.entries.concat(
+      entries.map(([key, value]) => [key, value === null ? null : { ...(value as object) }]),
+    ),
+  };
+}
+
+/** A scheduler's state as lines that are equal for equal states, whatever order things happened in. */
+export function describeState(scheduler: Scheduler): string[] {
+  const { queue, hosts, quotas, counts, boundedWaiting } = stateOf(scheduler);
+  const { nextSeq, keeperId, front } = queue;
+  const lines = [
+    `queue ${nextSeq} ${keeperId} ${front?.id} ${front?.sinceMs}`,
+    `counts ${counts.running} ${counts.suspended} ${counts.waiting} ${boundedWaiting}`,
+  ];
+  for (const { name, record, slots, running, promisedBytes, lenders } of hosts.values()) {
+    const claim = `${record.tooLarge?.id} ${record.tooLarge?.sinceMs}`;
+    lines.push(`host ${name} ${record.lastStartAtMs} ${claim} ${slots} ${running} ${promisedBytes} ${lenders.size}`);
+  }
+  for (const { key, record, holders, users, waiting } of quotas.values()) {
+    if (users === 0) continue;
+    lines.push(`${key} ${holders.size} ${users} ${waiting} ${record.requests?.spent} ${record.tokens?.spent}`);
+  }
+  for (const turn of scheduler.turns.values()) {
+    const view = turn.progress.state === "running" ? undefined : scheduler.view(turn);
+    const { reason, message, position, blockedBy = [] } = view?.waitingOn ?? {};
+    // A full list is any ten of those in the way.
+    const blockers = blockedBy.length < 10 ? blockedBy.toSorted() : "many";
+    lines.push(`turn ${turn.id} ${turn.parent?.id} ${view?.canStartNow} ${reason} ${message} ${position} ${blockers}`);
+  }
+  return lines;
+}

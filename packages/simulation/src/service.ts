@@ -1,0 +1,190 @@
+import {
+  DEFAULT_SETTINGS,
+  mergePatch,
+  type Settings,
+  type SettingsPatch,
+  type StoredState,
+  TurngateError,
+} from "@turngate/contracts";
+import { Scheduler, type Surroundings, surroundingsOf, type Time } from "@turngate/scheduler";
+import {
+  checkAges,
+  checkBookkeeping,
+  checkEnds,
+  checkNoneLost,
+  checkNoneOverdue,
+  checkOrder,
+  checkReload,
+  checkStarts,
+} from "./checks.ts";
+import { COMMANDS } from "./commands.ts";
+import { withPendingChanges } from "./inspect.ts";
+import { referencePump } from "./reference/pump.ts";
+import { type Sensed, sense, TOTAL_BYTES } from "./reference/sensing.ts";
+import { World } from "./reference/world.ts";
+import { type Command, type Fate, HOST, type Reading, type Scenario, type Step, Violation } from "./scenario.ts";
+import type { SimulatedStore } from "./store.ts";
+
+/** Drives a scheduler as the real service does (advance, apply, pump, commit), and checks every step. */
+export class Service {
+  scheduler: Scheduler;
+  sensed: Sensed;
+  time: Time = { nowMs: 0, asleepMs: 0, wallMs: Date.UTC(2030, 0, 1) };
+  /** What the current batch has submitted, and the turns that it gave cause to end. */
+  readonly submitted: string[] = [];
+  readonly mayEnd = new Set<string>();
+  /** The dearest check. It is left out of the long drain that follows a scenario. */
+  checksReload = true;
+  steps = 0;
+  starts = 0;
+  private readonly store: SimulatedStore;
+  private readonly trace: string[] | undefined;
+  /** Turns that were committed, and whose end was not. */
+  private readonly owed = new Set<string>();
+  private surroundings: Surroundings = surroundingsOf(HOST);
+  private stored: StoredState = { turns: [], entries: [] };
+  private storedSettings: Settings;
+  private lastId = 0;
+
+  constructor({ settings, reading }: Scenario, store: SimulatedStore, trace?: string[]) {
+    this.store = store;
+    this.trace = trace;
+    this.note("settings", settings);
+    this.storedSettings = patched(DEFAULT_SETTINGS, settings);
+    this.scheduler = this.build(this.stored);
+    this.sensed = sense(undefined, reading, 0);
+    this.sample(reading);
+  }
+
+  note(...words: unknown[]): void {
+    this.trace?.push(words.map((word) => (typeof word === "string" ? word : JSON.stringify(word))).join(" "));
+  }
+
+  newId(): string {
+    return `t${++this.lastId}`;
+  }
+
+  configure(patch: SettingsPatch): void {
+    this.note("configure", patch);
+    this.scheduler.configure(patched(this.scheduler.settings, patch));
+  }
+
+  sample(reading: Reading): void {
+    const { memoryFull, cpu, availableBytes } = reading;
+    this.note("sample", reading);
+    this.sensed = sense(this.sensed, reading, this.time.nowMs);
+    this.scheduler.observe(HOST, {
+      readings: { memoryFull, cpu },
+      memory: { totalBytes: TOTAL_BYTES, availableBytes },
+    });
+  }
+
+  async perform(step: Step): Promise<void> {
+    if (step.kind === "wait") return this.wait(step.ms);
+    if (step.kind === "batch") {
+      // The timer is late: the commands meet whatever has come due meanwhile.
+      this.moveClock(step.afterMs ?? 0);
+      return this.batch(step.commands, step.fate);
+    }
+    this.note(step.kind);
+    this.moveClock(step.ms, step.kind === "sleep" ? step.ms : 0);
+    if (step.kind === "restart") {
+      this.surroundings = surroundingsOf(HOST);
+      this.scheduler = this.build(await this.store.load());
+      this.sensed = sense(undefined, this.sensed.reading, this.time.nowMs);
+      this.sample(this.sensed.reading);
+    }
+    return this.batch([]);
+  }
+
+  /** Stops only at the deadlines that the scheduler announces. Just before each, nothing may be due yet. */
+  async wait(ms: number): Promise<void> {
+    const untilMs = this.time.nowMs + ms;
+    if (!this.scheduler.isPumping) await this.batch([]);
+    while (this.time.nowMs < untilMs) {
+      const stopMs = Math.min(untilMs, this.scheduler.nextDeadlineMs);
+      if (stopMs <= this.time.nowMs) throw new Violation("deadline", `the deadline at ${stopMs} ms does not pass`);
+      const missed = referencePump(this.world(this.stored, stopMs - 1));
+      if (missed.length > 0) throw new Violation("deadline", `[${missed}] could start before ${stopMs} ms`);
+      checkNoneOverdue(this.stored, { ...this.time, nowMs: stopMs - 1 });
+      this.moveClock(stopMs - this.time.nowMs);
+      await this.batch([]);
+    }
+  }
+
+  async batch(commands: readonly Command[], fate?: Fate): Promise<void> {
+    const { scheduler, time } = this;
+    this.steps++;
+    this.submitted.length = 0;
+    this.mayEnd.clear();
+    scheduler.isPumping = fate !== "unpumped";
+    scheduler.advance(time);
+    for (const command of commands) this.apply(command);
+
+    const pending = withPendingChanges(this.stored, scheduler);
+    const [before, expected] = [this.world(pending), this.world(pending)];
+    const mustStart = scheduler.isPumping ? referencePump(expected) : [];
+    const { passes } = scheduler;
+    scheduler.pump();
+    const { changes, changed } = scheduler.takeStep();
+    const started: string[] = [];
+    for (const { id, progress } of changed) {
+      if (progress.state === "running" && before.rows.some((row) => row.id === id && row.state !== "running")) {
+        started.push(id);
+      }
+    }
+    this.starts += started.length;
+    this.note(`-- at ${time.nowMs} ms, started`, started, fate ?? "");
+    checkAges(before, this.submitted);
+    checkStarts(before, started);
+    checkOrder(mustStart, started);
+    const ended = [...changed].filter(({ progress }) => progress.state === "ended");
+    checkEnds(ended, this.mayEnd, time);
+
+    if (fate !== "dropped") {
+      if (changes !== null) await this.store.commit(changes);
+      this.storedSettings = scheduler.settings;
+      for (const id of this.submitted) this.owed.add(id);
+      for (const { id } of ended) this.owed.delete(id);
+    }
+    if (changes !== null) this.stored = await this.store.load();
+    checkNoneLost(this.stored, this.owed);
+    if (fate === "dropped" || fate === "landed") {
+      this.surroundings.workers.clear();
+      this.scheduler = this.build(await this.store.load());
+      return;
+    }
+    if (scheduler.isPumping) checkNoneOverdue(this.stored, time);
+    if (scheduler.passes > passes) checkBookkeeping(expected, this.world(this.stored));
+    if (this.checksReload && (changes !== null || commands.length > 0)) checkReload(scheduler, this.build(this.stored));
+  }
+
+  private apply(command: Command): void {
+    try {
+      COMMANDS[command.name].apply(this, command);
+    } catch (error) {
+      if (!(error instanceof TurngateError)) throw error;
+      this.note("  refused:", error.code);
+    }
+  }
+
+  private moveClock(ms: number, sleptMs = 0): void {
+    const { nowMs, asleepMs, wallMs } = this.time;
+    // The wall clock runs backwards, so that any rule that reads it goes wrong.
+    this.time = { nowMs: nowMs + ms, asleepMs: asleepMs + sleptMs, wallMs: wallMs - ms };
+  }
+
+  private build(stored: StoredState): Scheduler {
+    return new Scheduler({ stored, settings: this.storedSettings, time: this.time, surroundings: this.surroundings });
+  }
+
+  private world(stored: StoredState, nowMs = this.time.nowMs): World {
+    const isServed = (worker: string): boolean =>
+      [...(this.surroundings.workers.get(worker)?.values() ?? [])].some(({ draining }) => !draining);
+    return new World(stored, { settings: this.scheduler.settings, sensed: this.sensed, nowMs, isServed });
+  }
+}
+
+function patched(settings: Settings, patch: SettingsPatch): Settings {
+  return { ...DEFAULT_SETTINGS, ...(mergePatch(settings, patch) as Settings) };
+}

@@ -1,0 +1,31 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { withBundle } from "../../bundle.mjs";
+
+export interface Fault {
+  /** Under the scheduler's `src`. */
+  file: string;
+  line: string;
+  becomes: string;
+}
+
+/** Runs the bundled command, with a fault planted in the bundle's copy of the scheduler if one is given. */
+export async function simulate(args: string[], fault?: Fault) {
+  let isPlanted = false;
+  const plant = {
+    name: "plant",
+    setup(build) {
+      build.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+        if (!fault || !path.endsWith(`/scheduler/src/${fault.file}`)) return undefined;
+        const parts = readFileSync(path, "utf8").split(fault.line);
+        isPlanted = parts.length === 2;
+        return { contents: parts.join(fault.becomes), loader: "ts" };
+      });
+    },
+  };
+  const { main } = await withBundle([plant], createRequire(import.meta.url));
+  if (fault && !isPlanted) throw new Error(`${fault.file} must have this line exactly once: ${fault.line}`);
+  const lines: string[] = [];
+  const code = await main(args, (line) => lines.push(line));
+  return { code, output: lines.join("\n") };
+}
