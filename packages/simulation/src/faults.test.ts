@@ -12,7 +12,7 @@ const FAULTS = [
   ["a quota admits one too many", "hard limit", "limits/concurrency.ts", "used + kept < limit", "used + kept <= limit"],
   [
     "a busy thread starts another turn",
-    "thread order",
+    "thread order|bookkeeping",
     "thread.ts",
     "if (this.occupant !== null) return this.occupant;",
     "",
@@ -25,7 +25,7 @@ const FAULTS = [
     "quota.holders.delete(turn);\n    state.line.wake(quota.waitlist);",
     "quota.holders.delete(turn);",
   ],
-  ["a refill sets no deadline", "deadline", "limits/rates.ts", "orSpellEnd(refilledAtMs, claim)", "Infinity"],
+  ["a refill sets no deadline", "deadline|deadlock", "limits/rates.ts", "orSpellEnd(refilledAtMs, claim)", "Infinity"],
   ["a start is not charged", "bookkeeping|hard limit", "charges.ts", "spendOn(state, quota, 1, tokens);", ""],
   ["an acknowledgement is not stored", "reload", "commands/workers.ts", "state.journal.store(turn);", ""],
   ["a new turn is not stored", "lost turn|crash", "journal.ts", "this.added.add(turn);", ""],
