@@ -13,6 +13,8 @@ export class Assignment implements Holding {
   readonly #requeues: boolean;
   readonly #controller = new AbortController();
   #isAbandoned = false;
+  /** The service announces the turn's own finish as a stop too, which is no reason to abort. */
+  #isReleased = false;
 
   constructor(link: Link, patience: Patience, offered: Turn) {
     this.#link = link;
@@ -32,6 +34,7 @@ export class Assignment implements Holding {
 
   /** Aborts the signal if the turn, as the service now shows it, should not be worked on. */
   learn(turn: Turn): void {
+    if (this.#isReleased) return;
     // A start that was undone may be offered again under this number, and the acknowledgement may yet win it.
     if (!this.isAcknowledged && turn.attempt < this.attempt) return;
     if (turn.stop !== null && turn.outcome !== "lost") this.#controller.abort(stopError(this.id));
@@ -54,6 +57,7 @@ export class Assignment implements Holding {
   }
 
   async release(outcome: FinishBody["outcome"]): Promise<void> {
+    this.#isReleased = true;
     // Left unfinished, it waits again when the instance next attaches, as it would after a crash.
     if (outcome === "cancelled" && this.#isAbandoned && this.#requeues) return;
     // The service has taken the turn back. If it waits again, a finish would end that wait.

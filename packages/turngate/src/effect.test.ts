@@ -57,6 +57,39 @@ describe.each(["embedded", "remote"])("the Effect service, %s", (kind) => {
       }),
     ));
 
+  it("delegates and suspends, with a worker that has the caller's services", () =>
+    withService((gate) =>
+      Effect.gen(function* () {
+        const heard: string[] = [];
+        const worker = yield* gate.work("helper", (turn) =>
+          Effect.map(Greeting, (word) => heard.push(`${word} ${turn.payload}`)),
+        );
+        const results = yield* gate.run({}, (turn) =>
+          Effect.all([
+            turn.delegate({}, (child) => Effect.succeed(child.parentId === turn.id)),
+            turn.delegate({ worker: "helper", payload: "you" }),
+            turn.suspend({}, gate.get(turn.id)),
+            gate.get(turn.id),
+          ]),
+        );
+        expect(results).toMatchObject([true, { outcome: "completed" }, { state: "suspended" }, { state: "running" }]);
+        expect(heard).toEqual(["hello you"]);
+        yield* worker.drain();
+      }).pipe(Effect.scoped, Effect.provideService(Greeting, "hello")),
+    ));
+
+  it("cancels a worker's child when interrupted, which interrupts its handler", () =>
+    withService((gate) =>
+      Effect.gen(function* () {
+        const started = yield* Deferred.make<void>();
+        yield* gate.work("helper", () => Effect.andThen(Deferred.succeed(started, undefined), Effect.never));
+        const parent = yield* Effect.fork(gate.run({}, (turn) => turn.delegate({ worker: "helper" })));
+        yield* started;
+        yield* Fiber.interrupt(parent);
+        expect((yield* gate.list()).turns.map((turn) => turn.outcome)).toEqual(["cancelled", "cancelled"]);
+      }).pipe(Effect.scoped),
+    ));
+
   it("streams events until interrupted", () =>
     withService((gate) =>
       Effect.gen(function* () {

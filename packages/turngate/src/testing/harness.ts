@@ -29,16 +29,30 @@ export async function closing(opening: Promise<Gate>): Promise<Gate> {
 
 type Open = (settings?: SettingsPatch, dataDir?: string) => Promise<Gate>;
 
+/** Closes the gate and its service, and opens both again. */
+type Restart = (gate: Gate, dataDir: string) => Promise<Gate>;
+
+const servers = new WeakMap<Gate, { close(): Promise<void> }>();
+
 const gates: Record<string, Open> = {
   embedded: (settings, dataDir = tempDir()) => closing(openGate({ dataDir, settings })),
   remote: async (settings, dataDir = tempDir()) => {
-    await serve(dataDir, settings);
-    return closing(connectGate({ dataDir }));
+    const server = await serve(dataDir, settings);
+    const gate = await closing(connectGate({ dataDir }));
+    servers.set(gate, server);
+    return gate;
   },
 };
 
-export function describeBothGates(topic: string, suite: (open: Open) => void): void {
-  for (const [kind, open] of Object.entries(gates)) describe(`${topic}, ${kind}`, () => suite(open));
+export function describeBothGates(topic: string, suite: (open: Open, restart: Restart) => void): void {
+  for (const [kind, open] of Object.entries(gates)) {
+    const restart: Restart = async (gate, dataDir) => {
+      await gate.close();
+      await servers.get(gate)?.close();
+      return open(undefined, dataDir);
+    };
+    describe(`${topic}, ${kind}`, () => suite(open, restart));
+  }
 }
 
 export function deferred<Value = void>() {

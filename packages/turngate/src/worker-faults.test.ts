@@ -1,0 +1,93 @@
+import { createRemoteGate, type Send } from "@turngate/gate";
+import { expect, it, vi } from "vitest";
+import { connectGate, type RunningTurn } from "./index.ts";
+import { closing, deferred, serve, tempDir, untilAborted } from "./testing/harness.ts";
+
+/** A real server, a sound gate, and a gate whose calls can be delayed or broken by the last part of their path. */
+async function connect() {
+  const dataDir = tempDir();
+  await serve(dataDir);
+  const faults: Record<string, ((pass: () => ReturnType<Send>) => ReturnType<Send>) | undefined> = {};
+  const counts: Record<string, number> = {};
+  let stream = new AbortController();
+  const send: Send = ({ url, signal, ...init }) => {
+    const action = url.split("/").at(-1) ?? "";
+    counts[action] = (counts[action] ?? 0) + 1;
+    if (action === "attach") stream = new AbortController();
+    const either = action === "attach" ? AbortSignal.any([signal, stream.signal]) : signal;
+    const pass = async () => {
+      const { status, body } = await fetch(url, { ...init, signal: either });
+      return { status, body: body as AsyncIterable<Uint8Array> };
+    };
+    return faults[action]?.(pass) ?? pass();
+  };
+  const flaky = await closing(createRemoteGate({ dataDir }, send));
+  return { gate: await closing(connectGate({ dataDir })), flaky, faults, counts, cut: () => stream.abort() };
+}
+
+const refuse = () => Promise.reject(new Error("down"));
+
+it("calls the handler once when a start is offered again while its acknowledgement retries", async () => {
+  const { gate, flaky, faults, counts, cut } = await connect();
+  const over = deferred();
+  const handler = vi.fn(() => over.promise);
+  await flaky.work("chat", handler);
+  faults.acknowledge = refuse;
+  await gate.submit({ id: "turn", worker: "chat" });
+  await expect.poll(() => counts.acknowledge).toBeGreaterThan(0);
+  cut();
+  await expect.poll(() => counts.attach).toBe(2);
+  await gate.wait("turn");
+  faults.acknowledge = undefined;
+  await expect.poll(() => handler.mock.calls.length).toBe(1);
+  await gate.status();
+  over.resolve();
+  expect(await gate.wait("turn", { until: "end" })).toMatchObject({ outcome: "completed", attempt: 1 });
+  expect(handler).toHaveBeenCalledOnce();
+});
+
+it("attaches again after it is evicted for silence", async () => {
+  const { gate, flaky, faults, counts } = await connect();
+  faults.renew = refuse;
+  await flaky.work("chat", vi.fn(), { leaseMs: 200 });
+  await expect.poll(() => counts.attach).toBeGreaterThan(1);
+  faults.renew = undefined;
+  await gate.submit({ id: "turn", worker: "chat" });
+  expect((await gate.wait("turn", { until: "end" })).outcome).toBe("completed");
+});
+
+it.each(["end", "requeue"] as const)("aborts a handler whose turn was lost while away (ifLost %s)", async (ifLost) => {
+  const { gate, flaky, faults, cut } = await connect();
+  const started = deferred<RunningTurn>();
+  const onLost = vi.fn();
+  const handler = (turn: RunningTurn) => {
+    started.resolve(turn);
+    return turn.attempt === 1 ? untilAborted(turn.signal) : undefined;
+  };
+  await flaky.work("chat", handler, { onLost });
+  await gate.submit({ id: "turn", worker: "chat", ifLost, leaseMs: 200 });
+  const { signal } = await started.promise;
+  faults.attach = refuse;
+  cut();
+  await expect.poll(async () => (await gate.get("turn")).state, { timeout: 20_000 }).not.toBe("running");
+  faults.attach = undefined;
+  await expect(untilAborted(signal)).rejects.toMatchObject({ code: "lost" });
+  const expected = ifLost === "end" ? { outcome: "lost", attempt: 1 } : { outcome: "completed", attempt: 2 };
+  expect(await gate.wait("turn", { until: "end" })).toMatchObject(expected);
+  await expect.poll(() => onLost.mock.calls.length).toBe(ifLost === "end" ? 1 : 0);
+});
+
+it("does not begin a run's work while its turn is suspended", async () => {
+  const { gate, flaky, faults, counts } = await connect();
+  const suspended = deferred();
+  faults.wait = (pass) => suspended.promise.then(pass);
+  const onWait = vi.fn();
+  const done = flaky.run({ id: "turn", held: true, onWait }, (turn) => turn.state);
+  await expect.poll(() => counts.wait).toBe(1);
+  await gate.unhold("turn");
+  await gate.suspend("turn");
+  suspended.resolve();
+  await expect.poll(() => onWait.mock.lastCall).toMatchObject([{ reason: "delegated" }]);
+  await gate.resume("turn");
+  expect(await done).toBe("running");
+});
