@@ -103,14 +103,15 @@ export class WeightedList<T> extends SortedList<T> {
     this.weigh = weigh;
   }
 
-  firstHeavierThan(weight: number): T | undefined {
+  firstHeavierThan(weight: number, except?: T): T | undefined {
     for (const chunk of this.chunks) {
       let heaviest = this.heaviest.get(chunk);
       if (heaviest === undefined) {
         heaviest = chunk.reduce((most, item) => Math.max(most, this.weigh(item)), 0);
         this.heaviest.set(chunk, heaviest);
       }
-      if (heaviest > weight) return chunk.find((item) => this.weigh(item) > weight);
+      const found = heaviest > weight ? chunk.find((item) => item !== except && this.weigh(item) > weight) : undefined;
+      if (found !== undefined) return found;
     }
     return undefined;
   }

@@ -31,11 +31,14 @@ export const tokenRate: QuotaLimit = (state, quota, turn) => {
   // An estimate that outgrew the bucket starts on a full one; no estimate still waits for a debt to clear.
   const needOf = (tokens: number): number => Math.min(rate.capacity, Math.max(1, tokens));
   const level = levelOf(quota.record.tokens, rate, state.time.nowMs);
-  const older = level < rate.capacity ? quota.estimates?.firstHeavierThan(level) : undefined;
-  if (older !== undefined && byPriority(older, turn) < 0) {
-    return { ...shortOf(quota, "tokens", rate, needOf(older.estimatedTokens)), blockedBy: [older] };
-  }
   const claim = quotaClaim(state, quota, turn);
-  const needed = needOf(turn.estimatedTokens) + (claim?.isKept ? needOf(claim.claimant.estimatedTokens) : 0);
+  const claimant = claim?.isKept ? claim.claimant : undefined;
+  const kept = claimant === undefined ? 0 : needOf(claimant.estimatedTokens);
+  // What is kept for the claimant is out of every other turn's reach, older ones included.
+  const older = level - kept < rate.capacity ? quota.estimates?.firstHeavierThan(level - kept, claimant) : undefined;
+  if (older !== undefined && byPriority(older, turn) < 0) {
+    return { ...shortOf(quota, "tokens", rate, needOf(older.estimatedTokens) + kept, claim), blockedBy: [older] };
+  }
+  const needed = needOf(turn.estimatedTokens) + kept;
   return level >= needed ? undefined : shortOf(quota, "tokens", rate, needed, claim);
 };

@@ -37,9 +37,9 @@ const tokens: QuotaRule = (world, row, ahead, quota) => {
   if (size === undefined || row.state !== "waiting") return false;
   const left = size - world.spent(quota, "tokens") + ROUNDING;
   const need = (each: Row): number => Math.min(size, each.record.spec.estimatedTokens || 1);
-  if (ahead.some((each) => each.state === "waiting" && each.quotas.includes(quota) && need(each) > left)) return true;
   const claimant = shareKeptFor(world, ahead, quota);
-  return need(row) + (claimant ? need(claimant) : 0) > left;
+  const rivals = ahead.filter((each) => each !== claimant && each.state === "waiting" && each.quotas.includes(quota));
+  return [...rivals, row].some((each) => need(each) + (claimant ? need(claimant) : 0) > left);
 };
 
 const QUOTA_RULES = [slots, requests, tokens];
