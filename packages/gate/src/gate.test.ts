@@ -66,9 +66,10 @@ it("renews at a third of the lease, only while the work lasts", async () => {
   expect(names()).toEqual(["submit", "renew", "renew", "renew", "finish"]);
 });
 
-it("takes a suspended turn as started", async () => {
-  const { gate } = recorded(() => ({ state: "suspended" }));
-  expect(await gate.run({}, (turn) => turn.state)).toBe("suspended");
+it("waits on when it finds its turn suspended", async () => {
+  const { gate, names } = recorded((_call, index) => (index < 2 ? { state: "suspended" } : undefined));
+  expect(await gate.run({}, (turn) => turn.state)).toBe("running");
+  expect(names()).toEqual(["submit", "wait", "wait", "finish"]);
 });
 
 it("does no work for a turn that was cancelled just as it started", async () => {
