@@ -1,6 +1,7 @@
 import type { ProcessIdentity } from "@turngate/contracts";
 import type { LiveTurn } from "@turngate/scheduler";
 import type { StoreService } from "@turngate/store";
+import * as Effect from "effect/Effect";
 import type { Command } from "./command.ts";
 import { Events } from "./events.ts";
 import { History } from "./history.ts";
@@ -20,6 +21,8 @@ export class Core {
   readonly embeddedIn: ProcessIdentity | undefined;
   readonly inbox = new Inbox();
   readonly workers = new Workers(this.inbox);
+  /** Opened when a measured turn ends while another waits for memory. */
+  readonly memoryFreed: Effect.Latch = Effect.unsafeMakeLatch();
   readonly events: Events;
   readonly leases: Leases;
   readonly waits: Waits;

@@ -146,6 +146,8 @@ export class Loop {
     for (const turn of changed) {
       if (turn.progress.state !== "ended") continue;
       leases.drop(turn.id);
+      const wasMeasured = turn.progress.peakBytes !== undefined;
+      if (wasMeasured && batch.scheduler.waitsForMemory(this.core.machine.name)) this.core.memoryFreed.unsafeOpen();
       history.noteEnded(batch.time.wallMs);
     }
     workers.announce(changed, batch);

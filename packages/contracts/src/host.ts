@@ -19,6 +19,8 @@ export interface HostSample {
   readings: Partial<Record<SignalName, number | null>>;
   /** The smaller of the host's and the watched cgroup's figures. Reclaimable cache is available. */
   memory: { totalBytes: number; availableBytes: number } | null;
+  /** The memory of each registered process tree that could be measured, by turn id. */
+  trees?: [turnId: string, bytes: number][];
 }
 
 /** A process, told apart from a later one with the same pid by an opaque start time. */

@@ -19,6 +19,11 @@ export interface Processes {
   identify(pid: number): Promise<ProcessIdentity | null>;
   isAlive(process: ProcessIdentity): Promise<boolean>;
   /**
+   * The memory of each root's tree, in one pass over the process table; `null` for a root that is gone. A process
+   * counts toward its nearest root alone, and a root that is given several times is shared out evenly.
+   */
+  measureTrees(roots: readonly ProcessIdentity[]): Promise<(number | null)[]>;
+  /**
    * Kills the process and its descendants, and says how many. It kills nothing when the start time
    * differs, and never this process or one of its ancestors.
    */

@@ -1,5 +1,6 @@
 import type { HostSettings } from "@turngate/contracts";
 import { SortedList } from "./collections/sorted-list.ts";
+import { Durations } from "./durations.ts";
 import { type Aged, byAge, type LiveTurn } from "./live-turn.ts";
 import type { Monitor } from "./monitor.ts";
 
@@ -32,6 +33,9 @@ export class Host {
   slots = 0;
   running = 0;
   promisedBytes = 0;
+  /** The highest peak among each profile's started turns. */
+  readonly livePeaks = new Map<string, number>();
+  readonly durations = new Durations();
   /** Suspended parents whose slot is kept, because a child of theirs waits on a limit. */
   readonly lenders = new SortedList<LiveTurn, Aged>(byAge);
 

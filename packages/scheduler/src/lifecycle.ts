@@ -1,5 +1,6 @@
 import type { Outcome, Progress } from "@turngate/contracts";
 import { chargeStart, refund } from "./charges.ts";
+import { closeMeasurement } from "./forecast.ts";
 import { index, update } from "./indexes.ts";
 import type { LiveTurn } from "./live-turn.ts";
 import type { Placement } from "./placement.ts";
@@ -65,6 +66,8 @@ export function resume(state: State, turn: LiveTurn): void {
 
 export function end(state: State, turn: LiveTurn, outcome: Outcome): void {
   const { parent, isBlockingChild } = turn;
+  closeMeasurement(state, turn, outcome === "completed");
+  if (turn.isStarted && outcome !== "lost") noteDuration(state, turn);
   dismissDependents(state, turn);
   update(state, turn, (progress) => {
     progress.state = "ended";
@@ -80,6 +83,12 @@ export function end(state: State, turn: LiveTurn, outcome: Outcome): void {
   if (parent === null) return;
   unlink(turn, parent);
   if (isBlockingChild && !parent.waitsForOthers) suspend(state, parent);
+}
+
+function noteDuration(state: State, turn: LiveTurn): void {
+  const durationMs = state.time.nowMs - (turn.progress.startedAtMs ?? 0);
+  turn.host?.durations.add(durationMs);
+  for (const quota of turn.quotas) quota.durations.add(durationMs);
 }
 
 function unlink(turn: LiveTurn, parent: LiveTurn): void {
@@ -109,6 +118,7 @@ function unstart(state: State, turn: LiveTurn, change: (progress: Progress) => v
     end(state, turn, "cancelled");
     return;
   }
+  closeMeasurement(state, turn, false);
   dismissDependents(state, turn);
   update(state, turn, (progress) => {
     progress.state = "waiting";

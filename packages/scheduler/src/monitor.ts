@@ -39,6 +39,8 @@ export class Monitor {
   cpuBusy = false;
   memory: HostSample["memory"] = null;
   sampledAtMs = 0;
+  /** The process trees of started turns, by turn id. */
+  readonly trees = new Map<string, { bytes: number; peakBytes: number }>();
   private memoryMisses = 0;
   private readonly known = new Map<SignalName, Signal>();
 

@@ -1,6 +1,7 @@
 import { named, type QuotaSettings, type QuotaStatus, type Settings } from "@turngate/contracts";
 import type { Bucket, Rate } from "./bucket.ts";
 import { WeightedList } from "./collections/sorted-list.ts";
+import { Durations } from "./durations.ts";
 import { Waitlist } from "./line.ts";
 import { byPriority, type LiveTurn, type ProviderRoute } from "./live-turn.ts";
 
@@ -52,6 +53,7 @@ export class Quota {
   tokenRate: Rate | undefined;
 
   readonly holders = new Set<LiveTurn>();
+  readonly durations = new Durations();
   readonly waitlist = new Waitlist();
   /** Turns in line that come with an estimate. */
   estimates: WeightedList<LiveTurn> | null = null;

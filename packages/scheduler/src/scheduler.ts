@@ -33,6 +33,7 @@ import { Journal } from "./journal.ts";
 import { end, undoStart } from "./lifecycle.ts";
 import type { LiveTurn } from "./live-turn.ts";
 import { load } from "./load.ts";
+import { fadeProfile } from "./profiles.ts";
 import { pump } from "./pump.ts";
 import { forgetWhenAtRest, reconfigureQuota } from "./quotas.ts";
 import { turnsWithNewReason } from "./reading/explain.ts";
@@ -93,9 +94,9 @@ export class Scheduler {
   /** When `advance` and `pump` next have something to do; `Infinity` if only a command can give them any. */
   get nextDeadlineMs(): number {
     if (!this.isPumping) return Infinity;
-    const { line, waitTimeouts, backoffs, idleQuotas, time } = this.state;
+    const { line, waitTimeouts, backoffs, idleQuotas, fadingProfiles, time } = this.state;
     const expiryMs = waitTimeouts.nextAtMs + time.asleepMs;
-    return Math.min(line.retries.nextAtMs, expiryMs, backoffs.nextAtMs, idleQuotas.nextAtMs);
+    return Math.min(line.retries.nextAtMs, expiryMs, backoffs.nextAtMs, idleQuotas.nextAtMs, fadingProfiles.nextAtMs);
   }
 
   advance(time: Time): void {
@@ -107,6 +108,10 @@ export class Scheduler {
     for (const turn of state.backoffs.takeDue(time.nowMs)) reconsider(state, turn);
     for (const waitlist of state.line.retries.takeDue(time.nowMs)) state.line.wake(waitlist);
     for (const quota of state.idleQuotas.takeDue(time.nowMs)) forgetWhenAtRest(state, quota);
+    for (const name of state.fadingProfiles.takeDue(time.nowMs)) {
+      fadeProfile(state, name);
+      for (const host of state.hosts.values()) refreshPromises(state, host);
+    }
   }
 
   /** Does nothing unless something has changed since it last ran. */
@@ -236,9 +241,24 @@ export class Scheduler {
     const host = state.host(hostName);
     const { pressure, cpuBusy } = host.monitor;
     host.monitor.observe(sample, host.settings.pacing, state.time.nowMs);
+    for (const [id, bytes] of sample.trees ?? []) {
+      if (state.turns.get(id)?.host !== host || state.turns.get(id)?.progress.process === undefined) continue;
+      host.monitor.trees.set(id, { bytes, peakBytes: Math.max(bytes, host.monitor.trees.get(id)?.peakBytes ?? 0) });
+    }
     refreshPromises(state, host);
     const levelsChanged = pressure !== host.monitor.pressure || cpuBusy !== host.monitor.cpuBusy;
     if (host.settings.paceByHostLoad && (levelsChanged || host.record.tooLarge !== undefined)) this.hasCause = true;
+  }
+
+  /** What the next sample of this host should measure. */
+  processesOn(hostName: string): [turnId: string, process: ProcessIdentity][] {
+    const started = [...this.state.host(hostName).started];
+    return started.flatMap(({ id, progress: { process } }) => (process === undefined ? [] : [[id, process]]));
+  }
+
+  /** Whether a turn waits for this host's memory, so that a fresh sample could start it. */
+  waitsForMemory(hostName: string): boolean {
+    return this.state.host(hostName).record.tooLarge !== undefined;
   }
 
   /** Adds a value of the caller's own to the next commit. */

@@ -6,6 +6,7 @@ import { Journal } from "./journal.ts";
 import { Line, Waitlist } from "./line.ts";
 import { type Aged, byAge, byPriority, type LiveTurn } from "./live-turn.ts";
 import { Monitor } from "./monitor.ts";
+import type { Profile } from "./profiles.ts";
 import type { Quota } from "./quota.ts";
 import type { Thread } from "./thread.ts";
 
@@ -55,6 +56,7 @@ export class State {
   readonly quotas = new Map<string, Quota>();
   readonly hosts = new Map<string, Host>();
   readonly turnsOfWorker = new Map<string, Set<LiveTurn>>();
+  readonly profiles = new Map<string, Profile>();
   readonly counts: Counts = { running: 0, suspended: 0, waiting: 0 };
   /** Waiting turns that `maxWaiting` counts. */
   boundedWaiting = 0;
@@ -73,6 +75,7 @@ export class State {
   /** On the clock less time asleep. */
   readonly waitTimeouts = new Deadlines<LiveTurn>();
   readonly backoffs = new Deadlines<LiveTurn>();
+  readonly fadingProfiles = new Deadlines<string>();
   readonly idleQuotas = new Deadlines<Quota>();
 
   constructor(settings: Settings, surroundings: Surroundings, time: Time) {

@@ -95,6 +95,7 @@ class Harness {
       ...machine,
       processes: {
         identify: (pid) => processes.identify(pid === process.pid ? ownPid : pid),
+        measureTrees: (roots) => processes.measureTrees(roots),
         killTree: (target) => processes.killTree(target),
         isAlive: (target) => {
           this.processChecks++;

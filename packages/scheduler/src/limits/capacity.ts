@@ -25,6 +25,7 @@ export const capacity: HostLimit = (state, host, turn) => {
     reason: "capacity",
     message: () => waitMessages.capacity(host.slots, cap, Math.min(kept, cap - host.slots)),
     retryAtMs: kept > 0 ? keeperRelentsAtMs(state, host, turn) : Infinity,
+    waitMs: (ahead) => host.durations.untilFreedMs(ahead + 1 + Math.max(0, host.slots - cap), cap),
     blockedBy: keeper === undefined ? host.started : withKeeper(keeper, host.started),
   };
 };

@@ -13,6 +13,7 @@ export const concurrency: QuotaLimit = (state, quota, turn) => {
     reason: `${quota.kind}_limit`,
     message: () => waitMessages.concurrency(quota.label, used, limit, kept),
     retryAtMs: orSpellEnd(Infinity, claim),
+    waitMs: (ahead) => quota.durations.untilFreedMs(ahead + 1 + Math.max(0, used - limit), limit),
     blockedBy: quota.holders,
   };
 };

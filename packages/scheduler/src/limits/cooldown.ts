@@ -28,7 +28,12 @@ export const cooldown: QuotaLimit = ({ time: { nowMs } }, quota) => {
   if (current === undefined || nowMs >= cooldownEndsAtMs(current)) return undefined;
   if (nowMs < current.untilMs) {
     const message = (): string => waitMessages.cooldown(quota.label, current.untilMs - nowMs);
-    return { reason: "cooldown", message, retryAtMs: current.untilMs };
+    return {
+      reason: "cooldown",
+      message,
+      retryAtMs: current.untilMs,
+      waitMs: (ahead) => current.untilMs - nowMs + Math.ceil(Math.log2(ahead + 1)) * DOUBLING_MS,
+    };
   }
   if (current.probedAtMs === undefined) return undefined;
   const seconds = Math.floor((nowMs - current.probedAtMs) / DOUBLING_MS);

@@ -10,6 +10,8 @@ export interface Shortage {
   message: () => string;
   /** When time alone may change the answer; `Infinity` if only an event can. */
   retryAtMs: number;
+  /** A guess at the wait of a turn with so many ahead of it; `undefined` with nothing to go by. */
+  waitMs?: (ahead: number) => number | undefined;
   /** The turns that have what is lacking. */
   blockedBy?: Iterable<LiveTurn>;
   /** A younger turn may still find room. Without this, none can. */

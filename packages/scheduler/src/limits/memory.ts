@@ -27,6 +27,10 @@ export const memory: HostLimit = (state, host, turn) => {
     reason: "host_memory",
     message: () => (needed > spare ? waitMessages.memory(needed, spare) : waitMessages.memoryKept(claimed)),
     retryAtMs: orSpellEnd(unstallsAtMs, claim),
+    waitMs: (ahead) =>
+      host.running === 0
+        ? unstallsAtMs - state.time.nowMs + ahead * host.settings.pacing.intervalMs
+        : host.durations.untilFreedMs(ahead + 1, host.running),
     blockedBy: needed <= spare && claim !== undefined ? [claim.claimant] : host.started,
     passable: spare >= 0,
   };

@@ -34,5 +34,6 @@ export const pacing: HostLimit = (state, host, turn) => {
     reason: "host_load",
     message: () => waitMessages.hostPaced(pressure === "elevated" ? worst : "cpu", host.settings.pacing.intervalMs),
     retryAtMs: isDue ? keeperRelentsAtMs(state, host, turn) : dueAtMs,
+    waitMs: (ahead) => Math.max(0, dueAtMs - state.time.nowMs) + ahead * host.settings.pacing.intervalMs,
   };
 };

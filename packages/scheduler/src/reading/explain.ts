@@ -5,6 +5,7 @@ import type { Lane } from "../line.ts";
 import type { LiveTurn, OwnReason } from "../live-turn.ts";
 import type { State } from "../state.ts";
 import { shortageOf } from "../verdict.ts";
+import { inMs, ownWaitMs, rivalsAhead } from "./estimate.ts";
 
 const MAX_BLOCKED_BY = 10;
 
@@ -61,11 +62,23 @@ export function explain(state: State, turn: LiveTurn): WaitingOn | null {
   if (ownReason !== null) {
     const blocker = ownReason === "thread_order" ? turn.thread?.blockerOf(turn) : undefined;
     const message = ownMessage(state, turn, ownReason);
-    return { reason: ownReason, message, position, blockedBy: blocker ? [blocker.id] : [], estimatedStartAt: null };
+    return {
+      reason: ownReason,
+      message,
+      position,
+      blockedBy: blocker ? [blocker.id] : [],
+      estimatedStartAt: inMs(state, ownWaitMs(state, turn)),
+    };
   }
-  const { reason, message, blockedBy } = laneShortage(state, lane as Lane);
+  const { reason, message, blockedBy, waitMs } = laneShortage(state, lane as Lane);
   noteShown(lane as Lane, reason);
-  return { reason, message: message(), position, blockedBy: firstIds(blockedBy), estimatedStartAt: null };
+  return {
+    reason,
+    message: message(),
+    position,
+    blockedBy: firstIds(blockedBy),
+    estimatedStartAt: inMs(state, waitMs?.(rivalsAhead(state, turn, reason))),
+  };
 }
 
 function noteShown(lane: Lane, reason: WaitReason): void {

@@ -1,4 +1,4 @@
-import type { HostStatus, QuotaStatus, Settings, Status } from "@turngate/contracts";
+import type { HeavyTurn, HostStatus, QuotaStatus, Settings, Status } from "@turngate/contracts";
 import { type Bucket, levelOf, type Rate } from "../bucket.ts";
 import { floorBytes } from "../forecast.ts";
 import type { Host } from "../host.ts";
@@ -8,6 +8,15 @@ import type { State } from "../state.ts";
 import { timestampOf } from "./timestamp.ts";
 
 const MAX_QUOTAS_SHOWN = 200;
+const HEAVIEST_SHOWN = 5;
+
+function heaviestOn({ started, monitor }: Host): HeavyTurn[] {
+  const measured = [...started].flatMap(({ id, spec }) => {
+    const bytes = monitor.trees.get(id)?.bytes;
+    return bytes === undefined ? [] : [{ id, threadId: spec.threadId ?? null, label: spec.label ?? null, bytes }];
+  });
+  return measured.sort((a, b) => b.bytes - a.bytes).slice(0, HEAVIEST_SHOWN);
+}
 
 export function hostStatus(host: Host): HostStatus {
   const { pressure, cpuBusy, signals, memory } = host.monitor;
@@ -20,7 +29,7 @@ export function hostStatus(host: Host): HostStatus {
     cpuBusy,
     signals,
     memory: memory && { ...memory, promisedBytes: host.promisedBytes, floorBytes: floorBytes(host, memory.totalBytes) },
-    heaviest: [],
+    heaviest: pressure === "elevated" || pressure === "severe" ? heaviestOn(host) : [],
   };
 }
 
