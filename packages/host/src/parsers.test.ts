@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import * as linux from "./linux-formats.ts";
 import { parsePressureLevel, parseVmStat } from "./macos.ts";
-import { parseProcessStat, parsePs } from "./process-table.ts";
+import { parseProcessMemory, parseProcessStat, parsePs } from "./process-table.ts";
 import { arcstats, cpuStat, meminfo, PROCESS_STAT, pressure, VM_STAT } from "./testing/samples.ts";
 
 const PIECES = [..."0123456789 \n\t\0:.,-()/\\=é", "NaN", "1e999", "9".repeat(400), "max", " - ", "\ud800"];
@@ -21,7 +21,8 @@ const PARSERS: [string, (text: string) => unknown, string][] = [
   ["sysctl", parsePressureLevel, "kern.memorystatus_vm_pressure_level: 2\n"],
   ["vm_stat", (text) => parseVmStat(text, 2 ** 35), VM_STAT],
   ["process stat", (text) => parseProcessStat(text, "boot"), PROCESS_STAT],
-  ["ps", parsePs, "  12  1 Ss  Fri Dec  4 08:00:00 2026\n"],
+  ["process memory", parseProcessMemory, "VmRSS:\t 9 kB\nRssAnon:\t 4 kB\nRssShmem:\t 1 kB\n"],
+  ["ps", parsePs, "  12  1 Ss 2048 Fri Dec  4 08:00:00 2026\n"],
 ];
 
 function numbersIn(value: unknown): number[] {
@@ -51,4 +52,9 @@ test.each(PARSERS)("the %s parser gives no error, NaN or negative number for dam
 test("a process's name cannot pose as its other fields", () => {
   const entry = { pid: 42, parentPid: 7, state: "running", startTime: "boot:5555" };
   expect(parseProcessStat(PROCESS_STAT, "boot")).toEqual(entry);
+});
+
+test("a process's mapped files are not its memory, unless the kernel gives only the sum", () => {
+  expect(parseProcessMemory("VmRSS:\t 90 kB\nRssAnon:\t 4 kB\nRssFile:\t 85 kB\nRssShmem:\t 1 kB\n")).toBe(5 * 1024);
+  expect(parseProcessMemory("VmRSS:\t 90 kB\n")).toBe(90 * 1024);
 });

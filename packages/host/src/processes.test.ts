@@ -40,7 +40,7 @@ describe.each([
   test("kills a child forked just after the first listing", async () => {
     const tree = start("read go; sleep 60 & echo $!; wait");
     const racing: ProcessTable = {
-      find: table.find,
+      ...table,
       async list() {
         const entries = await table.list();
         if (tree.printed.length === 0) tree.child.stdin.write("go\n");
@@ -63,7 +63,7 @@ describe.each([
   test("spares a process that the table shows as an ancestor", async () => {
     const tree = start("exec sleep 60");
     const adopted: ProcessTable = {
-      find: table.find,
+      ...table,
       list: async () =>
         (await table.list())
           .filter(({ pid }) => pid === tree.pid || pid === process.pid)
@@ -74,6 +74,24 @@ describe.each([
     const ancestor = await identify(tree.pid);
     expect(await processesOf(adopted).killTree(ancestor)).toBe(0);
     expect(await processes.isAlive(ancestor)).toBe(true);
+  });
+
+  test("measures a grandchild toward its nearest root, and shares out a root given twice", async () => {
+    const hold =
+      "globalThis.held = Buffer.alloc(100e6, 1); console.log(String(process.pid)); setTimeout(() => {}, 6e4)";
+    const tree = start(`("${process.execPath}" -e '${hold}' & wait) & wait`);
+    await expect.poll(() => tree.printed.length, PATIENCE).toBe(1);
+    const root = await identify(tree.pid);
+    const holder = await identify(tree.printed[0] as number);
+    const megabytes = async (...roots: (typeof root)[]) =>
+      (await processes.measureTrees(roots)).map((bytes) => bytes && bytes / 1e6);
+    const between = (low: number, high: number) => expect.toSatisfy((size) => size > low && size < high);
+    expect(await megabytes(root, { ...holder, startTime: "earlier" })).toEqual([between(100, 200), null]);
+    expect(await megabytes(root, holder)).toEqual([between(0, 20), between(100, 200)]);
+    expect(await megabytes(root, root)).toEqual([between(50, 100), between(50, 100)]);
+    await processes.killTree(root);
+    await tree.allEnded;
+    expect(await megabytes(root)).toEqual([null]);
   });
 
   test("numbers that are no pid identify nothing", async () => {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ProcessIdentity } from "@turngate/contracts";
-import { type ProcessEntry, type ProcessTable, processTableOf } from "./process-table.ts";
+import { measureTrees } from "./measure-trees.ts";
+import { childrenByParent, type ProcessEntry, type ProcessTable, processTableOf } from "./process-table.ts";
 import type { Processes } from "./sensors.ts";
 
 /** A process in an uninterruptible wait may never stop, so the search for its children has to end anyway. */
@@ -20,7 +21,12 @@ export function processesOf(table: ProcessTable): Processes {
   async function isAlive({ pid, startTime }: ProcessIdentity): Promise<boolean> {
     return (await identify(pid))?.startTime === startTime;
   }
-  return { identify, isAlive, killTree: async (root) => ((await isAlive(root)) ? killTree(table, root) : 0) };
+  return {
+    identify,
+    isAlive,
+    measureTrees: (roots) => measureTrees(table, roots),
+    killTree: async (root) => ((await isAlive(root)) ? killTree(table, root) : 0),
+  };
 }
 
 /**
@@ -76,12 +82,7 @@ function ownLine(listing: Map<number, ProcessEntry>): Set<number> {
 
 /** Adds the living descendants of `members` to it, parents first, and gives those that are new. */
 function adoptDescendants(members: Map<number, string>, listing: Map<number, ProcessEntry>): number[] {
-  const children = new Map<number, ProcessEntry[]>();
-  for (const entry of listing.values()) {
-    const siblings = children.get(entry.parentPid);
-    if (siblings) siblings.push(entry);
-    else children.set(entry.parentPid, [entry]);
-  }
+  const children = childrenByParent(listing.values());
   const found: number[] = [];
   for (const [pid, startTime] of members) {
     for (const child of children.get(pid) ?? []) {
