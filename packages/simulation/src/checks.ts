@@ -1,9 +1,10 @@
 import type { StoredState, TurnRecord } from "@turngate/contracts";
 import type { Scheduler, Time } from "@turngate/scheduler";
-import { describeState } from "./inspect.ts";
+import { describeState, promisedBytesOf } from "./inspect.ts";
+import { isMeasured, type Peak } from "./reference/forecast.ts";
 import { ROUNDING, skipsLimits } from "./reference/rules.ts";
 import type { Row, World } from "./reference/world.ts";
-import { Violation } from "./scenario.ts";
+import { HOST, Violation } from "./scenario.ts";
 
 const UNITS = ["requests", "tokens"] as const;
 const shown = (quota: string): string => quota.replaceAll("\n", " ");
@@ -54,6 +55,27 @@ export function checkBookkeeping(expected: World, actual: World): void {
       throw new Violation("bookkeeping", `${shown(quota)} has spent ${spent} ${unit}, not ${due}`);
     }
   }
+}
+
+export function checkPromised(expected: World, scheduler: Scheduler): void {
+  const [due, promised] = [expected.promisedBytes(), promisedBytesOf(scheduler)];
+  if (due !== promised) throw new Violation("forecast", `${promised} bytes are promised, not ${due}`);
+}
+
+export function checkProcesses(scheduler: Scheduler): void {
+  const due = [...scheduler.turns.values()].filter(isMeasured).map(({ id }) => id);
+  const asked = scheduler.processesOn(HOST).map(([id]) => id);
+  if (due.sort().join() !== asked.sort().join())
+    throw new Violation("forecast", `[${asked}] are measured, not [${due}]`);
+}
+
+export function checkPeaks({ entries }: StoredState, peaks: readonly Peak[]): void {
+  const due = peaks.map(({ profile, bytes, atMs }) => `profile ${profile} ${bytes}@${atMs}`);
+  const stored = entries.flatMap(([key, value]) =>
+    key.startsWith("profile\n") ? (value as number[][]).map((peak) => `${shown(key)} ${peak.join("@")}`) : [],
+  );
+  if (due.sort().join() === stored.sort().join()) return;
+  throw new Violation("learning", `the store has [${stored}], but the rules keep [${due}]`);
 }
 
 /** A request or a blocking child is as old as its parent; any other turn is younger than all before it. */

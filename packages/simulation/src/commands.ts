@@ -152,6 +152,15 @@ const definitions = {
     ),
     needsWorkers: true,
   },
+  register: onTurn(4, isStarted, ({ scheduler }, turn, { variant }) =>
+    scheduler.registerProcess(turn, { pid: 100 + (variant % 2), startTime: "1" }),
+  ),
+  missSamples: {
+    weight: 2,
+    apply(service, { variant }) {
+      for (let left = nth([1, 5, 6], variant); left > 0; left--) service.missSample();
+    },
+  } as Definition,
   configure: { weight: 5, apply: (service, { patch = {} }) => service.configure(patch) } as Definition,
   sample: {
     weight: 7,

@@ -22,9 +22,15 @@ const isRunning = (turn: LiveTurn): boolean => turn.progress.state === "running"
 /** Lifts whatever may rightly hold a turn for ever. Every limit, and a shortage of memory, stays. */
 async function release(service: Service): Promise<void> {
   const { reading } = service.sensed;
+  const signals = {
+    ...reading.signals,
+    memoryFull: Math.min(3, reading.signals.memoryFull),
+    cgroupMemoryFull: 0,
+    ioFull: 0,
+  };
   await service.batch([
     command("configure", { patch: { paused: false } }),
-    command("sample", { reading: { ...reading, memoryFull: Math.min(3, reading.memoryFull) } }),
+    command("sample", { reading: { ...reading, signals } }),
     command("attach", { variant: 63 }),
     ...liveTurns(service).flatMap(({ id, progress }) => [
       ...(progress.held ? [command("unhold", { id })] : []),

@@ -9,7 +9,13 @@ const FAULTS = [
     "host.slots + kept < cap",
     "host.slots + kept <= cap",
   ],
-  ["a quota admits one too many", "hard limit", "limits/concurrency.ts", "used + kept < limit", "used + kept <= limit"],
+  [
+    "a quota admits one too many",
+    "hard limit|bookkeeping",
+    "limits/concurrency.ts",
+    "used + kept < limit",
+    "used + kept <= limit",
+  ],
   [
     "a busy thread starts another turn",
     "thread order|bookkeeping",
@@ -35,6 +41,24 @@ const FAULTS = [
     "limits/rates.ts",
     "byPriority(older, turn) < 0",
     "false",
+  ],
+  ["memory in use is promised too", "forecast|reference", "forecast.ts", " - tree.bytes", ""],
+  [
+    "a running turn's peak is not heard",
+    "forecast|reference",
+    "forecast.ts",
+    "host.livePeaks.clear();",
+    "host.livePeaks.set = () => host.livePeaks;",
+  ],
+  ["a turn cut short lowers the forecast", "learning", "lifecycle.ts", 'outcome === "completed"', "true"],
+  ["peaks never fade", "learning|forecast|reference|deadline", "profiles.ts", "14 * 86_400_000", "Infinity"],
+  ["profiles are not loaded", "reload|forecast|learning", "load.ts", "key.startsWith(PROFILE_ENTRY)", "false"],
+  [
+    "an unreadable sensor holds turns for ever",
+    "reference|bookkeeping",
+    "monitor.ts",
+    "MISSES_TO_UNKNOWN = 6",
+    "MISSES_TO_UNKNOWN = Infinity",
   ],
 ];
 

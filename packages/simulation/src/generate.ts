@@ -1,10 +1,13 @@
 import type { QuotaSettings, SettingsPatch, StoredSpec } from "@turngate/contracts";
 import { COMMANDS, type CommandName } from "./commands.ts";
 import { Random } from "./random.ts";
-import { type Command, GIB, type Reading, type Scenario, type Step, THREADS, WORKER } from "./scenario.ts";
+import { type Command, DAY_MS, GIB, type Reading, type Scenario, type Step, THREADS, WORKER } from "./scenario.ts";
 
-const FEATURES = ["cap", "pacing", "slots", "rates", "pools", "threads", "workers", "flags"] as const;
+const FEATURES = ["cap", "pacing", "slots", "rates", "pools", "threads", "workers", "flags", "trees"] as const;
 const DURATIONS_MS = [1, 1000, 10_000, 30_000, 61_000, 130_000];
+const AGES_MS = [7 * DAY_MS, 14 * DAY_MS];
+const TREE_BYTES = [0, GIB / 8, GIB / 2, GIB, 2 * GIB, 3 * GIB, 6 * GIB];
+const PROFILES = ["build", "p"];
 
 /** Each seed uses some of the features and commands. With all at once, few would ever meet at a limit. */
 type Features = ReadonlySet<(typeof FEATURES)[number]>;
@@ -36,21 +39,31 @@ function patch(random: Random, uses: Features): SettingsPatch {
     () => ({ providers: { [random.of(["p", "q"])]: random.chance(30) ? null : dials(random, uses) } }),
     () => ({ paceByHostLoad: random.chance(70), pacing: { intervalMs: random.of([5000, 30_000]) } }),
     () => ({ memory: { forecast: random.chance(80), rampMs: random.of([1000, 60_000]) } }),
+    () => ({
+      memory: { defaultTurnBytes: random.of([null, GIB / 4, 3 * GIB]), floorBytes: random.of([null, 0, GIB]) },
+    }),
   ];
   return random.of(changes)();
 }
 
 function reading(random: Random): Reading {
   return {
-    memoryFull: random.of([0, 0, 0, 0, 1, 3, 5, 20]),
-    cpu: random.of([0, 0, 0, 0, 80, 95]),
+    signals: {
+      memorySome: random.maybe(12, [3, 4, 10]) ?? 0,
+      memoryFull: random.maybe(35, [0.5, 1, 3, 5, 20]) ?? 0,
+      cgroupMemoryFull: random.maybe(12, [2, 5, 8, 20]) ?? 0,
+      ioFull: random.maybe(12, [4, 10, 12, 30]) ?? 0,
+      cpu: random.maybe(25, [75, 85]) ?? 0,
+    },
     availableBytes: random.of([1, 4, 6, 8, 14]) * GIB,
+    treeBytes: Array.from({ length: 3 }, () => random.maybe(85, TREE_BYTES) ?? null),
   };
 }
 
 function spec(random: Random, uses: Features, name: CommandName): StoredSpec {
   const isRequest = name === "request" || (name === "submit" && random.chance(10));
   const flags = uses.has("flags") ? 10 : 0;
+  const declares = uses.has("trees") ? 20 : 60;
   const provider = random.maybe(isRequest ? 90 : 65, ["p", "p", "q"]);
   const worker = random.maybe(uses.has("workers") ? 45 : 0, [WORKER]);
   const all: StoredSpec = {
@@ -60,7 +73,8 @@ function spec(random: Random, uses: Features, name: CommandName): StoredSpec {
     model: random.maybe(provider === "p" ? 35 : 0, ["m"]),
     pools: random.maybe(uses.has("pools") ? 55 : 0, [["x"], ["x"], ["y:1"], ["x", "y:1"], ["y:2"]]),
     estimatedTokens: random.maybe(uses.has("rates") ? 60 : 0, [0, 100, 400, 600, 900]),
-    memoryBytes: random.maybe(uses.has("pacing") && !isRequest ? 60 : 0, [GIB / 2, 2 * GIB, 5 * GIB, 15 * GIB]),
+    memoryBytes: random.maybe(uses.has("pacing") && !isRequest ? declares : 0, [GIB / 2, 2 * GIB, 5 * GIB, 15 * GIB]),
+    profile: random.maybe(uses.has("trees") && !isRequest ? 50 : 0, PROFILES),
     worker,
     ifLost: random.maybe(worker === undefined ? 0 : 50, ["requeue"] as const),
     held: random.maybe(flags, [true]),
@@ -79,6 +93,24 @@ function command(random: Random, uses: Features, name: CommandName): Command {
   return made;
 }
 
+/** Registers several turns and samples them, which single commands would seldom do in that order. */
+function measurement(random: Random, uses: Features): Command[] {
+  return (["register", "register", "register", "sample"] as const).map((name) => command(random, uses, name));
+}
+
+/** Turns of one profile that run one after another, to give it a past. */
+function history(random: Random, length: number): Step[] {
+  const spec = { profile: random.of(PROFILES), startNow: true };
+  return Array.from({ length }, (_, at): Step[] => {
+    const on = (name: CommandName): Command => ({ name, pick: 0, variant: 0, id: `past${at}` });
+    const sample = { ...on("sample"), reading: { ...reading(random), treeBytes: [random.below(4 * 1024) * 2 ** 20] } };
+    return [
+      { kind: "batch", commands: [{ ...on("submit"), spec }] },
+      { kind: "batch", commands: [on("register"), sample, on("finish")], afterMs: 1000 },
+    ];
+  }).flat();
+}
+
 export function generate(seed: number): Scenario {
   const random = new Random(seed);
   const uses = new Set(FEATURES.filter(() => random.chance(55)));
@@ -88,14 +120,20 @@ export function generate(seed: number): Scenario {
     const isUsed = needsWorkers ? uses.has("workers") : name === "submit" || random.chance(65);
     for (let copies = isUsed ? weight : 0; copies > 0; copies--) names.push(name);
   }
+  const hasArrivals = random.chance(4);
+  // Room is kept in spells as long as the wait so far, so after days no bound in rounds would hold.
+  const passesDays = uses.has("trees") && !hasArrivals && random.chance(40);
+  const duration = (): number => random.of(passesDays && random.chance(50) ? AGES_MS : DURATIONS_MS);
   const step = (): Step => {
     const roll = random.below(100);
-    if (roll < 24) return { kind: roll < 18 ? "wait" : roll < 20 ? "sleep" : "restart", ms: random.of(DURATIONS_MS) };
+    if (roll < 24) return { kind: roll < 18 ? "wait" : roll < 20 ? "sleep" : "restart", ms: duration() };
     const commands = Array.from({ length: random.of([1, 1, 2, 4, 6]) }, () => command(random, uses, random.of(names)));
+    if (uses.has("trees") && random.chance(40)) commands.unshift(...measurement(random, uses));
     const fate = random.maybe(9, ["unpumped", "dropped", "landed"] as const);
-    return { kind: "batch", commands, fate, afterMs: random.maybe(10, DURATIONS_MS) };
+    return { kind: "batch", commands, fate, afterMs: random.maybe(10, [duration()]) };
   };
   const steps = Array.from({ length: random.chance(2) ? 50 : 4 + random.below(9) }, step);
+  if (uses.has("trees")) steps.unshift(...history(random, random.chance(2) ? 36 : random.below(3)));
   if (uses.has("workers")) steps.unshift({ kind: "batch", commands: [command(random, uses, "attach")] });
-  return { settings: settings(random, uses), reading: reading(random), steps, hasArrivals: random.chance(4) };
+  return { settings: settings(random, uses), reading: reading(random), steps, hasArrivals };
 }

@@ -21,14 +21,21 @@ export function withPendingChanges(stored: StoredState, scheduler: Scheduler): S
   };
 }
 
-/** A scheduler's state as lines that are equal for equal states, whatever order things happened in. */
+export const promisedBytesOf = (scheduler: Scheduler): number => stateOf(scheduler).host(undefined).promisedBytes;
+
+/**
+ * A scheduler's state as lines that are equal for equal states, whatever order things happened in.
+ * Estimated starts are left out: they rest on durations that are not stored.
+ */
 export function describeState(scheduler: Scheduler): string[] {
-  const { queue, hosts, quotas, counts, boundedWaiting } = stateOf(scheduler);
+  const { queue, hosts, quotas, counts, boundedWaiting, profiles, fadingProfiles } = stateOf(scheduler);
   const { nextSeq, keeperId, front } = queue;
   const lines = [
     `queue ${nextSeq} ${keeperId} ${front?.id} ${front?.sinceMs}`,
     `counts ${counts.running} ${counts.suspended} ${counts.waiting} ${boundedWaiting}`,
+    `next fading ${fadingProfiles.nextAtMs}`,
   ];
+  for (const [name, { peaks, expectedBytes }] of profiles) lines.push(`profile ${name} ${expectedBytes} ${peaks}`);
   for (const { name, record, slots, running, promisedBytes, lenders } of hosts.values()) {
     const claim = `${record.tooLarge?.id} ${record.tooLarge?.sinceMs}`;
     lines.push(`host ${name} ${record.lastStartAtMs} ${claim} ${slots} ${running} ${promisedBytes} ${lenders.size}`);

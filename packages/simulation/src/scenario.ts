@@ -3,14 +3,16 @@ import type { CommandName } from "./commands.ts";
 
 export const HOST = "here";
 export const GIB = 2 ** 30;
+export const DAY_MS = 86_400_000;
 export const THREADS = ["a", "b", "c"];
 export const WORKER = "w";
 export const INSTANCES = ["one", "two"];
 
 export interface Reading {
-  memoryFull: number;
-  cpu: number;
+  signals: Record<"memorySome" | "memoryFull" | "cgroupMemoryFull" | "ioFull" | "cpu", number>;
   availableBytes: number;
+  /** Dealt out to the live turns, registered or not. `null` is a process that was not found. */
+  treeBytes: (number | null)[];
 }
 
 /** A command names no turn. It picks among those that suit it, so it stays valid when a scenario is shrunk. */

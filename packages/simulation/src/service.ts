@@ -14,13 +14,17 @@ import {
   checkNoneLost,
   checkNoneOverdue,
   checkOrder,
+  checkPeaks,
+  checkProcesses,
+  checkPromised,
   checkReload,
   checkStarts,
 } from "./checks.ts";
 import { COMMANDS } from "./commands.ts";
 import { withPendingChanges } from "./inspect.ts";
+import { Forecast, type Peak } from "./reference/forecast.ts";
 import { referencePump } from "./reference/pump.ts";
-import { type Sensed, sense, TOTAL_BYTES } from "./reference/sensing.ts";
+import { miss, type Sensed, sense, TOTAL_BYTES } from "./reference/sensing.ts";
 import { World } from "./reference/world.ts";
 import { type Command, type Fate, HOST, type Reading, type Scenario, type Step, Violation } from "./scenario.ts";
 import type { SimulatedStore } from "./store.ts";
@@ -44,6 +48,8 @@ export class Service {
   private surroundings: Surroundings = surroundingsOf(HOST);
   private stored: StoredState = { turns: [], entries: [] };
   private storedSettings: Settings;
+  private readonly forecast = new Forecast();
+  private storedPeaks: readonly Peak[] = [];
   private lastId = 0;
 
   constructor({ settings, reading }: Scenario, store: SimulatedStore, trace?: string[]) {
@@ -70,13 +76,28 @@ export class Service {
   }
 
   sample(reading: Reading): void {
-    const { memoryFull, cpu, availableBytes } = reading;
-    this.note("sample", reading);
+    const { signals, availableBytes, treeBytes } = reading;
+    const trees = new Map<string, number>();
+    for (const turn of this.scheduler.turns.values()) {
+      const bytes = treeBytes[turn.seq % treeBytes.length];
+      if (typeof bytes !== "number") continue;
+      trees.set(turn.id, bytes);
+      this.forecast.measure(turn, bytes);
+    }
+    this.note("sample", signals, { availableBytes }, Object.fromEntries(trees));
     this.sensed = sense(this.sensed, reading, this.time.nowMs);
+    checkProcesses(this.scheduler);
     this.scheduler.observe(HOST, {
-      readings: { memoryFull, cpu },
+      readings: signals,
       memory: { totalBytes: TOTAL_BYTES, availableBytes },
+      trees: [...trees],
     });
+  }
+
+  missSample(): void {
+    this.note("unreadable sample");
+    this.sensed = miss(this.sensed);
+    this.scheduler.observe(HOST, { readings: {}, memory: null });
   }
 
   async perform(step: Step): Promise<void> {
@@ -90,6 +111,7 @@ export class Service {
     this.moveClock(step.ms, step.kind === "sleep" ? step.ms : 0);
     if (step.kind === "restart") {
       this.surroundings = surroundingsOf(HOST);
+      this.forecast.trees.clear();
       this.scheduler = this.build(await this.store.load());
       this.sensed = sense(undefined, this.sensed.reading, this.time.nowMs);
       this.sample(this.sensed.reading);
@@ -119,6 +141,7 @@ export class Service {
     this.mayEnd.clear();
     scheduler.isPumping = fate !== "unpumped";
     scheduler.advance(time);
+    if (scheduler.isPumping) this.forecast.fade(time.nowMs);
     for (const command of commands) this.apply(command);
 
     const pending = withPendingChanges(this.stored, scheduler);
@@ -144,17 +167,22 @@ export class Service {
     if (fate !== "dropped") {
       if (changes !== null) await this.store.commit(changes);
       this.storedSettings = scheduler.settings;
+      this.storedPeaks = this.forecast.peaks;
       for (const id of this.submitted) this.owed.add(id);
       for (const { id } of ended) this.owed.delete(id);
     }
     if (changes !== null) this.stored = await this.store.load();
     checkNoneLost(this.stored, this.owed);
+    checkPeaks(this.stored, this.storedPeaks);
     if (fate === "dropped" || fate === "landed") {
       this.surroundings.workers.clear();
       this.scheduler = this.build(await this.store.load());
+      this.forecast.peaks = this.storedPeaks;
+      this.forecast.rebuild(this.scheduler.turns);
       return;
     }
     if (scheduler.isPumping) checkNoneOverdue(this.stored, time);
+    if (scheduler.isPumping) checkPromised(expected, scheduler);
     if (scheduler.passes > passes) checkBookkeeping(expected, this.world(this.stored));
     if (this.checksReload && (changes !== null || commands.length > 0)) checkReload(scheduler, this.build(this.stored));
   }
@@ -166,6 +194,7 @@ export class Service {
       if (!(error instanceof TurngateError)) throw error;
       this.note("  refused:", error.code);
     }
+    this.forecast.learn(this.scheduler.settings, this.time.nowMs);
   }
 
   private moveClock(ms: number, sleptMs = 0): void {
@@ -181,7 +210,8 @@ export class Service {
   private world(stored: StoredState, nowMs = this.time.nowMs): World {
     const isServed = (worker: string): boolean =>
       [...(this.surroundings.workers.get(worker)?.values() ?? [])].some(({ draining }) => !draining);
-    return new World(stored, { settings: this.scheduler.settings, sensed: this.sensed, nowMs, isServed });
+    const { sensed, forecast } = this;
+    return new World(stored, { settings: this.scheduler.settings, sensed, forecast, nowMs, isServed });
   }
 }
 

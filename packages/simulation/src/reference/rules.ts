@@ -1,5 +1,4 @@
-import { GIB } from "../scenario.ts";
-import { TOTAL_BYTES } from "./sensing.ts";
+import { isSevere, isStrained, isUnknown, TOTAL_BYTES } from "./sensing.ts";
 import type { Claim, Row, World } from "./world.ts";
 
 /** Each rule says whether it refuses `row`. `ahead` holds the turns in line before it. */
@@ -60,7 +59,7 @@ const isIntervalOver = ({ given, lastStartAtMs }: World): boolean =>
   given.nowMs - lastStartAtMs >= given.settings.pacing.intervalMs;
 
 function isLastResort(world: World, row: Row): boolean {
-  return world.given.settings.paceByHostLoad && world.given.sensed.isSevere && row.blocksParent && isIdle(world);
+  return world.given.settings.paceByHostLoad && isSevere(world.given.sensed) && row.blocksParent && isIdle(world);
 }
 
 function isMemoryKept(world: World): boolean {
@@ -91,8 +90,8 @@ const cap: HostRule = (world, row, ahead) => {
 const pressure: HostRule = (world, row, ahead) => {
   const { settings, sensed } = world.given;
   if (!settings.paceByHostLoad) return false;
-  if (sensed.isSevere) return !(isLastResort(world, row) && isIntervalOver(world));
-  return (sensed.isElevated || sensed.isBusy) && (!isIntervalOver(world) || slotKeptFor(world, ahead) !== undefined);
+  if (isSevere(sensed)) return !(isLastResort(world, row) && isIntervalOver(world));
+  return isStrained(sensed) && (!isIntervalOver(world) || slotKeptFor(world, ahead) !== undefined);
 };
 
 const HOST_RULES = [cap, pressure];
@@ -101,15 +100,11 @@ export const lacksHost: HostRule = (world, row, ahead) => HOST_RULES.some((rule)
 
 export const lacksMemory: HostRule = (world, row, ahead) => {
   const { settings, sensed } = world.given;
-  if (!settings.paceByHostLoad || !settings.memory.forecast) return false;
+  if (!settings.paceByHostLoad || !settings.memory.forecast || isUnknown(sensed)) return false;
   if (isIdle(world) && isIntervalOver(world) && (isLastResort(world, row) || !slotKeptFor(world, ahead))) return false;
-  const expected = (each: Row): number => each.record.spec.memoryBytes ?? settings.memory.defaultTurnBytes ?? GIB;
-  let needed = expected(row) + (settings.memory.floorBytes ?? Math.round(TOTAL_BYTES / 10));
-  for (const each of world.rows) {
-    const isGrowing = each.state !== "waiting" && sensed.atMs <= each.startedAtMs + settings.memory.rampMs;
-    if (each.takesHost && isGrowing) needed += expected(each);
-  }
+  const floor = settings.memory.floorBytes ?? Math.round(TOTAL_BYTES / 10);
+  let needed = world.expectedBytes(row) + world.promisedBytes() + floor;
   const claimant = ahead.find((each) => each.id === world.tooLarge?.id);
-  if (claimant && !row.blocksParent && isMemoryKept(world)) needed += expected(claimant);
+  if (claimant && !row.blocksParent && isMemoryKept(world)) needed += world.expectedBytes(claimant);
   return needed > sensed.reading.availableBytes;
 };

@@ -2,21 +2,46 @@ import { GIB, type Reading } from "../scenario.ts";
 
 export const TOTAL_BYTES = 16 * GIB;
 
+type Signal = keyof Reading["signals"];
+type Threshold = [signal: Signal, enter: number, stay: number];
+
+// The documented defaults.
+const SEVERE: Threshold[] = [
+  ["memoryFull", 10, 4],
+  ["cgroupMemoryFull", 20, 8],
+  ["ioFull", 30, 12],
+];
+const ELEVATED: Threshold[] = [
+  ["memorySome", 10, 4],
+  ["memoryFull", 2, 0.5],
+  ["cgroupMemoryFull", 5, 2],
+  ["ioFull", 10, 4],
+];
+const BUSY: Threshold[] = [["cpu", 85, 75]];
+
 export interface Sensed {
+  /** The last sample that could be read, and its time. */
   reading: Reading;
   atMs: number;
-  isSevere: boolean;
-  isElevated: boolean;
-  isBusy: boolean;
+  /** Unreadable samples since. */
+  misses: number;
+  /** The thresholds that the host is past. */
+  past: Threshold[];
 }
 
-/** The levels after a reading, by the documented default thresholds. */
+export const isUnknown = ({ misses }: Sensed): boolean => misses >= 6;
+export const isSevere = ({ past }: Sensed): boolean => past.some((each) => SEVERE.includes(each));
+export const isStrained = ({ past }: Sensed): boolean => past.length > 0;
+
 export function sense(before: Sensed | undefined, reading: Reading, atMs: number): Sensed {
-  return {
-    reading,
-    atMs,
-    isSevere: reading.memoryFull >= (before?.isSevere ? 4 : 10),
-    isElevated: reading.memoryFull >= (before?.isElevated ? 0.5 : 2),
-    isBusy: reading.cpu >= (before?.isBusy ? 75 : 85),
-  };
+  const past = [...SEVERE, ...ELEVATED, ...BUSY].filter((threshold) => {
+    const [signal, enter, stay] = threshold;
+    return reading.signals[signal] >= (before?.past.includes(threshold) ? stay : enter);
+  });
+  return { reading, atMs, misses: 0, past };
+}
+
+export function miss(before: Sensed): Sensed {
+  const after = { ...before, misses: before.misses + 1 };
+  return isUnknown(after) ? { ...after, past: [] } : after;
 }

@@ -1,4 +1,5 @@
 import type { QuotaSettings, Settings, StoredState, TurnRecord, TurnState } from "@turngate/contracts";
+import type { Forecast } from "./forecast.ts";
 import type { Sensed } from "./sensing.ts";
 
 // The reference knows the stored format and the rules, and nothing of the scheduler. It keeps no index: each
@@ -20,6 +21,7 @@ export type Unit = "requests" | "tokens";
 export interface Circumstances {
   settings: Settings;
   sensed: Sensed;
+  forecast: Forecast;
   nowMs: number;
   /** Whether a worker has an instance that takes turns. */
   isServed(worker: string): boolean;
@@ -117,6 +119,23 @@ export class World {
       .sort(
         (a, b) => rank(a) - rank(b) || a.record.progress.age - b.record.progress.age || a.record.seq - b.record.seq,
       );
+  }
+
+  expectedBytes(row: Row): number {
+    return this.given.forecast.expectedBytes(row.record, this.given.settings, this.given.nowMs);
+  }
+
+  /** What started turns are still expected to take. */
+  promisedBytes(): number {
+    const { settings, sensed, forecast } = this.given;
+    let promised = 0;
+    for (const row of this.rows) {
+      if (!row.takesHost || row.state === "waiting") continue;
+      const tree = forecast.trees.get(row.id);
+      if (tree) promised += Math.max(0, this.expectedBytes(row) - tree.bytes);
+      else if (sensed.atMs <= row.startedAtMs + settings.memory.rampMs) promised += this.expectedBytes(row);
+    }
+    return promised;
   }
 
   hostSlots(): number {
