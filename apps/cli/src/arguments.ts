@@ -10,6 +10,7 @@ export type Command = (args: string[]) => Promise<number>;
 interface Flag {
   /** What help calls the flag's value. A flag without one is a switch. */
   value?: string;
+  short?: string;
   multiple?: true;
   help: string;
 }
@@ -31,7 +32,10 @@ interface Syntax<F extends Flags> {
 }
 
 function helpOf({ name, usage, description, flags }: Syntax<Flags>): string {
-  const rows = Object.entries(flags).map(([flag, { value, help }]) => ({ form: `--${flag} ${value ?? ""}`, help }));
+  const rows = Object.entries(flags).map(([flag, { short, value, help }]) => ({
+    form: `${short ? `-${short}, ` : ""}--${flag} ${value ?? ""}`,
+    help,
+  }));
   rows.push({ form: "-h, --help ", help: "Show this help" });
   const width = Math.max(...rows.map(({ form }) => form.length));
   const forms = usage.map((form) => `turngate ${name} ${form}`).join("\n       ");
@@ -45,7 +49,10 @@ function parse<F extends Flags>(
   args: string[],
 ): { flags: FlagValues<F>; operands: string[] } | "help" {
   const options = Object.fromEntries(
-    Object.entries(syntax.flags).map(([name, { value }]) => [name, { type: value ? "string" : "boolean" } as const]),
+    Object.entries(syntax.flags).map(([name, { short, value }]) => [
+      name,
+      { type: value ? "string" : "boolean", ...(short && { short }) } as const,
+    ]),
   );
   const seeHelp = `See "turngate ${syntax.name} --help".`;
   const flags: Record<string, string | string[] | true> = {};

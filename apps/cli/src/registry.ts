@@ -17,7 +17,9 @@ export const COMMANDS: readonly Entry[] = [
     load: () => import("./commands/run.ts"),
     failureCode: 125,
   },
+  { name: "batch", summary: "Run a command for each line of a list", load: () => import("./commands/batch.ts") },
   { name: "status", summary: "Show hosts, quotas and turns", load: () => import("./commands/status.ts") },
+  { name: "doctor", summary: "Check which sensors work here", load: () => import("./commands/doctor.ts") },
   { name: "settings", summary: "Show or change the settings", load: () => import("./commands/settings.ts") },
   {
     name: "start-now",

@@ -10,6 +10,7 @@ import {
   type TurnSpec,
 } from "@turngate/contracts";
 import { atMost, eitherSignal } from "./abort.ts";
+import { runBatch } from "./batch.ts";
 import { type Desk, GIVE_UP_MS } from "./holding.ts";
 import { LeaseKeeper } from "./leases.ts";
 import { closedError, Link, NO_RETRY, type Patience } from "./link.ts";
@@ -121,6 +122,7 @@ export function createGate(
 
   return {
     run,
+    batch: (inputs, batchOptions, work) => runBatch(run, closing.signal, inputs, batchOptions, work),
     work: startWorker,
     submit,
     get: (id) => call("get", { id }),

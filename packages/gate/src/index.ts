@@ -1,3 +1,4 @@
+export type * from "./batch-types.ts";
 export { createLocator, defaultDataDir } from "./discovery.ts";
 export { createGate } from "./gate.ts";
 export { createHttpTransport } from "./http-transport.ts";

@@ -16,6 +16,7 @@ import type {
   WaitBody,
   WaitingOn,
 } from "@turngate/contracts";
+import type { BatchOptions, BatchResult, BatchWork } from "./batch-types.ts";
 
 /** A started turn: its fields as they stood at the start, and the means to steer it. */
 export interface RunningTurn extends Turn {
@@ -94,6 +95,16 @@ export interface Gate {
    * Keeps its place through an outage for as long as `signal` and `waitTimeoutMs` allow.
    */
   run<Result>(options: RunOptions, work: Work<Result>): Promise<Result>;
+  /**
+   * Runs each input in a turn of its own, pulling inputs as its window has room, and gives the results in input order.
+   * An item's failure is a result. If `signal` aborts, the iterator or `onResult` throws, or the gate closes, it cancels
+   * the waiting items, awaits the running ones, closes the iterator and rejects.
+   */
+  batch<Item, Result>(
+    inputs: Iterable<Item> | AsyncIterable<Item>,
+    options: BatchOptions<Item, Result>,
+    work: BatchWork<Item, Result>,
+  ): Promise<BatchResult<Item, Result>[]>;
   /**
    * Attaches as the worker `name`, and calls `handler` at most once for each start of that worker's turns.
    * Resolves once attached, and attaches again after any outage. Rejects with `wrong_state` if the instance is live.

@@ -1,19 +1,13 @@
 import type { WaitingOn } from "@turngate/contracts";
 
-/** An estimate is worked out afresh at each read, and so wobbles without being news. */
-const ESTIMATE_WOBBLE_MS = 1000;
-
-function sameEstimate(a: string | null, b: string | null): boolean {
-  return a === null || b === null ? a === b : Math.abs(Date.parse(a) - Date.parse(b)) < ESTIMATE_WOBBLE_MS;
-}
-
 function sameWait(a: WaitingOn, b: WaitingOn): boolean {
   return (
     a.reason === b.reason &&
     a.message === b.message &&
     a.position === b.position &&
     a.blockedBy.join() === b.blockedBy.join() &&
-    sameEstimate(a.estimatedStartAt, b.estimatedStartAt)
+    // An estimate slides with the clock, so only its coming or going is news.
+    (a.estimatedStartAt === null) === (b.estimatedStartAt === null)
   );
 }
 

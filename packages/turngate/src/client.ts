@@ -30,6 +30,9 @@ export type {
 } from "@turngate/contracts";
 export { isQueued, TurngateError } from "@turngate/contracts";
 export type {
+  BatchOptions,
+  BatchResult,
+  BatchWork,
   ConnectOptions,
   DelegateOptions,
   Gate,

@@ -1,14 +1,15 @@
 import type { EventsQuery, GateEvent, TurngateError } from "@turngate/contracts";
-import type { Gate } from "@turngate/gate";
+import type { BatchResult, Gate } from "@turngate/gate";
 import type * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import * as Stream from "effect/Stream";
+import { type BatchOptions, runBatch } from "./effect-batch.ts";
 import { attempt, type RunningTurn, type RunOptions, withSlot } from "./effect-turn.ts";
 import { startWorker, type Worker, type WorkOptions } from "./effect-worker.ts";
 import { toTurngateError } from "./failure.ts";
 
 type Calls = {
-  readonly [Name in keyof Omit<Gate, "run" | "work" | "events" | "close">]: (
+  readonly [Name in keyof Omit<Gate, "run" | "batch" | "work" | "events" | "close">]: (
     ...input: Parameters<Gate[Name]>
   ) => Effect.Effect<Awaited<ReturnType<Gate[Name]>>, TurngateError>;
 };
@@ -23,6 +24,15 @@ export interface TurngateService extends Calls {
     options: RunOptions,
     work: (turn: RunningTurn) => Effect.Effect<A, E, R>,
   ): Effect.Effect<A, E | TurngateError, R>;
+  /**
+   * Runs each input in a turn and a fiber of its own, with the caller's services. An item's failure is a result.
+   * Interrupting it cancels the waiting items, and interrupts and awaits the running ones.
+   */
+  batch<Item, A, E, R, ResultR = never>(
+    inputs: Iterable<Item> | AsyncIterable<Item>,
+    options: BatchOptions<Item, A, ResultR>,
+    work: (item: Item, turn: RunningTurn, index: number) => Effect.Effect<A, E, R>,
+  ): Effect.Effect<BatchResult<Item, A>[], TurngateError, R | ResultR>;
   /**
    * Attaches a worker until the scope closes. Each start runs `handler` in a fiber of its own, with the caller's
    * services, and that fiber is interrupted when `turn.signal` aborts.
@@ -43,6 +53,7 @@ export function serviceOf(gate: Gate): TurngateService {
       attempt(() => method(...input));
   return {
     run: (options, work) => withSlot((signal, hold) => gate.run({ ...options, signal }, hold), work),
+    batch: (inputs, options, work) => runBatch(gate, inputs, options, work),
     work: (name, handler, options) => startWorker(gate, name, handler, options),
     events: (query) => Stream.suspend(() => Stream.fromAsyncIterable(gate.events(query), toTurngateError)),
     submit: lift(gate.submit),

@@ -47,6 +47,21 @@ describe.each(["embedded", "remote"])("the Effect service, %s", (kind) => {
       }),
     ));
 
+  it("runs a batch with the caller's services, and empties the queue when interrupted", () =>
+    withService((gate) =>
+      Effect.gen(function* () {
+        const batch = gate.batch([0, 1], {}, (item) => (item === 0 ? Greeting : Effect.fail("mine")));
+        expect(yield* Effect.provideService(batch, Greeting, "hi")).toMatchObject([
+          { value: "hi" },
+          { reason: "mine" },
+        ]);
+        const fiber = yield* Effect.fork(gate.batch([1, 2, 3], {}, () => Effect.never));
+        yield* Effect.repeat(gate.status(), { until: (status) => status.waiting === 2 });
+        yield* Fiber.interrupt(fiber);
+        expect(yield* gate.status()).toMatchObject({ running: 0, waiting: 0 });
+      }),
+    ));
+
   it("fails with TurngateError", () =>
     withService((gate) =>
       Effect.gen(function* () {

@@ -10,7 +10,7 @@ import { parentOf } from "../run/parent.ts";
 import { wrap } from "../run/wrap.ts";
 import { cut, plain, shellWord } from "../text.ts";
 
-const FLAGS = {
+export const RUN_FLAGS = {
   thread: { value: "NAME", help: "Commands on one thread run one at a time, in order" },
   provider: { value: "NAME", help: "Count against this provider's quota" },
   model: { value: "NAME", help: "Count against this model of the provider" },
@@ -25,7 +25,7 @@ const FLAGS = {
   ...CONNECTION_FLAGS,
 } as const;
 
-function specOf(flags: FlagValues<typeof FLAGS>, file: string, args: string[]): TurnSpec {
+export function specOf(flags: FlagValues<typeof RUN_FLAGS>, file: string, args: string[]): TurnSpec {
   const { memory, "wait-timeout": timeout } = flags;
   const name = cut(plain(basename(file)).trim(), BOUNDS.nameLength) || undefined;
   return {
@@ -45,6 +45,14 @@ function isLocal(url: string | undefined): boolean {
   return !url || /^(https?:\/\/)?(localhost|127(\.\d+){3}|\[::1\])(:|\/|$)/i.test(url.trim());
 }
 
+/** How a command finds the same server, and whether its pid means anything there. */
+export function placeOf(dataDir: string | undefined): { env: NodeJS.ProcessEnv; onServersHost: boolean } {
+  return {
+    env: dataDir === undefined ? process.env : { ...process.env, TURNGATE_DATA_DIR: resolve(dataDir) },
+    onServersHost: dataDir !== undefined || isLocal(process.env.TURNGATE_URL),
+  };
+}
+
 export const command = defineCommand(
   {
     name: "run",
@@ -52,15 +60,14 @@ export const command = defineCommand(
     description: `Waits for a turn, then runs the command with no shell, passing on its streams and signals.
 Exits as the command did, or with 124 (the wait expired), 125 (turngate failed, or the waiting
 turn was cancelled), 126 (the command cannot be run) or 127 (it was not found).`,
-    flags: FLAGS,
+    flags: RUN_FLAGS,
     operands: "rest",
   },
   async (flags, [file, ...args]) => {
     if (!file) throw new UsageError("Name a command to run, as in: turngate run -- my-agent --its-flag");
     const spec = specOf(flags, file, args);
     const dataDir = flags["data-dir"];
-    const env = dataDir === undefined ? process.env : { ...process.env, TURNGATE_DATA_DIR: resolve(dataDir) };
-    const onServersHost = dataDir !== undefined || isLocal(process.env.TURNGATE_URL);
+    const { env, onServersHost } = placeOf(dataDir);
     const gate = await connect({ dataDir });
     const parent = await parentOf(gate, process.env.TURNGATE_TURN_ID);
     for (const notice of await noticesFor(gate, spec)) say(notice);

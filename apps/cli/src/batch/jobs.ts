@@ -1,0 +1,91 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { messageOf, TurngateError } from "@turngate/contracts";
+import type { RunningTurn } from "@turngate/gate";
+import type { Ending } from "../run/ending.ts";
+import type { Progress } from "./progress.ts";
+
+/** Something that a job left behind may hold its output open for ever. */
+const LAST_OUTPUT_MS = 500;
+
+/** A job ran, and did not exit with 0. */
+export class JobFailure extends Error {
+  readonly ending: Ending;
+
+  constructor(ending: Ending) {
+    super(typeof ending === "number" ? `exit code ${ending}` : `ended by ${ending}`);
+    this.ending = ending;
+  }
+}
+
+export function commandFor(template: string[], line: string): string[] {
+  if (!template.some((word) => word.includes("{}"))) return [...template, line];
+  return template.map((word) => word.replaceAll("{}", () => line));
+}
+
+function signalJob(child: ChildProcess, signal: NodeJS.Signals): void {
+  try {
+    if (process.platform === "win32" || child.pid === undefined) child.kill();
+    else process.kill(-child.pid, signal);
+  } catch {
+    // It ended a moment ago.
+  }
+}
+
+function whyNotStarted(file: string, error: NodeJS.ErrnoException): Error {
+  if (error.code === "ENOENT") return new Error(`${file}: command not found`);
+  return new Error(`${file}: ${error.code === "EACCES" ? "permission denied" : `cannot be run (${error.code})`}`);
+}
+
+interface Setting {
+  env: NodeJS.ProcessEnv;
+  onServersHost: boolean;
+  /** Where the jobs' standard output goes. */
+  stdout: 1 | 2;
+  progress: Progress;
+}
+
+/** Each job leads a process group, so it gets a signal once, from here, whoever sent it and however. */
+export class Jobs {
+  readonly #setting: Setting;
+  readonly #running = new Set<ChildProcess>();
+
+  constructor(setting: Setting) {
+    this.#setting = setting;
+  }
+
+  signal(signal: NodeJS.Signals): void {
+    for (const child of this.#running) signalJob(child, signal);
+  }
+
+  /** Resolves if the command exits with 0. */
+  async run([file = "", ...args]: string[], turn: RunningTurn): Promise<void> {
+    const { env, onServersHost, stdout, progress } = this.#setting;
+    turn.signal.throwIfAborted();
+    const child = spawn(file, args, {
+      stdio: ["ignore", progress.covers(stdout) ? "pipe" : stdout, progress.covers(2) ? "pipe" : 2],
+      env: { ...env, TURNGATE_TURN_ID: turn.id },
+      detached: process.platform !== "win32",
+    });
+    const exited = new Promise<Ending>((resolve, reject) => {
+      child.on("exit", (code, signal) => resolve(signal ?? code ?? 0));
+      child.on("error", (error) => child.pid === undefined && reject(whyNotStarted(file, error)));
+    });
+    const closed = new Promise((resolve) => child.on("close", resolve));
+    for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", progress.output);
+    this.#running.add(child);
+    turn.signal.addEventListener("abort", () => {
+      const { reason } = turn.signal;
+      if (!this.#running.has(child) || !(reason instanceof TurngateError)) return;
+      if (reason.code === "cancelled") signalJob(child, "SIGTERM");
+      else progress.note(`${reason.message} The job runs on, but is no longer counted.`);
+    });
+    if (child.pid !== undefined && onServersHost) {
+      turn.registerProcess(child.pid).catch((error) => {
+        if (this.#running.has(child)) progress.note(`A job's process is not registered: ${messageOf(error)}`);
+      });
+    }
+    const ending = await exited.finally(() => this.#running.delete(child));
+    await Promise.race([closed, new Promise((resolve) => setTimeout(resolve, LAST_OUTPUT_MS).unref())]);
+    if (ending !== 0) throw new JobFailure(ending);
+  }
+}

@@ -1,0 +1,136 @@
+import { BOUNDS, messageOf, TurngateError } from "@turngate/contracts";
+import type { BatchResult } from "@turngate/gate";
+import { defineCommand, UsageError } from "../arguments.ts";
+import { commandFor, JobFailure, Jobs } from "../batch/jobs.ts";
+import { countList, type Line, readList } from "../batch/list.ts";
+import { Progress, type Verdict } from "../batch/progress.ts";
+import { connect } from "../connection.ts";
+import { say } from "../output.ts";
+import { endAs } from "../run/ending.ts";
+import { noticesFor } from "../run/notices.ts";
+import { parentOf } from "../run/parent.ts";
+import { cut, toJson } from "../text.ts";
+import { placeOf, RUN_FLAGS, specOf } from "./run.ts";
+
+const FLAGS = {
+  concurrency: { short: "j", value: "N", help: "Run at most N jobs at once, whatever the server would allow" },
+  "fail-fast": { help: "After a failure, start no more jobs" },
+  json: { help: "Print a line of JSON for each result, and send the jobs' output to standard error" },
+  verbatim: { help: "Take every line as it is: keep spaces, blank lines and lines that begin with #" },
+  ...RUN_FLAGS,
+} as const;
+
+const STOPPING_SIGNALS: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
+
+function parseConcurrency(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= BOUNDS.childrenPerTurn) return Number(text);
+  throw new UsageError(`--concurrency must be a whole number from 1 to ${BOUNDS.childrenPerTurn}.`);
+}
+
+function verdictOf(result: BatchResult<Line, void>, interrupted: boolean): Verdict {
+  if (result.status === "fulfilled") return "succeeded";
+  const wasCancelled = result.reason instanceof TurngateError && result.reason.code === "cancelled";
+  return interrupted || wasCancelled ? "cancelled" : "failed";
+}
+
+function recordOf(result: BatchResult<Line, void>, status: Verdict): Record<string, unknown> {
+  const reason: unknown = result.status === "rejected" ? result.reason : undefined;
+  const ending = result.status === "fulfilled" ? 0 : reason instanceof JobFailure ? reason.ending : null;
+  return {
+    line: result.input.number,
+    input: result.input.text,
+    status,
+    exitCode: typeof ending === "number" ? ending : null,
+    signal: typeof ending === "string" ? ending : null,
+    error: reason === undefined ? null : messageOf(reason),
+  };
+}
+
+export const command = defineCommand(
+  {
+    name: "batch",
+    usage: ["[OPTIONS] FILE -- COMMAND [ARGUMENT...]"],
+    description: `Runs the command once for each line of FILE (- is standard input), each in a turn of its own.
+{} in an argument becomes the line; with no {}, the line is the last argument. No shell is used.
+Blank lines and lines that begin with # are skipped. Exits with 0 only if every job succeeded.`,
+    flags: FLAGS,
+    operands: "any",
+  },
+  async (flags, [path, ...template]) => {
+    if (!path || !template[0]) {
+      throw new UsageError("Name a list and a command, as in: turngate batch tasks.txt -- my-agent --task {}");
+    }
+    const concurrency = parseConcurrency(flags.concurrency);
+    const common = specOf(flags, template[0], []);
+    const verbatim = flags.verbatim === true;
+    const total = await countList(path, verbatim);
+    const gate = await connect({ dataDir: flags["data-dir"] });
+    const parent = await parentOf(gate, process.env.TURNGATE_TURN_ID);
+    if (concurrency === undefined || flags.memory) for (const notice of await noticesFor(gate, common)) say(notice);
+
+    const progress = new Progress(total);
+    const jobs = new Jobs({ ...placeOf(flags["data-dir"]), stdout: flags.json ? 2 : 1, progress });
+    const leaving = new AbortController();
+    let interruption: NodeJS.Signals | undefined;
+    const interrupt = (signal: NodeJS.Signals): void => {
+      if (interruption !== undefined) {
+        jobs.signal("SIGKILL");
+        endAs(interruption);
+      }
+      interruption = signal;
+      leaving.abort(new Error("interrupted"));
+      jobs.signal(signal);
+      if (progress.running > 0) progress.note("Waiting for the running jobs to stop. Interrupt again to kill them.");
+    };
+    for (const signal of STOPPING_SIGNALS) process.on(signal, () => interrupt(signal));
+    // A reader that has left ends the batch, and must not leave its jobs behind.
+    process.stdout.on("error", () => interruption ?? interrupt("SIGTERM"));
+
+    let connected = true;
+    let fault: unknown;
+    await gate
+      .batch<Line, void>(
+        readList(path, verbatim),
+        {
+          ...parent,
+          concurrency,
+          stopOnError: flags["fail-fast"],
+          collect: false,
+          signal: leaving.signal,
+          spec: ({ text }) => {
+            const [file = "", ...args] = commandFor(template, text);
+            const spec = specOf(flags, file, args);
+            // Without a profile, a batch's item is expected to use no memory.
+            return { ...spec, profile: spec.profile ?? spec.provider ?? "batch" };
+          },
+          onWait: (waitingOn, _line, index) => progress.waiting(index, waitingOn),
+          onConnection: (now) => {
+            if (now !== connected) progress.note(now ? "The server is back." : "Lost the server. Trying again.");
+            connected = now;
+          },
+          onResult: async (result) => {
+            const verdict = verdictOf(result, interruption !== undefined);
+            const why = verdict === "failed" && result.status === "rejected" ? ` (${messageOf(result.reason)})` : "";
+            const line = `line ${result.input.number} ${verdict}${why}: ${cut(result.input.text, 200)}`;
+            progress.result(verdict, flags.json ? undefined : line);
+            if (!flags.json) return;
+            const json = `${toJson(recordOf(result, verdict))}\n`;
+            if (progress.covers(1)) progress.output(json);
+            else await new Promise((resolve) => process.stdout.write(json, resolve));
+          },
+        },
+        ({ text }, turn) => {
+          progress.running++;
+          return jobs.run(commandFor(template, text), turn).finally(() => progress.running--);
+        },
+      )
+      .catch((error) => (fault = error));
+    progress.finish();
+    if (interruption !== undefined) endAs(interruption);
+    if (fault !== undefined) say(messageOf(fault));
+    if (fault instanceof UsageError) endAs(2);
+    // Standard input may still be open, and would keep the process alive.
+    return endAs(fault === undefined && progress.counts.failed + progress.counts.cancelled === 0 ? 0 : 1);
+  },
+);
