@@ -114,6 +114,9 @@ importers:
       '@turngate/gate':
         specifier: workspace:*
         version: link:../../packages/gate
+      '@turngate/host':
+        specifier: workspace:*
+        version: link:../../packages/host
       '@turngate/server':
         specifier: workspace:*
         version: link:../server
@@ -428,6 +431,9 @@ importers:
         specifier: link:..
         version: link:..
     devDependencies:
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))

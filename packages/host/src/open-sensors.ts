@@ -7,15 +7,22 @@ import type { SensorOptions, Sensors } from "./sensors.ts";
 
 /** Opens this host's sensors. Rejects with `invalid_request` when a given folder does not exist. */
 export async function openSensors(options: SensorOptions): Promise<Sensors> {
+  const { procfs, cgroup } = await locateSensors(options);
+  return shareSamples(
+    await (procfs === undefined ? openPortableSensors(process.platform) : openLinuxSensors(procfs, cgroup)),
+  );
+}
+
+/** The checked, absolute folders. `procfs` is left out only where the host has none. */
+export async function locateSensors(options: SensorOptions): Promise<SensorOptions> {
   const given = await folderOf("procfs", options.procfs, "/proc");
   const cgroup = await folderOf("cgroup", options.cgroup, "this process's own cgroup");
   const procfs = given ?? ((await hasProcfs()) ? "/proc" : undefined);
-  if (procfs !== undefined) return shareSamples(await openLinuxSensors(procfs, cgroup));
-  if (cgroup !== undefined) {
+  if (procfs === undefined && cgroup !== undefined) {
     const message = "cgroup needs a procfs, and this host has none: give procfs too, or leave cgroup out";
     throw new TurngateError("invalid_request", message, { field: "cgroup" });
   }
-  return shareSamples(await openPortableSensors(process.platform));
+  return { procfs, cgroup };
 }
 
 async function hasProcfs(): Promise<boolean> {

@@ -75,3 +75,10 @@ test.concurrent.for([
   host.set({});
   await job.running();
 });
+
+test("shows when a waiting turn is expected to start", async ({ box }) => {
+  await box.serve();
+  await box.api("PATCH", "/v1/settings", { providers: { slow: { requestsPerMinute: 1 } } });
+  for (const id of ["one", "two"]) await box.api("POST", "/v1/turns", { id, provider: "slow", leaseMs: 600_000 });
+  expect((await box.cli("status")).stdout).toMatch(/ STARTS IN .*\none .*\ntwo +waiting #1 +\d+ s +~\d+ s /);
+});

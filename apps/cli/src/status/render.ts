@@ -4,6 +4,7 @@ import {
   type HostStatus,
   type QuotaStatus,
   SIGNAL_LABELS,
+  type SignalName,
   type SignalStatus,
   type Status,
   type Turn,
@@ -28,20 +29,29 @@ function section(header: string[], rows: string[][]): string[] {
 
 function hostRow({ name, running, maxRunningTurns, paceByHostLoad, pressure, memory }: HostStatus): string[] {
   const room = memory ? `${formatBytes(memory.availableBytes)} of ${formatBytes(memory.totalBytes)}` : "unknown";
-  return [name, outOf(running, maxRunningTurns), paceByHostLoad ? "on" : "off", pressure, room];
+  const kept = memory ? [memory.promisedBytes, memory.floorBytes].map(formatBytes) : [NONE, NONE];
+  return [name, outOf(running, maxRunningTurns), paceByHostLoad ? "on" : "off", pressure, room, ...kept];
+}
+
+export function formatReading(name: SignalName, value: number | null): string {
+  return value === null ? NONE : name === "macosLevel" ? String(value) : `${value.toFixed(1)}%`;
 }
 
 function signalRow({ name, value, level }: SignalStatus): string[] {
-  const reading = value === null ? NONE : name === "macosLevel" ? String(value) : `${value.toFixed(1)}%`;
-  return [SIGNAL_LABELS[name], reading, name === "cpu" && level === "elevated" ? "busy" : level];
+  return [SIGNAL_LABELS[name], formatReading(name, value), name === "cpu" && level === "elevated" ? "busy" : level];
 }
 
-function hostSections(host: HostStatus): string[] {
-  const heavy = host.heaviest.map(({ id, label, bytes }) => [id, short(label, 40), formatBytes(bytes)]);
+export function hostSections(host: HostStatus): string[] {
+  const heavy = host.heaviest.map(({ id, threadId, label, bytes }) => [
+    id,
+    short(threadId, 20),
+    short(label, 40),
+    formatBytes(bytes),
+  ]);
   return [
-    ...section(["HOST", "RUNNING", "PACING", "PRESSURE", "MEMORY AVAILABLE"], [hostRow(host)]),
+    ...section(["HOST", "RUNNING", "PACING", "PRESSURE", "MEMORY AVAILABLE", "PROMISED", "FLOOR"], [hostRow(host)]),
     ...section(["SIGNAL", "READING", "LEVEL"], host.signals.map(signalRow)),
-    ...section(["HEAVIEST", "LABEL", "MEMORY"], heavy),
+    ...section(["HEAVIEST", "THREAD", "LABEL", "MEMORY"], heavy),
   ];
 }
 
@@ -60,10 +70,12 @@ function quotaRow(quota: QuotaStatus, nowMs: number): string[] {
 function turnRow(turn: Turn, nowMs: number): string[] {
   const since = turn.state === "waiting" ? turn.submittedAt : (turn.startedAt ?? turn.submittedAt);
   const place = turn.waitingOn?.position ? ` #${turn.waitingOn.position}` : "";
+  const estimate = turn.waitingOn?.estimatedStartAt;
   return [
     turn.id,
     turn.stop === null ? turn.state + place : "stopping",
     formatDuration(nowMs - Date.parse(since)),
+    estimate ? `~${formatDuration(Date.parse(estimate) - nowMs)}` : NONE,
     short(turn.threadId, 20),
     short(turn.label, 32),
     turn.waitingOn?.message ?? "",
@@ -83,7 +95,7 @@ export function renderStatus(status: Status, turns: readonly Turn[], nowMs: numb
       status.quotas.map((quota) => quotaRow(quota, nowMs)),
     ),
     ...section(
-      ["TURN", "STATE", "FOR", "THREAD", "LABEL", "WHY"],
+      ["TURN", "STATE", "FOR", "STARTS IN", "THREAD", "LABEL", "WHY"],
       turns.map((turn) => turnRow(turn, nowMs)),
     ),
     ...(unlisted > 0 ? [`… and ${unlisted} more`] : []),

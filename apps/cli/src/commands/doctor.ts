@@ -1,0 +1,74 @@
+import { formatBytes, type HostStatus, messageOf, SIGNAL_LABELS } from "@turngate/contracts";
+import { type Diagnosis, diagnose } from "@turngate/host";
+import { defineCommand } from "../arguments.ts";
+import { CONNECTION_FLAGS, withTransport } from "../connection.ts";
+import { hostControls, quotaControls } from "../controls.ts";
+import { print } from "../output.ts";
+import { formatReading, hostSections } from "../status/render.ts";
+import { table } from "../table.ts";
+import { plain, toJson } from "../text.ts";
+
+/** A frozen server is one of the things that a doctor is called for. */
+const ANSWER_TIMEOUT_MS = 5000;
+
+type ServerReport =
+  { answers: true; hosts: readonly HostStatus[]; controls: string[] } | { answers: false; error: string };
+
+async function askServer(flags: { "data-dir"?: string }): Promise<ServerReport> {
+  const signal = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
+  try {
+    const [{ hosts }, settings] = await withTransport(flags, (transport) =>
+      Promise.all([transport.call("status", {}, { signal }), transport.call("settings", {}, { signal })]),
+    );
+    return { answers: true, hosts, controls: [...hostControls(settings), ...quotaControls(settings)] };
+  } catch (error) {
+    return { answers: false, error: signal.aborted ? `No answer in ${ANSWER_TIMEOUT_MS / 1000} s.` : messageOf(error) };
+  }
+}
+
+function machineLines({ sensors, memory, processTrees, advice }: Diagnosis): string[] {
+  const rows = sensors.map(({ name, state, value, sources }) => [
+    SIGNAL_LABELS[name],
+    state,
+    formatReading(name, value),
+    sources.join(", ") || "-",
+  ]);
+  const room = memory && `${formatBytes(memory.availableBytes)} available of ${formatBytes(memory.totalBytes)}`;
+  const { works, source, error } = processTrees;
+  return [
+    ...table([["SENSOR", "STATE", "READING", "SOURCE"], ...rows]),
+    "",
+    `Memory: ${room ?? "unknown"}`,
+    `Process trees: ${works ? `can be measured, through ${source}` : `cannot be measured through ${source}: ${error}`}`,
+    ...(advice.length > 0 ? ["", ...advice.map((line) => `- ${line}`)] : []),
+  ];
+}
+
+function serverLines(server: ServerReport): string[] {
+  if (!server.answers) return [`Server: not reached. ${server.error}`];
+  const none = 'none, so every turn starts at once. Try "turngate settings set paceByHostLoad=true".';
+  return ["Server: answers", `Controls: ${server.controls.join(", ") || none}`, ...server.hosts.flatMap(hostSections)];
+}
+
+export const command = defineCommand(
+  {
+    name: "doctor",
+    usage: ["[OPTIONS]"],
+    description:
+      "Shows which sensors work here, and how to turn on the rest. If a server answers, also shows what it sees.",
+    flags: {
+      procfs: { value: "DIR", help: "Where the host's /proc is mounted" },
+      cgroup: { value: "DIR", help: "The cgroup to look at (default: this command's own)" },
+      json: { help: "Print the report as JSON" },
+      ...CONNECTION_FLAGS,
+    },
+    operands: "none",
+  },
+  async (flags) => {
+    const machine = await diagnose({ procfs: flags.procfs, cgroup: flags.cgroup });
+    const server = await askServer(flags);
+    if (flags.json) print(toJson({ ...machine, server }, 2));
+    else print([...machineLines(machine), "", ...serverLines(server)].map(plain).join("\n"));
+    return 0;
+  },
+);
