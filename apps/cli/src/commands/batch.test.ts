@@ -46,14 +46,14 @@ test("Ctrl-C stops the running job and cancels the waiting ones", async ({ box }
   expect((await box.turns()).map((turn) => turn.outcome)).toEqual(Array(3).fill("cancelled"));
 });
 
-test.runIf(process.platform === "linux")("a terminal shows a bar, and force-stop finds the job", async ({ box }) => {
+test.runIf(process.platform === "linux")("a terminal shows a bar, and a cancel stops the job", async ({ box }) => {
   await box.serve("--max-running", "1");
   box.write("list", "60\n60\n");
   const line = [process.execPath, CLI, "batch", "list", "--", "sleep"].map(shellWord).join(" ");
   const terminal = box.spawn("script", ["-qec", `exec ${line}`, "/dev/null"], { TERM: "xterm" });
   await terminal.prints("] 0/2, 1 running, Waiting for a free slot");
-  const running = await until(async () => (await box.turns()).find((turn) => turn.process));
-  await box.cli("force-stop", running.id);
+  const running = await until(async () => (await box.turns()).find((turn) => turn.state === "running"));
+  await box.cli("cancel", running.id);
   await terminal.prints("] 1/2, 1 running, 1 failed");
   terminal.child.stdin.write("\x03");
   expect((await terminal.done).stdout).toContain("0 succeeded, 1 failed, 1 cancelled");
