@@ -19,7 +19,7 @@ import { checkSameContent, prepare } from "./submission.ts";
 import type { Wait } from "./waits.ts";
 
 /** A command whose answer has the operation's type. */
-export interface Plan<Out> extends Command {
+interface Plan<Out> extends Command {
   apply(batch: Batch): Answer<Out>;
 }
 

@@ -2,7 +2,7 @@ import { isJsonObject, TurngateError } from "@turngate/contracts";
 import { invalid } from "./options.ts";
 import type { ConnectOptions } from "./types.ts";
 
-export interface Address {
+interface Address {
   url: string;
   token: string;
 }

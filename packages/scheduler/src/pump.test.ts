@@ -1,5 +1,6 @@
 import type { SettingsPatch, StoredSpec } from "@turngate/contracts";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
+import { Line } from "./line.ts";
 import { Story } from "./testing/story.ts";
 
 const one = { maxConcurrent: 1 };
@@ -66,5 +67,24 @@ describe("no decision scans the queue", () => {
     expect(few).toBeGreaterThan(0);
     // Five hundred times the queue: searching it takes a few more comparisons, and a scan far more.
     expect(readsWith(50_000, settings, specOf)).toBeLessThan(few * 4);
+  });
+
+  it("when a provider and the host take turns at refusing thousands of pools", () => {
+    const lanesMovedWith = (pools: number) => {
+      const s = new Story({ maxRunningTurns: 1, providers: { p: one } });
+      s.submit("call0", { kind: "request", provider: "p" }).submit("host0", { startNow: true });
+      s.batch(() => {
+        for (let n = 0; n < pools; n++) s.submit(`t${n}`, pooled(n));
+      });
+      const park = vi.spyOn(Line.prototype, "park");
+      for (let round = 0; round < ROUNDS; round++) {
+        s.finish(`call${round}`).submit(`call${round + 1}`, { kind: "request", provider: "p" });
+        s.finish(`host${round}`).submit(`host${round + 1}`, { startNow: true });
+      }
+      const moved = park.mock.calls.length;
+      park.mockRestore();
+      return moved;
+    };
+    expect(lanesMovedWith(2000)).toBe(lanesMovedWith(10));
   });
 });

@@ -27,7 +27,7 @@ function startAllThatFit(state: State): void {
       wakeWhatMayHaveChanged(state);
       continue;
     }
-    const waitlist = verdict.waitlist ?? hostWaitlist(state, turn);
+    const waitlist = waitlistFor(state, turn, verdict);
     // Not left to the end of the pump: by then a younger request may have taken the quota that it had room on.
     if (turn === state.inLineForHost.first && keepSlotForOldest(state)) wakeWhatMayHaveChanged(state);
     if (verdict.shortOfMemory !== undefined) claimMemory(state, turn, verdict);
@@ -56,8 +56,15 @@ function judge(state: State, { head: turn, waitlist: from }: Lane): Placement[] 
   return quotaRefusal(state, turn) ?? verdict;
 }
 
-function hostWaitlist(state: State, turn: LiveTurn): Waitlist {
-  const key = placementKey(turn);
+/**
+ * Thousands of pools can share one provider and one host. Their lanes wait for either on one list, or all would
+ * move across whenever the other became the one that is short.
+ */
+function waitlistFor(state: State, turn: LiveTurn, { waitlist: refuser }: Refusal): Waitlist {
+  const shared = turn.quotas.at(-1)?.kind === "pool" ? turn.quotas.filter((quota) => quota.kind !== "pool") : [];
+  const isShared = !turn.isRequest && !turn.resuming && shared.some((quota) => quota.waitlist === refuser);
+  if (refuser !== null && !isShared) return refuser;
+  const key = placementKey(turn) + shared.map((quota) => `\t${quota.key}`).join("");
   const waitlist = state.hostWaitlists.get(key) ?? new Waitlist();
   state.hostWaitlists.set(key, waitlist);
   return waitlist;

@@ -69,7 +69,7 @@ export class State {
   readonly numberedTurns = new SortedList<LiveTurn, Aged>(byAge);
   readonly numberedRequests = new SortedList<LiveTurn, Aged>(byAge);
   readonly pauseWaitlist = new Waitlist();
-  /** By where a turn may run. So much bears on a host's room that every pump wakes these. */
+  /** By where a turn may run, and for one with pools by its provider and model too. So much bears on a host's room that every pump wakes these. */
   readonly hostWaitlists = new Map<string, Waitlist>();
 
   /** On the clock less time asleep. */
