@@ -66,6 +66,20 @@ describe("the forecast", () => {
     expect(story.sample(calm, memory(1)).running).toBe("a b");
   });
 
+  test("learns a parent's peak with its children, and lends them that room", () => {
+    const child = (parentId) => ({ parentId, blocksParent: true, profile: "child" });
+    const story = paced(8).submit("p", { profile: "parent" }).submit("c", child("p"));
+    measure(story, { p: GIB, c: 2 * GIB })
+      .finish("c")
+      .finish("p");
+
+    story.submit("a b later", { profile: "parent" });
+    expect(story.running).toBe("a b");
+    measure(story, { a: GIB, b: GIB }, 6).submit("ac", child("a")).submit("bc", child("b"));
+    expect(story.running).toBe("ac bc");
+    expect(story.waiting.later).toBe("host_memory");
+  });
+
   test("counts a suspended parent's memory", () => {
     const story = paced(2).submit("parent other").submit("child", { parentId: "parent", blocksParent: true });
     expect(story.waiting.child).toBe("host_memory");

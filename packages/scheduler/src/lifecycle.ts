@@ -1,6 +1,6 @@
 import type { Outcome, Progress } from "@turngate/contracts";
 import { chargeStart, refund } from "./charges.ts";
-import { closeMeasurement } from "./forecast.ts";
+import { closeMeasurement, refreshPromise } from "./forecast.ts";
 import { index, update } from "./indexes.ts";
 import type { LiveTurn } from "./live-turn.ts";
 import type { Placement } from "./placement.ts";
@@ -82,6 +82,7 @@ export function end(state: State, turn: LiveTurn, outcome: Outcome): void {
   if (ofWorker?.delete(turn) && ofWorker.size === 0) state.turnsOfWorker.delete(worker as string);
   if (parent === null) return;
   unlink(turn, parent);
+  refreshPromise(state, parent);
   if (isBlockingChild && !parent.waitsForOthers) suspend(state, parent);
 }
 
@@ -132,6 +133,7 @@ function unstart(state: State, turn: LiveTurn, change: (progress: Progress) => v
     if (turn.spec.worker !== undefined) progress.host = undefined;
     change(progress);
   });
+  if (turn.parent !== null) refreshPromise(state, turn.parent);
 }
 
 /** Puts a turn that has run back first in its thread, to start again as a new attempt. */

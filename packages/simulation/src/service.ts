@@ -84,6 +84,7 @@ export class Service {
       trees.set(turn.id, bytes);
       this.forecast.measure(turn, bytes);
     }
+    this.forecast.addUpFamilies([...this.scheduler.turns.values()]);
     this.note("sample", signals, { availableBytes }, Object.fromEntries(trees));
     this.sensed = sense(this.sensed, reading, this.time.nowMs);
     checkProcesses(this.scheduler);

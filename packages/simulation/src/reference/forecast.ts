@@ -32,6 +32,20 @@ export class Forecast {
     this.trees.set(record.id, { record, bytes, peakBytes: Math.max(bytes, this.trees.get(record.id)?.peakBytes ?? 0) });
   }
 
+  /** After a sample: a turn's peak includes its blocking children, and theirs. */
+  addUpFamilies(records: readonly TurnRecord[]): void {
+    const familyBytes = (id: string): number =>
+      records
+        .filter(({ spec, progress }) => spec.parentId === id && spec.blocksParent && !progress.orphaned)
+        .reduce((sum, child) => sum + familyBytes(child.id), this.trees.get(id)?.bytes ?? 0);
+    for (const [id, tree] of this.trees) tree.peakBytes = Math.max(tree.peakBytes, familyBytes(id));
+  }
+
+  isLearned(record: TurnRecord, nowMs: number): boolean {
+    const isOwn = (peak: Peak): boolean => peak.profile === profileOf(record) && isFresh(peak, nowMs);
+    return record.spec.memoryBytes === undefined && this.peaks.some(isOwn);
+  }
+
   fade(nowMs: number): void {
     this.peaks = this.peaks.filter((peak) => isFresh(peak, nowMs));
   }

@@ -132,7 +132,11 @@ export class World {
     for (const row of this.rows) {
       if (!row.takesHost || row.state === "waiting") continue;
       const tree = forecast.trees.get(row.id);
-      if (tree) promised += Math.max(0, this.expectedBytes(row) - tree.bytes);
+      const lent = this.rows
+        .filter((each) => each.parentId === row.id && each.blocksParent)
+        .filter(() => forecast.isLearned(row.record, this.given.nowMs))
+        .reduce((sum, child) => sum + this.expectedBytes(child), 0);
+      if (tree) promised += Math.max(0, this.expectedBytes(row) - tree.bytes - lent);
       else if (sensed.atMs <= row.startedAtMs + settings.memory.rampMs) promised += this.expectedBytes(row);
     }
     return promised;
