@@ -1,4 +1,4 @@
-import { type AttachBody, DEFAULT_LEASE_MS, type WorkerEvent } from "@turngate/contracts";
+import { type AttachBody, DEFAULT_LEASE_MS, type TurnRecord, type WorkerEvent } from "@turngate/contracts";
 import type { LiveTurn } from "@turngate/scheduler";
 import type { Batch } from "./batch.ts";
 import type { Feed } from "./feed.ts";
@@ -63,7 +63,7 @@ export class Attachment {
     return sent;
   }
 
-  private sendStop(turn: LiveTurn, batch: Batch): void {
+  sendStop(turn: TurnRecord, batch: Batch): void {
     const view = batch.summary(turn);
     batch.deliver(() => this.feed.push({ type: "stop", turn: view }));
   }

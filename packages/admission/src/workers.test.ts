@@ -145,3 +145,23 @@ test("a start whose commit failed is never offered", async () => {
   expect([link.ids("start"), link.error.code]).toEqual([[], "storage_failed"]);
   expect((await attach(service, "s")).events[1].turn).toMatchObject({ id: "a", attempt: 1 });
 });
+
+test("an attach stops what the instance still runs but no longer holds, ahead of any new start", async () => {
+  const service = await openService();
+  const first = await attach(service, "s");
+  const specs = { kept: {}, ended: {}, again: { ifLost: "requeue", leaseMs: 100 } };
+  for (const [id, spec] of Object.entries(specs)) {
+    await service.submit(id, { worker, ...spec });
+    await first.acknowledge(id);
+  }
+  await first.leave();
+  await service.call("finish", { id: "ended" });
+  await service.advance(1000);
+  const link = await attach(service, "s", { stillRunning: ["kept", "ended", "ended", "again", "pruned"] });
+  expect(link.events).toMatchObject([
+    { type: "attached", lost: [], unknown: ["pruned"] },
+    { type: "stop", turn: { id: "ended", outcome: "completed" } },
+    { type: "stop", turn: { id: "again" } },
+    { type: "start", turn: { id: "again", attempt: 2 } },
+  ]);
+});

@@ -63,7 +63,7 @@ export class Workers {
     );
     const attachment = new Attachment(body, body.instance ?? host, feed);
     this.inbox.offer({
-      ids: this.unreportedTo(attachment).map(([, , id]) => id),
+      ids: [...this.unreportedTo(attachment).map(([, , id]) => id), ...(body.stillRunning ?? [])],
       apply: (batch) => (feed.isEnded ? undefined : this.attach(attachment, body, host, batch)),
       reject: (error) => feed.end(error),
     });
@@ -134,7 +134,8 @@ export class Workers {
 
   private attach(attachment: Attachment, body: AttachBody, host: string, batch: Batch): undefined {
     const { worker, instance, session } = attachment;
-    const { stillRunning = [], draining = false } = body;
+    const { draining = false } = body;
+    const stillRunning = [...new Set(body.stillRunning)];
     const present = this.attachmentOf(worker, instance);
     if (present !== undefined && present.session !== session && !present.feed.isEnded) {
       const message = `instance: ${instance} of worker ${worker} is attached already; stop it, or give this one another instance`;
@@ -153,14 +154,23 @@ export class Workers {
     this.attached.set(worker, (this.attached.get(worker) ?? new Set()).add(attachment));
     this.attachments++;
     this.deadlines.set(attachment, time.nowMs + attachment.leaseMs);
-    const kept = stillRunning
-      .flatMap((id) => scheduler.turns.get(id) ?? [])
-      .filter(({ spec, progress }) => spec.worker === worker && progress.instance === instance);
+    const kept: LiveTurn[] = [];
+    const gone: TurnRecord[] = [];
+    const unknown: string[] = [];
+    for (const id of stillRunning) {
+      const record = batch.find(id);
+      const live = scheduler.turns.get(id);
+      if (record === undefined) unknown.push(id);
+      else if (live?.isStarted && live.spec.worker === worker && live.progress.instance === instance) kept.push(live);
+      else gone.push(record);
+    }
     for (const turn of kept) this.deadlines.set(turn, undefined);
     // So that it comes ahead of this batch's starts.
     batch.onCommit(() => {
       const event: WorkerEvent = { type: "attached", instance, lost: lost.map((record) => batch.view(record)) };
+      if (unknown.length > 0) event.unknown = unknown;
       batch.deliver(() => attachment.feed.push(event));
+      for (const record of gone) attachment.sendStop(record, batch);
       for (const turn of kept) attachment.note(turn, batch);
     });
   }

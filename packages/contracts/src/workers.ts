@@ -19,8 +19,11 @@ export interface AttachBody extends WorkerSession {
 }
 
 export type WorkerEvent =
-  /** Always first. `lost`: the instance's turns that ended `lost` while it was away, or just now. */
-  | { type: "attached"; instance: string; lost: readonly Turn[] }
+  /**
+   * Always first. `lost`: the instance's turns that ended `lost` while it was away, or just now.
+   * `unknown`, if there are any: ids in `stillRunning` that name no turn, so that no `stop` can be sent for them.
+   */
+  | { type: "attached"; instance: string; lost: readonly Turn[]; unknown?: readonly string[] }
   /** The turn, with its payload. `acknowledge` it, and do its work only if that succeeds. */
   | { type: "start"; turn: Turn }
   /** A stop was asked for, or the turn is no longer this instance's. */

@@ -66,16 +66,8 @@ export class Assignments {
     for (const assignment of this.#lines.get(turn.id)?.open ?? []) assignment.learn(turn);
   }
 
-  /** A new attachment is not told of turns that were requeued, or ended by others, while there was none. */
-  async recheck(): Promise<void> {
-    const held = [...this.#lines.values()].flatMap(({ open }) => [...open]).filter((each) => each.isAcknowledged);
-    for (const assignment of held) {
-      try {
-        assignment.learn(await this.#desk.link.call("get", { id: assignment.id }, this.#whileOpen));
-      } catch (error) {
-        if (hasCode(error, "not_found")) assignment.lose();
-      }
-    }
+  lose(id: string): void {
+    for (const assignment of this.#lines.get(id)?.open ?? []) assignment.lose();
   }
 
   drained(): Promise<void> {

@@ -153,12 +153,12 @@ export class Attendant implements Leased {
     else this.#assignments.offer(event.turn, this.#lossesReported);
   }
 
-  #settleIn({ instance, lost }: Attached): void {
+  #settleIn({ instance, lost, unknown = [] }: Attached): void {
     this.#instance = instance;
     this.#isAttached = true;
     this.#desk.leases.keep(this, this.#leaseMs);
     for (const turn of lost) this.#assignments.learn(turn);
-    void this.#assignments.recheck();
+    for (const id of unknown) this.#assignments.lose(id);
     this.#lossesReported = this.#lossesReported.then(() => this.#report(lost));
     this.#setConnected(true);
   }

@@ -91,3 +91,24 @@ it("does not begin a run's work while its turn is suspended", async () => {
   await gate.resume("turn");
   expect(await done).toBe("running");
 });
+
+it.each(["kept", "pruned"])("aborts a handler whose turn was ended while away, its history %s", async (history) => {
+  const { gate, flaky, faults, counts, cut } = await connect();
+  const started = deferred<RunningTurn>();
+  await flaky.work("chat", (turn) => {
+    started.resolve(turn);
+    return untilAborted(turn.signal);
+  });
+  await gate.submit({ id: "turn", worker: "chat" });
+  const { signal } = await started.promise;
+  faults.attach = refuse;
+  cut();
+  await gate.finish("turn");
+  if (history === "pruned") {
+    await gate.updateSettings({ maxHistory: 0 });
+    await expect.poll(async () => (await gate.list()).turns, { timeout: 20_000 }).toEqual([]);
+  }
+  faults.attach = undefined;
+  await expect(untilAborted(signal)).rejects.toMatchObject({ code: "lost" });
+  expect(counts.turn).toBeUndefined();
+});

@@ -20,7 +20,12 @@ export const AttachBody = object<Types.AttachBody>({
 type EventOf<Type> = Extract<Types.WorkerEvent, { type: Type }>;
 
 export const WorkerEvent: Schema.Schema<Types.WorkerEvent> = Schema.Union(
-  object<EventOf<"attached">>({ type: oneOf("attached"), instance: Name, lost: Schema.Array(Turn) }),
+  object<EventOf<"attached">>({
+    type: oneOf("attached"),
+    instance: Name,
+    lost: Schema.Array(Turn),
+    unknown: optional(Ids),
+  }),
   object<EventOf<"start">>({ type: oneOf("start"), turn: Turn }),
   object<EventOf<"stop">>({ type: oneOf("stop"), turn: Turn }),
 ).annotations({ identifier: "WorkerEvent" });
