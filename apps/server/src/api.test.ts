@@ -112,7 +112,7 @@ it("answers every bad request with a problem, and changes nothing", async () => 
     ["GET", "/v1/turns?thread=t", undefined, invalid("thread")],
     ["GET", "/v1/turns?limit=ten", undefined, invalid("limit")],
     ["GET", "/v1/turns?limit=1&limit=2", undefined, invalid("limit")],
-    ["GET", "/v1/events?threadId=", undefined, invalid("threadId")],
+    ["GET", "/v1/events?threadId=%00", undefined, invalid("threadId")],
     ["GET", `/v1/turns/${"x".repeat(17_000)}`, undefined, problem(413, "too_large")],
   ]) {
     expect(await client(method, path, body), `${method} ${path.slice(0, 40)}`).toMatchObject(expected);
@@ -139,4 +139,11 @@ it("refuses a body over the bound, declared or streamed, with a reply that arriv
   expect(await client("POST", "/v1/turns", body, { "transfer-encoding": "chunked" })).toMatchObject(refused);
   expect(await (await fetch(`${url}/v1/turns`, { method: "POST", headers, body })).json()).toMatchObject(refused.body);
   expect((await client("POST", "/v1/turns", "{}".padEnd(BOUNDS.bodyBytes))).status).toBe(201);
+});
+
+it("takes an empty query field as not given", async () => {
+  const { client } = await serve();
+  await client("POST", "/v1/turns", { id: "a" });
+  const reply = await client("GET", "/v1/turns?state=&threadId=&worker=&after=&limit=");
+  expect(reply).toMatchObject({ status: 200, body: { turns: [{ id: "a" }] } });
 });

@@ -32,7 +32,9 @@ function readQuery(query: string, types: ReadonlyMap<string, AST.AST>): RawInput
       throw invalid([key], "is not a known query field: this route takes no query");
     }
     if (Object.hasOwn(input, key)) throw invalid([key], "is in the query twice: give it once");
-    input[key] = fromText(type, unescapeField(key, value.join("=")));
+    const text = unescapeField(key, value.join("="));
+    // Forms and URL templates send the filters that are not in use as empty.
+    input[key] = text === "" ? undefined : fromText(type, text);
   }
   return input;
 }

@@ -24,6 +24,8 @@ function segment(field: string, value: unknown): string {
 
 function parameter([field, value]: [string, unknown]): string {
   if (typeof value === "object") throw invalid(field, "must be a string or a number");
+  // The server would take it as not given, where an embedded gate refuses it.
+  if (value === "") throw invalid(field, "must not be empty: give a value, or leave it out");
   return `${escape(field, field)}=${escape(field, String(value))}`;
 }
 

@@ -6,6 +6,11 @@ const cycle: Record<string, unknown> = {};
 cycle.self = cycle;
 
 describeBothGates("calls", (open) => {
+  it("refuses an empty filter rather than list every thread", async () => {
+    const gate = await open();
+    await expect(gate.list({ threadId: "" })).rejects.toMatchObject({ code: "invalid_request", field: "threadId" });
+  });
+
   it("repeats a submit and a finish harmlessly", async () => {
     const gate = await open();
     const spec = { id: "a/b c?é#%", threadId: "x&y=z +", payload: { text: "héllo 👋" } };
