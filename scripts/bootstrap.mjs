@@ -47,6 +47,11 @@ const commands = {
     await run(process.execPath, ["trials/crash/main.mjs", ...args]);
   },
 
+  async lab(args) {
+    await build();
+    await run(process.execPath, ["trials/lab/main.mjs", ...args]);
+  },
+
   simulate: (args) => run(process.execPath, ["packages/simulation/simulate.mjs", ...args]),
 
   async check() {
