@@ -42,7 +42,7 @@ async function measure(identity, start) {
   const finished = await start({ onWait: (waitingOn) => waitingOn && waits.add(waitingOn.reason) });
   const seconds = Math.round((performance.now() - began) / 100) / 10;
   const kills = kernelFigure("/proc/vmstat", "oom_kill") - killsBefore;
-  const run = { ...identity, jobs: jobs.length, finished, kills, seconds, waits: [...waits] };
+  const run = { ...identity, jobs: jobs.length, finished, kills, seconds, waits: [...waits].join(" ") };
   report({ run });
   return run;
 }
