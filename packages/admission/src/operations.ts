@@ -80,6 +80,15 @@ function onLiveTurn(
     });
 }
 
+function onCooldowns(change: (scheduler: Scheduler) => void): Plan<Output<"cooldowns">> {
+  return {
+    apply({ scheduler }: Batch): Answer<Output<"cooldowns">> {
+      change(scheduler);
+      return () => scheduler.cooldowns();
+    },
+  };
+}
+
 function reading<Out>(answer: (batch: Batch) => ReturnType<Answer<Out>>): Plan<Out> {
   return { isRepeatable: true, apply: (batch) => () => answer(batch) };
 }
@@ -164,6 +173,15 @@ export const PLANNERS: { [Name in OperationName]: Planner<Name> } = {
       ended: (record) => checkAttempt(record, input.attempt),
       live: (scheduler, turn) => scheduler.finish(turn, input),
     }),
+  backoff: (input, core) =>
+    onTurn(core, input.id, {
+      byHolder: true,
+      ended(record: TurnRecord): void {
+        // With a stop requested a backoff ends the turn, and a repeat of it must be as harmless.
+        if (record.progress.stop === undefined) refuseEnded(record);
+      },
+      live: (scheduler, turn) => scheduler.backoff(turn, input, Math.random()),
+    }),
   cancel: ({ id }, core) => onTurn(core, id, { live: (scheduler, turn) => scheduler.cancel(turn) }),
   hold: onLiveTurn("hold"),
   unhold: onLiveTurn("unhold"),
@@ -209,6 +227,9 @@ export const PLANNERS: { [Name in OperationName]: Planner<Name> } = {
         batch.deliver(() => core.kill(turn));
       },
     }),
+  cooldowns: () => reading(({ scheduler }) => scheduler.cooldowns()),
+  setCooldown: (body) => onCooldowns((scheduler) => scheduler.setCooldown(body)),
+  clearCooldown: (scope) => onCooldowns((scheduler) => scheduler.clearCooldown(scope)),
   status: () => reading(({ scheduler }) => scheduler.status()),
   settings: () => reading(({ scheduler }) => structuredClone(scheduler.settings)),
 };

@@ -1,6 +1,6 @@
 import type { GateEvent } from "./events.ts";
 import type { Settings, SettingsPatch } from "./settings.ts";
-import type { Status, TurnPage } from "./status.ts";
+import type { Cooldowns, Status, TurnPage } from "./status.ts";
 import type { Turn, TurnSpec, TurnState, Usage, WaitReason } from "./turn.ts";
 import type { AttachBody, WorkerEvent, WorkerSession } from "./workers.ts";
 
@@ -37,6 +37,29 @@ export interface FinishBody extends Attempted {
   usage?: Usage;
 }
 
+export interface BackoffBody extends Attempted {
+  /** Default: a jittered delay that doubles with each attempt, from about a second to a minute. */
+  retryAfterMs?: number;
+  /** Who waits: this turn alone, or all on the model or provider that it is leaving. Default: the narrowest that it names. */
+  scope?: "turn" | "model" | "provider";
+  /** Moves the turn. A new provider without a model leaves it with none. */
+  provider?: string;
+  model?: string;
+  /** What the failed attempt used. Without it, the attempt keeps its estimate. */
+  usage?: Usage;
+}
+
+export interface CooldownScope {
+  provider: string;
+  model?: string;
+}
+
+export interface CooldownBody extends CooldownScope {
+  durationMs: number;
+  /** Leaves a cooldown that lasts longer as it is. */
+  atLeast?: boolean;
+}
+
 export interface ResumeBody extends Attempted {
   /** Several keys may be open at once. Default: `"default"`. */
   key?: string;
@@ -68,6 +91,7 @@ export interface Operations {
   wait: OnTurn<WaitBody>;
   renew: OnTurn<RenewBody>;
   finish: OnTurn<FinishBody>;
+  backoff: OnTurn<BackoffBody>;
   cancel: OnTurn;
   hold: OnTurn;
   unhold: OnTurn;
@@ -81,6 +105,9 @@ export interface Operations {
   drainWorker: { input: WorkerSession; output: Empty };
   startNow: OnTurn;
   forceStop: OnTurn;
+  cooldowns: { input: Empty; output: Cooldowns };
+  setCooldown: { input: CooldownBody; output: Cooldowns };
+  clearCooldown: { input: CooldownScope; output: Cooldowns };
   status: { input: Empty; output: Status };
   settings: { input: Empty; output: Settings };
   updateSettings: { input: SettingsPatch; output: Settings };

@@ -22,6 +22,7 @@ export const ROUTES: Record<OperationName, Route> = {
   wait: onTurn("wait", "Wait for a turn to start or end, holding its lease"),
   renew: onTurn("renew", "Refresh a turn's lease, and register its process"),
   finish: onTurn("finish", "End a turn as its holder"),
+  backoff: onTurn("backoff", "Return a started turn to waiting, to be tried again"),
   cancel: onTurn("cancel", "End a waiting turn, or ask a started one to stop"),
   hold: onTurn("hold", "Set a waiting turn aside"),
   unhold: onTurn("unhold", "Put a held turn back in line"),
@@ -35,6 +36,19 @@ export const ROUTES: Record<OperationName, Route> = {
   drainWorker: { method: "POST", path: "/v1/workers/:worker/drain", summary: "Start nothing more on an attachment" },
   startNow: { ...onTurn("start-now", "Start a turn past every limit"), operatorOnly: true },
   forceStop: { ...onTurn("force-stop", "Kill a turn's registered process tree"), operatorOnly: true },
+  cooldowns: { method: "GET", path: "/v1/cooldowns", summary: "List the cooldowns in force" },
+  setCooldown: {
+    method: "PUT",
+    path: "/v1/cooldowns/:provider",
+    summary: "Cool a provider or one of its models down",
+    operatorOnly: true,
+  },
+  clearCooldown: {
+    method: "DELETE",
+    path: "/v1/cooldowns/:provider",
+    summary: "Clear a model's cooldown, or a provider's and all its models'",
+    operatorOnly: true,
+  },
   status: { method: "GET", path: "/v1/status", summary: "Read counts, hosts and quotas" },
   settings: { method: "GET", path: "/v1/settings", summary: "Read the settings" },
   updateSettings: {

@@ -32,9 +32,15 @@ export interface HostSettings {
   memory: MemorySettings;
 }
 
+/** A limit that starts at `min`, rises while calls succeed, and halves when the provider pushes back. */
+export interface AdaptiveLimit {
+  min: number;
+  max: number;
+}
+
 /** The dials of a provider, a model or a pool. A missing one is unlimited. */
 export interface QuotaSettings {
-  maxConcurrent?: number;
+  maxConcurrent?: number | AdaptiveLimit;
   requestsPerMinute?: number;
   tokensPerMinute?: number;
   burstMs?: number;

@@ -45,12 +45,25 @@ export interface QuotaStatus {
   provider: string | null;
   running: number;
   waiting: number;
+  /** For adaptive bounds, the limit as it stands. */
   maxConcurrent: number | null;
   requestsPerMinute: number | null;
   tokensPerMinute: number | null;
   requestsAvailable: number | null;
   tokensAvailable: number | null;
   cooldownUntil: string | null;
+}
+
+export interface CooldownStatus {
+  provider: string;
+  /** `null` when the whole provider is cooling down. */
+  model: string | null;
+  until: string;
+}
+
+/** The cooldowns in force: at most 1,000. */
+export interface Cooldowns {
+  cooldowns: readonly CooldownStatus[];
 }
 
 export interface Counts {

@@ -1,4 +1,5 @@
 import type { Usage } from "@turngate/contracts";
+import { raiseLimit } from "./adaptive.ts";
 import { spend } from "./bucket.ts";
 import { cooldownEndsAtMs, startedAfter } from "./limits/cooldown.ts";
 import type { LiveTurn } from "./live-turn.ts";
@@ -56,9 +57,10 @@ export function settle(state: State, turn: LiveTurn, usage: Usage): void {
   }
 }
 
-/** Each success after a cooldown doubles what may be in flight. */
+/** A success may raise an adaptive limit, and after a cooldown it doubles what may be in flight. */
 export function noteSuccess(state: State, turn: LiveTurn): void {
   for (const quota of turn.quotas) {
+    raiseLimit(state, quota);
     const { cooldown } = quota.record;
     if (cooldown === undefined || !startedAfter(cooldown, turn)) continue;
     cooldown.successes++;

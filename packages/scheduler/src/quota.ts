@@ -1,4 +1,4 @@
-import { named, type QuotaSettings, type QuotaStatus, type Settings } from "@turngate/contracts";
+import { type AdaptiveLimit, named, type QuotaSettings, type QuotaStatus, type Settings } from "@turngate/contracts";
 import type { Bucket, Rate } from "./bucket.ts";
 import { WeightedList } from "./collections/sorted-list.ts";
 import { Durations } from "./durations.ts";
@@ -12,11 +12,21 @@ export interface Cooldown {
   successes: number;
 }
 
+/** What has been learned of a limit with adaptive bounds. */
+interface Adaptive {
+  limit: number;
+  /** Since the limit last changed. */
+  successes: number;
+  halvedAtMs?: number;
+  atMs: number;
+}
+
 /** The part of a quota that is stored. */
 export interface QuotaRecord {
   requests?: Bucket;
   tokens?: Bucket;
   cooldown?: Cooldown;
+  adaptive?: Adaptive;
 }
 
 // Names hold no control characters, so a line break parts them safely.
@@ -75,8 +85,14 @@ export class Quota {
     return this.provider === null ? this.name : `${this.provider}/${this.name}`;
   }
 
+  get bounds(): AdaptiveLimit | undefined {
+    return typeof this.dials.maxConcurrent === "object" ? this.dials.maxConcurrent : undefined;
+  }
+
   get maxConcurrent(): number | undefined {
-    return this.dials.maxConcurrent;
+    const dial = this.dials.maxConcurrent;
+    if (typeof dial !== "object") return dial;
+    return Math.min(dial.max, Math.max(dial.min, this.record.adaptive?.limit ?? 0));
   }
 
   configure(settings: Settings): void {

@@ -5,6 +5,9 @@ import type { State } from "./state.ts";
 
 export const QUOTA_ENTRY = "quota\n";
 
+/** An adaptive limit that has been idle this long starts low again. */
+const ADAPTIVE_KEPT_MS = 3_600_000;
+
 export function quotaFor(state: State, key: string): Quota {
   let quota = state.quotas.get(key);
   if (quota === undefined) {
@@ -24,8 +27,13 @@ export function saveQuota(state: State, quota: Quota): void {
 /** A quota that nobody uses is dropped once its buckets are full and its cooldown is over. That bounds their number. */
 export function forgetWhenAtRest(state: State, quota: Quota): void {
   if (quota.users > 0) return;
-  const { requests, tokens, cooldown } = quota.record;
-  const atRestMs = Math.max(fullAtMs(requests), fullAtMs(tokens), cooldown ? cooldownEndsAtMs(cooldown) : 0);
+  const { requests, tokens, cooldown, adaptive } = quota.record;
+  const atRestMs = Math.max(
+    fullAtMs(requests),
+    fullAtMs(tokens),
+    cooldown ? cooldownEndsAtMs(cooldown) : 0,
+    adaptive ? adaptive.atMs + ADAPTIVE_KEPT_MS : 0,
+  );
   if (atRestMs > state.time.nowMs) {
     state.idleQuotas.set(quota, atRestMs);
     return;

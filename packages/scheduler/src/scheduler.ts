@@ -1,5 +1,9 @@
 import {
+  type BackoffBody,
   type Changes,
+  type CooldownBody,
+  type CooldownScope,
+  type Cooldowns,
   type Counts,
   type FinishBody,
   type HostSample,
@@ -14,6 +18,7 @@ import {
   settingsOfHost,
   type Turn,
 } from "@turngate/contracts";
+import { backoff, clearCooldown, setCooldown } from "./commands/backoff.ts";
 import {
   cancel,
   finish,
@@ -37,7 +42,7 @@ import { fadeProfile } from "./profiles.ts";
 import { pump } from "./pump.ts";
 import { forgetWhenAtRest, reconfigureQuota } from "./quotas.ts";
 import { turnsWithNewReason } from "./reading/explain.ts";
-import { hostStatus, quotaStatuses, statusOf } from "./reading/status.ts";
+import { cooldownsOf, hostStatus, quotaStatuses, statusOf } from "./reading/status.ts";
 import { viewOf } from "./reading/view.ts";
 import { State, type Surroundings, type Time, type WorkerInstance } from "./state.ts";
 
@@ -138,6 +143,21 @@ export class Scheduler {
 
   finish(turn: LiveTurn, body: FinishBody): void {
     finish(this.state, turn, body);
+  }
+
+  /** `jitter` is a random number from 0 to 1. */
+  backoff(turn: LiveTurn, body: BackoffBody, jitter: number): void {
+    backoff(this.state, turn, body, jitter);
+  }
+
+  setCooldown(body: CooldownBody): void {
+    this.hasCause = true;
+    setCooldown(this.state, body);
+  }
+
+  clearCooldown(scope: CooldownScope): void {
+    this.hasCause = true;
+    clearCooldown(this.state, scope);
   }
 
   cancel(turn: LiveTurn): void {
@@ -277,6 +297,10 @@ export class Scheduler {
 
   status(): Status {
     return statusOf(this.state);
+  }
+
+  cooldowns(): Cooldowns {
+    return cooldownsOf(this.state);
   }
 
   hostStatuses(): HostStatus[] {

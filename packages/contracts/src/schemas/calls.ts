@@ -2,10 +2,10 @@ import type * as Schema from "effect/Schema";
 import { BOUNDS } from "../bounds.ts";
 import type { Input, OperationName, Output, StreamName } from "../operations.ts";
 import { decoderOf } from "./decoder.ts";
-import { Flag, integer, Name, object, oneOf, optional } from "./fields.ts";
+import { Duration, Flag, integer, Name, object, oneOf, optional } from "./fields.ts";
 import { checkPatchIsJson } from "./patch.ts";
 import { Settings, SettingsPatch } from "./settings.ts";
-import { GateEvent, Status, TurnPage } from "./status.ts";
+import { Cooldowns, GateEvent, Status, TurnPage } from "./status.ts";
 import { Reason, refineTurnSpec, State, Turn, TurnSpec, Usage } from "./turn.ts";
 import { AttachBody, WorkerEvent } from "./workers.ts";
 
@@ -75,6 +75,18 @@ export const SCHEMAS: { readonly [Key in CallName]: Call<Key> } = {
     }),
     output: Turn,
   },
+  backoff: {
+    input: object<Input<"backoff">>({
+      id: Name,
+      attempt,
+      retryAfterMs: optional(Duration),
+      scope: optional(oneOf("turn", "model", "provider")),
+      provider: optional(Name),
+      model: optional(Name),
+      usage: optional(Usage),
+    }),
+    output: Turn,
+  },
   cancel: onTurn,
   hold: onTurn,
   unhold: onTurn,
@@ -91,6 +103,20 @@ export const SCHEMAS: { readonly [Key in CallName]: Call<Key> } = {
   drainWorker: onSession,
   startNow: onTurn,
   forceStop: onTurn,
+  cooldowns: { input: Nothing, output: Cooldowns },
+  setCooldown: {
+    input: object<Input<"setCooldown">>({
+      provider: Name,
+      model: optional(Name),
+      durationMs: Duration,
+      atLeast: optional(Flag),
+    }),
+    output: Cooldowns,
+  },
+  clearCooldown: {
+    input: object<Input<"clearCooldown">>({ provider: Name, model: optional(Name) }),
+    output: Cooldowns,
+  },
   status: { input: Nothing, output: Status },
   settings: { input: Nothing, output: Settings },
   updateSettings: { input: SettingsPatch, output: Settings, decode: checkPatchIsJson },

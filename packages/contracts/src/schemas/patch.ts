@@ -34,6 +34,15 @@ function checkPacing(pacing: Types.PacingSettings, path: Path): void {
   }
 }
 
+function checkQuotas(quotas: Record<string, Types.ProviderSettings> | undefined, path: Path): void {
+  for (const [name, { maxConcurrent: limit, models }] of Object.entries(quotas ?? {})) {
+    if (typeof limit === "object" && limit.min > limit.max) {
+      throw invalid([...path, name, "maxConcurrent", "min"], `must be at most max (${limit.max}); got ${limit.min}`);
+    }
+    checkQuotas(models, [...path, name, "models"]);
+  }
+}
+
 /**
  * Merges a patch onto the stored overrides and lays the result over the defaults. Only the overrides are to be
  * stored, so that a setting nobody chose follows its default. Throws `TurngateError`; changes neither argument.
@@ -47,6 +56,8 @@ export function applySettingsPatch(
   checkJson(merged, ["settings"], BOUNDS.bodyBytes);
   const settings = decodeSettings(mergePatch(DEFAULT_SETTINGS, merged));
   checkPacing(settings.pacing, ["pacing"]);
+  checkQuotas(settings.providers, ["providers"]);
+  checkQuotas(settings.pools, ["pools"]);
   for (const host of Object.keys(settings.hosts)) {
     checkPacing(settingsOfHost(settings, host).pacing, ["hosts", host, "pacing"]);
   }

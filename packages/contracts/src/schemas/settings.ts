@@ -53,7 +53,11 @@ const hostFields: Fields<Types.HostSettings> = {
 };
 
 const quotaFields: Fields<Types.QuotaSettings> = {
-  maxConcurrent: optional(integer(1)),
+  maxConcurrent: optional(
+    Schema.Union(integer(1), object<Types.AdaptiveLimit>({ min: integer(1), max: integer(1) })).annotations({
+      description: 'a whole number from 1, or { "min": a, "max": b }',
+    }),
+  ),
   requestsPerMinute: optional(integer(1)),
   tokensPerMinute: optional(integer(1)),
   burstMs: optional(integer(1, BOUNDS.durationMs)),

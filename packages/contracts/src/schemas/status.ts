@@ -58,6 +58,13 @@ const QuotaStatus = object<Types.QuotaStatus>(
   "QuotaStatus",
 );
 
+export const Cooldowns = object<Types.Cooldowns>(
+  {
+    cooldowns: Schema.Array(object<Types.CooldownStatus>({ provider: Name, model: Schema.NullOr(Name), until: Time })),
+  },
+  "Cooldowns",
+);
+
 const counts: Fields<Types.Counts> = { running: Count, suspended: Count, waiting: Count };
 
 export const Status = object<Types.Status>(

@@ -7,10 +7,10 @@ import {
   TurngateError,
 } from "@turngate/contracts";
 import { refund } from "../charges.ts";
-import { checkWaitCanEnd } from "../deadlock.ts";
+import { checkRequestCanStart, checkWaitCanEnd } from "../deadlock.ts";
 import { update } from "../indexes.ts";
 import { admit } from "../lifecycle.ts";
-import { LiveTurn, type ProviderRoute } from "../live-turn.ts";
+import { LiveTurn } from "../live-turn.ts";
 import { Quota, quotaKeysOf } from "../quota.ts";
 import type { State } from "../state.ts";
 
@@ -35,7 +35,7 @@ export function isQueueFull(state: State, spec: StoredSpec): boolean {
 export function submit(state: State, { id, spec, payloadJson, embeddedIn, origin }: Submission): LiveTurn {
   const parent = hasParent(spec) ? checkedParent(state, spec) : undefined;
   checkHost(state, spec, origin);
-  checkEstimate(state, spec, spec);
+  checkEstimate(state, spec);
   if (isQueueFull(state, spec)) {
     const message = `${state.settings.maxWaiting} turns are waiting already; try again later, or raise maxWaiting`;
     throw new TurngateError("queue_full", message);
@@ -91,6 +91,7 @@ function checkedParent(state: State, spec: StoredSpec): LiveTurn {
   if (spec.threadId !== undefined && spec.kind !== "request") {
     checkWaitCanEnd(state, parent, state.threads.get(spec.threadId)?.occupant, "threadId");
   }
+  if (spec.kind === "request") checkRequestCanStart(state, parent, quotaKeysOf(spec, spec.pools));
   return parent;
 }
 
@@ -108,9 +109,9 @@ function checkHost(state: State, spec: StoredSpec, origin: string | undefined): 
   throw new TurngateError("impossible", message, { field: "memoryBytes" });
 }
 
-export function checkEstimate(state: State, route: ProviderRoute, { pools, estimatedTokens }: StoredSpec): void {
+function checkEstimate(state: State, { provider, model, pools, estimatedTokens }: StoredSpec): void {
   if (estimatedTokens === undefined) return;
-  for (const key of quotaKeysOf(route, pools)) {
+  for (const key of quotaKeysOf({ provider, model }, pools)) {
     const { tokenRate, label } = state.quotas.get(key) ?? new Quota(key, {}, state.settings);
     if (tokenRate === undefined || estimatedTokens <= tokenRate.capacity) continue;
     const message = `estimatedTokens: ${estimatedTokens} is more than ${label}'s ${tokenRate.perMinute} tokens a minute; ask for less, or raise tokensPerMinute`;

@@ -1,4 +1,4 @@
-import type { HeavyTurn, HostStatus, QuotaStatus, Settings, Status } from "@turngate/contracts";
+import type { Cooldowns, HeavyTurn, HostStatus, QuotaStatus, Settings, Status } from "@turngate/contracts";
 import { type Bucket, levelOf, type Rate } from "../bucket.ts";
 import { floorBytes } from "../forecast.ts";
 import type { Host } from "../host.ts";
@@ -8,6 +8,7 @@ import type { State } from "../state.ts";
 import { timestampOf } from "./timestamp.ts";
 
 const MAX_QUOTAS_SHOWN = 200;
+const MAX_COOLDOWNS_SHOWN = 1000;
 const HEAVIEST_SHOWN = 5;
 
 function heaviestOn({ started, monitor }: Host): HeavyTurn[] {
@@ -76,6 +77,17 @@ export function quotaStatuses(state: State): QuotaStatus[] {
     keys.add(key);
   }
   return Array.from(keys, (key) => quotaStatus(state, state.quotas.get(key) ?? new Quota(key, {}, state.settings)));
+}
+
+export function cooldownsOf({ quotas, time }: State): Cooldowns {
+  const cooling = [...quotas.values()].filter((quota) => isCoolingDown(quota, time.nowMs));
+  return {
+    cooldowns: cooling.slice(0, MAX_COOLDOWNS_SHOWN).map(({ name, provider, record }) => ({
+      provider: provider ?? name,
+      model: provider === null ? null : name,
+      until: timestampOf(record.cooldown?.untilMs ?? 0, time),
+    })),
+  };
 }
 
 export function statusOf(state: State): Status {
