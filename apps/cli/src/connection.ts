@@ -12,6 +12,11 @@ export const CONNECTION_FLAGS = {
   },
 } as const;
 
+/** Whether a server's address is on loopback. With none, the server is found through a local data directory. */
+export function isLocal(url: string | undefined): boolean {
+  return !url || /^(https?:\/\/)?(localhost|127(\.\d+){3}|\[::1\])(:|\/|$)/i.test(url.trim());
+}
+
 export function connect(options: ConnectOptions): Promise<Gate> {
   return createRemoteGate(options, send);
 }

@@ -21,6 +21,7 @@ export const COMMANDS: readonly Entry[] = [
   { name: "status", summary: "Show hosts, quotas and turns", load: () => import("./commands/status.ts") },
   { name: "doctor", summary: "Check which sensors work here", load: () => import("./commands/doctor.ts") },
   { name: "settings", summary: "Show or change the settings", load: () => import("./commands/settings.ts") },
+  { name: "cooldown", summary: "List, set or clear cooldowns", load: () => import("./commands/cooldown.ts") },
   {
     name: "start-now",
     summary: "Start a waiting turn past every limit",

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { messageOf, TurngateError } from "@turngate/contracts";
 import type { RunningTurn } from "@turngate/gate";
 import type { Ending } from "../run/ending.ts";
+import type { TurnEnv } from "../run/gateway-env.ts";
 import type { Progress } from "./progress.ts";
 
 /** Something that a job left behind may hold its output open for ever. */
@@ -38,6 +39,7 @@ function whyNotStarted(file: string, error: NodeJS.ErrnoException): Error {
 
 interface Setting {
   env: NodeJS.ProcessEnv;
+  turnEnv: TurnEnv;
   onServersHost: boolean;
   /** Where the jobs' standard output goes. */
   stdout: 1 | 2;
@@ -59,11 +61,11 @@ export class Jobs {
 
   /** Resolves if the command exits with 0. */
   async run([file = "", ...args]: string[], turn: RunningTurn): Promise<void> {
-    const { env, onServersHost, stdout, progress } = this.#setting;
+    const { env, turnEnv, onServersHost, stdout, progress } = this.#setting;
     turn.signal.throwIfAborted();
     const child = spawn(file, args, {
       stdio: ["ignore", progress.covers(stdout) ? "pipe" : stdout, progress.covers(2) ? "pipe" : 2],
-      env: { ...env, TURNGATE_TURN_ID: turn.id },
+      env: { ...env, ...turnEnv(turn.id), TURNGATE_TURN_ID: turn.id },
       detached: process.platform !== "win32",
     });
     const exited = new Promise<Ending>((resolve, reject) => {

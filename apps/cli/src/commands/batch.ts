@@ -7,6 +7,7 @@ import { Progress, type Verdict } from "../batch/progress.ts";
 import { connect } from "../connection.ts";
 import { say } from "../output.ts";
 import { endAs } from "../run/ending.ts";
+import { gatewayEnv } from "../run/gateway-env.ts";
 import { noticesFor } from "../run/notices.ts";
 import { parentOf } from "../run/parent.ts";
 import { cut, toJson } from "../text.ts";
@@ -68,9 +69,10 @@ Blank lines and lines that begin with # are skipped. Exits with 0 only if every 
     const gate = await connect({ dataDir: flags["data-dir"] });
     const parent = await parentOf(gate, process.env.TURNGATE_TURN_ID);
     if (concurrency === undefined || flags.memory) for (const notice of await noticesFor(gate, common)) say(notice);
+    const turnEnv = await gatewayEnv(gate, common.provider, flags["data-dir"]);
 
     const progress = new Progress(total);
-    const jobs = new Jobs({ ...placeOf(flags["data-dir"]), stdout: flags.json ? 2 : 1, progress });
+    const jobs = new Jobs({ ...placeOf(flags["data-dir"]), turnEnv, stdout: flags.json ? 2 : 1, progress });
     const leaving = new AbortController();
     let interruption: NodeJS.Signals | undefined;
     const interrupt = (signal: NodeJS.Signals): void => {

@@ -1,10 +1,11 @@
 import { basename, resolve } from "node:path";
 import { BOUNDS, type TurnSpec } from "@turngate/contracts";
 import { defineCommand, type FlagValues, UsageError } from "../arguments.ts";
-import { CONNECTION_FLAGS, connect } from "../connection.ts";
+import { CONNECTION_FLAGS, connect, isLocal } from "../connection.ts";
 import { say } from "../output.ts";
 import { parseDuration, parseSize } from "../quantities.ts";
 import { endAs } from "../run/ending.ts";
+import { gatewayEnv } from "../run/gateway-env.ts";
 import { noticesFor } from "../run/notices.ts";
 import { parentOf } from "../run/parent.ts";
 import { wrap } from "../run/wrap.ts";
@@ -40,15 +41,11 @@ export function specOf(flags: FlagValues<typeof RUN_FLAGS>, file: string, args: 
   };
 }
 
-/** On another machine our pid would name a stranger, whom `force-stop` would kill. */
-function isLocal(url: string | undefined): boolean {
-  return !url || /^(https?:\/\/)?(localhost|127(\.\d+){3}|\[::1\])(:|\/|$)/i.test(url.trim());
-}
-
 /** How a command finds the same server, and whether its pid means anything there. */
 export function placeOf(dataDir: string | undefined): { env: NodeJS.ProcessEnv; onServersHost: boolean } {
   return {
     env: dataDir === undefined ? process.env : { ...process.env, TURNGATE_DATA_DIR: resolve(dataDir) },
+    // On another machine our pid would name a stranger, whom `force-stop` would kill.
     onServersHost: dataDir !== undefined || isLocal(process.env.TURNGATE_URL),
   };
 }
@@ -71,6 +68,7 @@ turn was cancelled), 126 (the command cannot be run) or 127 (it was not found).`
     const gate = await connect({ dataDir });
     const parent = await parentOf(gate, process.env.TURNGATE_TURN_ID);
     for (const notice of await noticesFor(gate, spec)) say(notice);
-    return endAs(await wrap(gate, { file, args, env, spec: { ...spec, ...parent }, onServersHost }));
+    const turnEnv = await gatewayEnv(gate, spec.provider, dataDir);
+    return endAs(await wrap(gate, { file, args, env, turnEnv, spec: { ...spec, ...parent }, onServersHost }));
   },
 );

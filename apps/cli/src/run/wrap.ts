@@ -2,6 +2,7 @@ import { messageOf, TurngateError, type TurnSpec } from "@turngate/contracts";
 import type { Gate, RunningTurn } from "@turngate/gate";
 import { type Child, PASSED_SIGNALS, startChild } from "./child.ts";
 import { type Ending, endAs } from "./ending.ts";
+import type { TurnEnv } from "./gateway-env.ts";
 import { createWaitReport } from "./wait-report.ts";
 
 const WAIT_EXPIRED = 124;
@@ -13,6 +14,7 @@ export interface Job {
   file: string;
   args: string[];
   env: NodeJS.ProcessEnv;
+  turnEnv: TurnEnv;
   spec: TurnSpec;
   /** Whether our pids mean the same processes to the server. */
   onServersHost: boolean;
@@ -48,7 +50,7 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
   const work = async (turn: RunningTurn): Promise<void> => {
     report.clear();
     turn.signal.throwIfAborted();
-    running = startChild(job.file, job.args, { ...job.env, TURNGATE_TURN_ID: turn.id });
+    running = startChild(job.file, job.args, { ...job.env, ...job.turnEnv(turn.id), TURNGATE_TURN_ID: turn.id });
     turn.signal.addEventListener("abort", () => onTurnAborted(turn.signal.reason));
     if (running.pid !== undefined && job.onServersHost) {
       turn.registerProcess(running.pid).catch((error) => {

@@ -1,0 +1,58 @@
+import { named } from "@turngate/contracts";
+import { createLocator, type Gate } from "@turngate/gate";
+import { isLocal } from "../connection.ts";
+import { say } from "../output.ts";
+
+type Dialect = "anthropic" | "openai" | "ollama";
+
+/** The variables that a turn's command gets besides its id. */
+export type TurnEnv = (turnId: string) => NodeJS.ProcessEnv;
+
+const ALL: readonly Dialect[] = ["anthropic", "openai", "ollama"];
+
+/** An SDK that is pointed at the wrong provider sends it another's key, so all evidence of one dialect counts. */
+function dialectsOf(provider: string, upstream: string): readonly Dialect[] {
+  const { hostname } = new URL(upstream);
+  if (/(^|\.)anthropic\.com\.?$/.test(hostname)) return ["anthropic"];
+  if (/(^|\.)openai(\.azure)?\.com\.?$/.test(hostname)) return ["openai"];
+  if (/ollama/i.test(provider)) return ALL;
+  const hinted: Dialect[] = [];
+  if (/anthropic|claude/i.test(provider)) hinted.push("anthropic");
+  if (/open-?ai|codex|gpt/i.test(provider)) hinted.push("openai");
+  return hinted.length > 0 ? hinted : ALL;
+}
+
+export function gatewayVariables(server: string, provider: string, upstream: string, id: string): NodeJS.ProcessEnv {
+  const base = `${server}/gateway/${encodeURIComponent(provider)}/turns/${encodeURIComponent(id)}`;
+  const dialects = dialectsOf(provider, upstream);
+  return {
+    TURNGATE_GATEWAY_URL: base,
+    ...(dialects.includes("anthropic") && { ANTHROPIC_BASE_URL: base }),
+    ...(dialects.includes("openai") && { OPENAI_BASE_URL: `${base}/v1` }),
+    ...(dialects.includes("ollama") && { OLLAMA_HOST: base }),
+  };
+}
+
+/** Points a command's SDKs at the gateway, if its provider has an upstream. */
+export async function gatewayEnv(
+  gate: Gate,
+  provider: string | undefined,
+  dataDir: string | undefined,
+): Promise<TurnEnv> {
+  const upstream = provider === undefined ? undefined : named((await gate.settings()).providers, provider)?.upstream;
+  if (provider === undefined || upstream === undefined) return () => ({});
+  const locator = createLocator({ dataDir });
+  let { url } = locator.find();
+  if (!isLocal(url)) {
+    say(`${url} is not on loopback, so the command must send a turngate token to its gateway in x-turngate-token.`);
+  }
+  return (turnId) => {
+    try {
+      // The server may have come back on another port during the wait.
+      url = locator.find().url;
+    } catch {
+      // It is away just now, and most likely returns to where it was.
+    }
+    return gatewayVariables(url, provider, upstream, turnId);
+  };
+}
