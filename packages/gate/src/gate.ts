@@ -1,6 +1,7 @@
 import {
   type Input,
   isJsonObject,
+  type ListQuery,
   newId,
   type OperationName,
   type Output,
@@ -126,13 +127,15 @@ export function createGate(
     work: startWorker,
     submit,
     get: (id) => call("get", { id }),
-    list: (query = {}) => call("list", query),
+    list: (query = {}) => call("list", (query?.after === null ? { ...query, after: undefined } : query) as ListQuery),
     wait: (id, body) => call("wait", { ...body, id }),
     renew: (id, body) => call("renew", { ...body, id }),
     finish: (id, body) => {
       finishes.enter();
       return call("finish", { ...body, id }).finally(() => finishes.leave());
     },
+    // Without `attempt`, a repeat of one that had landed could take back the next start.
+    backoff: (id, body) => call("backoff", { ...body, id }, body?.attempt === undefined ? NO_RETRY : undefined),
     cancel: (id) => call("cancel", { id }),
     hold: (id) => call("hold", { id }),
     unhold: (id) => call("unhold", { id }),
@@ -144,6 +147,9 @@ export function createGate(
     // A repeat of one that had landed would be refused, and so report a failure where there was none.
     startNow: (id) => call("startNow", { id }, NO_RETRY),
     forceStop: (id) => call("forceStop", { id }),
+    cooldowns: () => call("cooldowns", {}),
+    setCooldown: (body) => call("setCooldown", body),
+    clearCooldown: (scope) => call("clearCooldown", scope),
     status: () => call("status", {}),
     settings: () => call("settings", {}),
     updateSettings: (patch) => call("updateSettings", patch),

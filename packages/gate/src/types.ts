@@ -1,4 +1,8 @@
 import type {
+  BackoffBody,
+  CooldownBody,
+  CooldownScope,
+  Cooldowns,
   EventsQuery,
   FinishBody,
   GateEvent,
@@ -118,13 +122,18 @@ export interface Gate {
   /** The turn, live or in history. Does not refresh its lease. */
   get(id: string): Promise<Turn>;
   /** One page of turns, oldest first, without payloads. Pass `next` as `after` for the next. */
-  list(query?: ListQuery): Promise<TurnPage>;
+  list(query?: Omit<ListQuery, "after"> & { after?: string | null }): Promise<TurnPage>;
   /** Holds the lease, and gives the turn once it starts or ends, or as it is at the timeout: check `state`. */
   wait(id: string, body?: WaitBody): Promise<Turn>;
   /** Refreshes the lease, and registers `pid` if given. The holder should call it at a third of `leaseMs`. */
   renew(id: string, body?: RenewBody): Promise<Turn>;
   /** Ends the turn and frees its slot. The holder calls it once the work is over; a repeat is harmless. */
   finish(id: string, body?: FinishBody): Promise<Turn>;
+  /**
+   * Returns a started turn to waiting, with its age, and frees its slots. The holder must `wait` for the next start.
+   * It is repeated through an outage only if it names `attempt`; `stale_attempt` may then mean that it had landed.
+   */
+  backoff(id: string, body?: BackoffBody): Promise<Turn>;
   /** Ends a waiting turn. A started one is only asked to stop, and keeps its slot until its holder finishes. */
   cancel(id: string): Promise<Turn>;
   /** Sets a waiting turn aside, with its age, until someone calls `unhold`. */
@@ -145,6 +154,12 @@ export interface Gate {
   startNow(id: string): Promise<Turn>;
   /** Operator only. Marks a started turn `forced` and kills its registered process tree. */
   forceStop(id: string): Promise<Turn>;
+  /** The cooldowns in force. */
+  cooldowns(): Promise<Cooldowns>;
+  /** Operator only. Starts nothing on a provider, or one of its models, for `durationMs`. Stops no turn. */
+  setCooldown(body: CooldownBody): Promise<Cooldowns>;
+  /** Operator only. Ends a model's cooldown, or a provider's and all its models'. */
+  clearCooldown(scope: CooldownScope): Promise<Cooldowns>;
   /** Counts, hosts and quotas as they stand. */
   status(): Promise<Status>;
   /** The settings in force, with defaults filled in. */

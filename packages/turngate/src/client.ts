@@ -1,5 +1,10 @@
 export type {
+  BackoffBody,
   Capabilities,
+  CooldownBody,
+  CooldownScope,
+  CooldownStatus,
+  Cooldowns,
   Counts,
   ErrorCode,
   EventsQuery,
