@@ -35,6 +35,10 @@ function compile(ast: AST.AST, options: DecoderOptions = {}): Decode {
       const decode = compile(only);
       return (value, path) => (value === null ? null : decode(value, path));
     }
+    const [struct] = others;
+    if (only !== undefined && !AST.isTypeLiteral(only) && others.length === 1 && struct && AST.isTypeLiteral(struct)) {
+      return compileValueOrStruct(ast, only, struct);
+    }
   }
   const accepts = Schema.is(Schema.make(ast));
   const expected = Option.getOrElse(AST.getDescriptionAnnotation(ast), () => String(ast));
@@ -42,6 +46,19 @@ function compile(ast: AST.AST, options: DecoderOptions = {}): Decode {
   return (value, path) => {
     if (accepts(value)) return value;
     throw invalid(path, secret ? `must be ${expected}` : `must be ${expected}; got ${show(value)}`);
+  };
+}
+
+/** An object is judged field by field, so that the fault is named. */
+function compileValueOrStruct(union: AST.AST, single: AST.AST, struct: AST.TypeLiteral): Decode {
+  const accepts = Schema.is(Schema.make(union));
+  const decodeStruct = compileStruct(struct, {});
+  const expected = Option.getOrElse(AST.getDescriptionAnnotation(single), () => String(single));
+  const shape = struct.propertySignatures.map(({ name }) => `"${String(name)}": …`).join(", ");
+  return (value, path) => {
+    if (isPlainObject(value)) return decodeStruct(value, path);
+    if (accepts(value)) return value;
+    throw invalid(path, `must be ${expected}, or { ${shape} }; got ${show(value)}`);
   };
 }
 
