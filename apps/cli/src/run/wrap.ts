@@ -3,6 +3,7 @@ import type { Gate, RunningTurn } from "@turngate/gate";
 import { type Child, PASSED_SIGNALS, startChild } from "./child.ts";
 import { type Ending, endAs } from "./ending.ts";
 import type { TurnEnv } from "./gateway-env.ts";
+import { isParentGone } from "./parent.ts";
 import { createWaitReport } from "./wait-report.ts";
 
 const WAIT_EXPIRED = 124;
@@ -64,10 +65,10 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
   };
 
   for (const signal of PASSED_SIGNALS) process.on(signal, () => onSignal(signal));
-  try {
-    await gate.run(
+  const run = (spec: TurnSpec): Promise<void> =>
+    gate.run(
       {
-        ...job.spec,
+        ...spec,
         signal: leaving.signal,
         onWait: (waitingOn) => (waitingOn === null ? report.clear() : report.waiting(waitingOn)),
         onConnection: (connected) => {
@@ -77,6 +78,11 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
       },
       work,
     );
+  try {
+    await run(job.spec).catch((error) => {
+      if (ending !== undefined || !isParentGone(error)) throw error;
+      return run({ ...job.spec, parentId: undefined, blocksParent: undefined });
+    });
   } catch (error) {
     report.clear();
     if (ending !== undefined) return ending;
