@@ -15,14 +15,23 @@ class Sandbox {
   readonly dir = realpathSync(mkdtempSync(join(tmpdir(), "turngate-cli-")));
   readonly dataDir = join(this.dir, "data");
   readonly #cleanups: (() => Promise<unknown>)[] = [];
+  #closed = false;
 
   /** Each process leads a group of its own, as a shell's job does. */
   spawn(file: string, args: string[], env: NodeJS.ProcessEnv = {}) {
+    // The body of a test that has timed out goes on running.
+    if (this.#closed) throw new Error("The test is over.");
     const child = spawn(file, args, {
       cwd: this.dir,
       detached: true,
       env: { PATH: process.env.PATH, HOME: this.dir, TURNGATE_DATA_DIR: this.dataDir, ...env },
     });
+    // A test runner that is killed runs no cleanup, but its end closes this pipe.
+    const reaper = spawn("/bin/sh", ["-c", 'read -r _ || kill -s KILL -- "-$0"', String(child.pid)], {
+      detached: true,
+      stdio: ["pipe", "ignore", "ignore"],
+    });
+    child.on("close", () => reaper.kill("SIGKILL"));
     const output = { stdout: "", stderr: "" };
     child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
     child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));
@@ -125,6 +134,7 @@ class Sandbox {
   }
 
   async close() {
+    this.#closed = true;
     await Promise.all(this.#cleanups.map((cleanup) => cleanup()));
     rmSync(this.dir, { recursive: true, force: true });
   }
