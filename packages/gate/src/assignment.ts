@@ -1,6 +1,6 @@
-import type { FinishBody, Turn } from "@turngate/contracts";
-import { endedError, type Holding, hasCode, isGone, type Observers, stopError } from "./holding.ts";
-import type { Link, Patience } from "./link.ts";
+import type { BackoffBody, FinishBody, Turn } from "@turngate/contracts";
+import { endedError, finishStart, type Holding, hasCode, isGone, type Observers, stopError } from "./holding.ts";
+import { isOutage, type Link, type Patience } from "./link.ts";
 
 /** One start that a worker was offered. It needs no lease: the worker's attachment stands for it. */
 export class Assignment implements Holding {
@@ -32,6 +32,10 @@ export class Assignment implements Holding {
     return this.signal.aborted;
   }
 
+  get isLost(): boolean {
+    return hasCode(this.signal.reason, "lost");
+  }
+
   /** Aborts the signal if the turn, as the service now shows it, should not be worked on. */
   learn(turn: Turn): void {
     if (this.#isReleased) return;
@@ -42,6 +46,7 @@ export class Assignment implements Holding {
   }
 
   lose(): void {
+    if (this.#isReleased) return;
     this.#controller.abort(endedError({ id: this.id, outcome: "lost" }));
   }
 
@@ -56,14 +61,27 @@ export class Assignment implements Holding {
     this.learn(await this.#link.call("renew", { id: this.id, attempt: this.attempt, pid }));
   }
 
-  async release(outcome: FinishBody["outcome"]): Promise<void> {
+  /** Returns the turn to waiting. If the service refuses, ends it failed and throws the refusal. */
+  async backOff(body: BackoffBody): Promise<void> {
+    this.#isReleased = true;
+    try {
+      await this.#link.call("backoff", { ...body, id: this.id }, this.#patience);
+    } catch (error) {
+      // Either it had landed and the turn has started again, or the next attach settles it.
+      if (hasCode(error, "stale_attempt") || isOutage(error)) return;
+      await this.release({ outcome: "failed", usage: body.usage });
+      throw error;
+    }
+  }
+
+  async release(body: FinishBody, cooldown?: BackoffBody): Promise<void> {
     this.#isReleased = true;
     // Left unfinished, it waits again when the instance next attaches, as it would after a crash.
-    if (outcome === "cancelled" && this.#isAbandoned && this.#requeues) return;
+    if (body.outcome === "cancelled" && this.#isAbandoned && this.#requeues) return;
     // The service has taken the turn back. If it waits again, a finish would end that wait.
-    if (hasCode(this.signal.reason, "lost")) return;
+    if (this.isLost) return;
     try {
-      await this.#link.call("finish", { id: this.id, attempt: this.attempt, outcome }, this.#patience);
+      await finishStart(this.#link, this, body, cooldown, this.#patience);
     } catch {
       // The turn is no longer this attempt's, or the worker has closed and the next attach settles it.
     }

@@ -2,7 +2,7 @@ import type { Turn } from "@turngate/contracts";
 import { Assignment } from "./assignment.ts";
 import { type Desk, GIVE_UP_MS, hasCode, lacksSlot } from "./holding.ts";
 import { type Patience, until } from "./link.ts";
-import { perform } from "./running-turn.ts";
+import { Again, perform } from "./running-turn.ts";
 import { Tally } from "./tally.ts";
 import type { Work } from "./types.ts";
 
@@ -11,6 +11,8 @@ interface Line {
   open: Set<Assignment>;
   /** The highest attempt that was won. An undone start is offered again under the same number. */
   won: number;
+  /** Its attempts are used up. The backoff that cooled its scope may have drawn one more offer before the finish. */
+  isSpent?: boolean;
   acknowledged: Promise<unknown>;
   worked: Promise<unknown>;
 }
@@ -21,6 +23,7 @@ export class Assignments {
   readonly #session: string;
   readonly #handler: Work<unknown>;
   readonly #onError: (error: unknown, turn: Turn) => void;
+  readonly #maxAttempts: number | undefined;
   readonly #lines = new Map<string, Line>();
   readonly #busy = new Tally();
   #closedAt: number | undefined;
@@ -29,7 +32,14 @@ export class Assignments {
     persists: () => this.#closedAt === undefined || performance.now() - this.#closedAt < GIVE_UP_MS,
   };
 
-  constructor(desk: Desk, session: string, handler: Work<unknown>, onError: (error: unknown, turn: Turn) => void) {
+  constructor(
+    desk: Desk,
+    session: string,
+    handler: Work<unknown>,
+    onError: (error: unknown, turn: Turn) => void,
+    maxAttempts: number | undefined,
+  ) {
+    this.#maxAttempts = maxAttempts;
     this.#desk = desk;
     this.#session = session;
     this.#handler = handler;
@@ -54,7 +64,7 @@ export class Assignments {
     const accepted = Promise.all([ready, line.acknowledged]).then(() => this.#acknowledge(line, assignment, turn));
     line.acknowledged = accepted;
     line.worked = Promise.all([accepted, line.worked]).then(async ([started]) => {
-      if (started) await this.#work(assignment, started);
+      if (started && !line.isSpent) await this.#work(line, assignment, started);
       line.open.delete(assignment);
       if (line.open.size === 0) this.#lines.delete(turn.id);
       this.#desk.runs.leave();
@@ -95,7 +105,7 @@ export class Assignments {
     }
   }
 
-  async #work(assignment: Assignment, acknowledged: Turn): Promise<void> {
+  async #work(line: Line, assignment: Assignment, acknowledged: Turn): Promise<void> {
     let turn = acknowledged;
     try {
       while (lacksSlot(turn) && !assignment.interrupted) {
@@ -107,12 +117,14 @@ export class Assignments {
     }
     if (assignment.interrupted) {
       // Work that a closing worker never began is left for the next attach to report or requeue.
-      if (hasCode(assignment.signal.reason, "cancelled")) await assignment.release("cancelled");
+      if (hasCode(assignment.signal.reason, "cancelled")) await assignment.release({ outcome: "cancelled" });
       return;
     }
     try {
-      await perform(this.#desk, assignment, turn, this.#handler);
+      const result = await perform(this.#desk, assignment, turn, this.#handler, this.#maxAttempts);
+      if (result instanceof Again) await assignment.backOff(result.body);
     } catch (error) {
+      line.isSpent = !assignment.isLost && hasCode(error, "attempts_exhausted");
       if (!assignment.interrupted) this.#onError(error, turn);
     }
   }

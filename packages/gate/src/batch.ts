@@ -3,6 +3,7 @@ import { pause, watchAbort } from "./abort.ts";
 import type { BatchOptions, BatchResult, BatchWork } from "./batch-types.ts";
 import { closedError } from "./link.ts";
 import { checkObservers, checkOptions, invalid } from "./options.ts";
+import { checkMaxAttempts } from "./retry.ts";
 import type { Gate, RunningTurn, RunOptions } from "./types.ts";
 
 const DEFAULT_WINDOW = 128;
@@ -18,6 +19,7 @@ function checkBatch<Item, Result>(inputs: unknown, options: BatchOptions<Item, R
   if ("id" in options && options.id !== undefined) throw invalid("id", "cannot be shared: give each item's in spec");
   const { signal, onWait, onConnection, concurrency, window, stopOnError, collect, spec, onResult } = options;
   checkObservers({ signal, onWait, onConnection });
+  checkMaxAttempts(options.maxAttempts);
   const most = BOUNDS.childrenPerTurn;
   const isCount = (value: unknown): boolean => Number.isInteger(value) && Number(value) >= 1 && Number(value) <= most;
   const isSwitch = (value: unknown): boolean => typeof value === "boolean";

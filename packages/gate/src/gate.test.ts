@@ -89,3 +89,10 @@ it("lets a finish that is being retried land before it closes", async () => {
   const [turn] = await Promise.all([gate.finish("t"), gate.close(), vi.runAllTimersAsync()]);
   expect([turn.state, calls.length]).toEqual(["ended", 11]);
 });
+
+it("repeats a backoff only if it names its attempt", async () => {
+  const { gate, calls } = recorded((_call, index) => (index < 2 ? failed() : undefined));
+  await expect(gate.backoff("t")).rejects.toMatchObject({ code: "storage_failed" });
+  await Promise.all([gate.backoff("t", { attempt: 1 }), vi.runAllTimersAsync()]);
+  expect(calls.map(({ input }) => input.attempt)).toEqual([undefined, 1, 1]);
+});

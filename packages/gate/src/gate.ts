@@ -16,8 +16,11 @@ import { type Desk, GIVE_UP_MS } from "./holding.ts";
 import { LeaseKeeper } from "./leases.ts";
 import { closedError, Link, NO_RETRY, type Patience } from "./link.ts";
 import { checkObservers, invalid } from "./options.ts";
+import { asRequest } from "./request.ts";
 import { untilResumed } from "./resumption.ts";
-import { perform } from "./running-turn.ts";
+import { checkMaxAttempts } from "./retry.ts";
+import { Again, perform } from "./running-turn.ts";
+import { oneAtATime, type Sequence } from "./sequence.ts";
 import { Tally } from "./tally.ts";
 import { Ticket } from "./ticket.ts";
 import type { Gate, RunOptions, Work, Worker, WorkOptions } from "./types.ts";
@@ -30,12 +33,16 @@ function checkRun(options: RunOptions, work: unknown): void {
   if (typeof work !== "function") throw invalid("work", "must be a function: call run(options, work)");
   if (options.worker !== undefined) throw invalid("worker", "cannot be given to run: use submit for a worker's turn");
   checkObservers(options);
+  checkMaxAttempts(options.maxAttempts);
 }
 
-/** A gate over any transport. `onClose` is called once, after the last call that the gate will make. */
+/**
+ * A gate over any transport. `onClose` is called once, after the last call that the gate will make.
+ * `mayReorder` says that calls made together can reach the service in any order.
+ */
 export function createGate(
   transport: Transport,
-  options: { onClose?: () => Promise<void>; reconnectMs?: number } = {},
+  options: { onClose?: () => Promise<void>; reconnectMs?: number; mayReorder?: boolean } = {},
 ): Gate {
   const link = new Link(transport, options.reconnectMs ?? DEFAULT_RECONNECT_MS);
   const tickets = new Map<string, Ticket>();
@@ -61,21 +68,30 @@ export function createGate(
     return (await link.call("submit", freshId ? { ...spec, id: newId() } : spec, link.bounded, freshId)).turn;
   }
 
-  async function runTicket<Result>(runOptions: RunOptions, work: Work<Result>): Promise<Result> {
+  async function runTicket<Result>(runOptions: RunOptions, work: Work<Result>, sequence?: Sequence): Promise<Result> {
     if (closed) throw closedError();
     checkRun(runOptions, work);
-    const { signal, onWait, onConnection, ...spec } = runOptions;
+    const { signal, onWait, onConnection, maxAttempts, ...spec } = runOptions;
     const freshId = spec.id === undefined;
     const id = spec.id === undefined ? newId() : spec.id;
     if (tickets.has(id)) {
       throw new TurngateError("wrong_state", `Turn ${id} is already being run: use a new id`, { field: "id" });
     }
     spec.id = id;
-    const ticket = new Ticket(desk, id, { signal, onWait, onConnection });
+    let ticket = new Ticket(desk, id, { signal, onWait, onConnection });
     tickets.set(id, ticket);
     runs.enter();
     try {
-      return await perform(desk, ticket, await ticket.acquire(spec, freshId), work);
+      let turn = await ticket.acquire(spec, freshId, sequence);
+      for (;;) {
+        const result = await perform(desk, ticket, turn, work, maxAttempts);
+        if (!(result instanceof Again)) return result;
+        // A ticket for each attempt, so that late news of one cannot abort the next.
+        const previous = ticket;
+        ticket = new Ticket(desk, id, previous.observers);
+        tickets.set(id, ticket);
+        turn = await ticket.succeed(previous, result.body);
+      }
     } finally {
       tickets.delete(id);
       runs.leave();
@@ -83,10 +99,15 @@ export function createGate(
   }
 
   /** Whoever runs a blocking child is its parent's work, which goes on as soon as this returns. */
-  async function runChild<Result>(parentId: string, runOptions: RunOptions, work: Work<Result>): Promise<Result> {
+  async function runChild<Result>(
+    parentId: string,
+    runOptions: RunOptions,
+    work: Work<Result>,
+    sequence?: Sequence,
+  ): Promise<Result> {
     checkRun(runOptions, work);
     try {
-      return await runTicket(runOptions, work);
+      return await runTicket(runOptions, work, sequence);
     } finally {
       const { signal, release } = eitherSignal(closing.signal, runOptions.signal);
       await untilResumed(link, parentId, { ...link.bounded, abandon: signal }, runOptions.onWait);
@@ -94,9 +115,11 @@ export function createGate(
     }
   }
 
-  function run<Result>(runOptions: RunOptions, work: Work<Result>): Promise<Result> {
+  function run<Result>(runOptions: RunOptions, work: Work<Result>, sequence?: Sequence): Promise<Result> {
     const parentId = runOptions?.blocksParent ? runOptions.parentId : undefined;
-    return parentId === undefined ? runTicket(runOptions, work) : runChild(parentId, runOptions, work);
+    return parentId === undefined
+      ? runTicket(runOptions, work, sequence)
+      : runChild(parentId, runOptions, work, sequence);
   }
 
   async function startWorker(name: string, handler: Work<unknown>, workOptions: WorkOptions = {}): Promise<Worker> {
@@ -122,8 +145,12 @@ export function createGate(
   }
 
   return {
-    run,
-    batch: (inputs, batchOptions, work) => runBatch(run, closing.signal, inputs, batchOptions, work),
+    run: (runOptions, work) => run(runOptions, work),
+    request: async (requestOptions, work) => run(asRequest(requestOptions, work), work),
+    batch: (inputs, batchOptions, work) => {
+      const sequence = options.mayReorder ? oneAtATime() : undefined;
+      return runBatch((item, itemWork) => run(item, itemWork, sequence), closing.signal, inputs, batchOptions, work);
+    },
     work: startWorker,
     submit,
     get: (id) => call("get", { id }),

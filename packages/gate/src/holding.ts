@@ -1,6 +1,6 @@
-import { type FinishBody, type Turn, TurngateError } from "@turngate/contracts";
+import { type BackoffBody, type FinishBody, type Turn, TurngateError } from "@turngate/contracts";
 import type { LeaseKeeper } from "./leases.ts";
-import type { Link } from "./link.ts";
+import type { Link, Patience } from "./link.ts";
 import type { Tally } from "./tally.ts";
 import type { RunOptions, Work } from "./types.ts";
 
@@ -17,8 +17,10 @@ export interface Holding {
   readonly interrupted: boolean;
   readonly observers: Observers;
   registerProcess(pid: number): Promise<void>;
-  /** Must not reject. */
-  release(outcome: FinishBody["outcome"]): Promise<void>;
+  /** Whether the service has taken this start back. */
+  readonly isLost: boolean;
+  /** Must not reject. With `cooldown`, backs off first. */
+  release(body: FinishBody, cooldown?: BackoffBody): Promise<void>;
 }
 
 /** What the runs and workers of one gate share. */
@@ -31,6 +33,30 @@ export interface Desk {
   finishes: Tally;
   /** Runs a ticket, and does not wait for its parent afterwards. */
   run<Result>(options: RunOptions, work: Work<Result>): Promise<Result>;
+}
+
+/** Ends a start. A backoff is a holder's only way to cool a scope down, so `cooldown` makes one just before. */
+export async function finishStart(
+  link: Link,
+  { id, attempt }: Holding,
+  body: FinishBody,
+  cooldown: BackoffBody | undefined,
+  patience: Patience,
+): Promise<void> {
+  if (cooldown !== undefined) {
+    const hasRestarted = await link.call("backoff", { ...cooldown, id, attempt, usage: body.usage }, patience).then(
+      (turn) => turn.attempt !== attempt,
+      (error) => hasCode(error, "stale_attempt"),
+    );
+    // A short cooldown may be over before the finish lands, and the start that follows it has used no tokens.
+    const unused = { id, outcome: body.outcome, usage: { inputTokens: 0, outputTokens: 0 } };
+    try {
+      if (!hasRestarted) return void (await link.call("finish", { ...body, id, attempt }, patience));
+    } catch (error) {
+      if (!hasCode(error, "stale_attempt")) throw error;
+    }
+    await link.call("finish", unused, patience);
+  } else await link.call("finish", { ...body, id, attempt }, patience);
 }
 
 export function endedError({ id, outcome }: Pick<Turn, "id" | "outcome">): TurngateError {

@@ -26,7 +26,11 @@ export async function createRemoteGate(options: ConnectOptions, send: Send): Pro
   const closed = new AbortController();
   const transport = createHttpTransport(createLocator(options), send, closed.signal);
   await transport.call("status", {});
-  return createGate(transport, { reconnectMs: options.reconnectMs, onClose: async () => closed.abort() });
+  return createGate(transport, {
+    mayReorder: true,
+    reconnectMs: options.reconnectMs,
+    onClose: async () => closed.abort(),
+  });
 }
 
 /**

@@ -1,14 +1,18 @@
-import type { Turn } from "@turngate/contracts";
+import type { BackoffBody, FinishBody, Turn } from "@turngate/contracts";
 import { delegate, suspend } from "./delegation.ts";
 import type { Desk, Holding } from "./holding.ts";
+import { request } from "./request.ts";
+import { checkedUsage, cooldownOnly, DEFAULT_MAX_ATTEMPTS, exhaustedError, isRetryOf, Retry } from "./retry.ts";
 import type { DelegateOptions, RunningTurn, Work } from "./types.ts";
 
 /** These are on the prototype, so that logging or copying a turn does not start the watch for a stop. */
 class Controls {
   readonly #desk: Desk;
   readonly #holding: Holding;
+  readonly #ending: FinishBody;
 
-  constructor(desk: Desk, holding: Holding) {
+  constructor(desk: Desk, holding: Holding, ending: FinishBody) {
+    this.#ending = ending;
     this.#desk = desk;
     this.#holding = holding;
   }
@@ -27,22 +31,62 @@ class Controls {
     return either as RunningTurn["delegate"];
   }
 
+  get request(): RunningTurn["request"] {
+    return (options, work) => request(this.#desk, this.#holding, options, work);
+  }
+
+  get setUsage(): RunningTurn["setUsage"] {
+    return (usage) => {
+      this.#ending.usage = checkedUsage(usage);
+    };
+  }
+
+  get retry(): RunningTurn["retry"] {
+    return (options = {}) => new Retry(this.#holding.id, options);
+  }
+
   get suspend(): RunningTurn["suspend"] {
     return (options, wait) => suspend(this.#desk, this.#holding, options, wait);
   }
 }
 
-/** Does a held turn's work, and releases it with the outcome. */
-export async function perform<Result>(desk: Desk, holding: Holding, turn: Turn, work: Work<Result>): Promise<Result> {
-  let outcome: "completed" | "failed" | "cancelled" = "completed";
+/** A start that is still held, and that its holder must now return to waiting. */
+export class Again {
+  readonly body: BackoffBody;
+
+  constructor(body: BackoffBody) {
+    this.body = body;
+  }
+}
+
+/** Does a held turn's work, and releases it with the outcome, unless the work is granted another attempt. */
+export async function perform<Result>(
+  desk: Desk,
+  holding: Holding,
+  turn: Turn,
+  work: Work<Result>,
+  maxAttempts: number = DEFAULT_MAX_ATTEMPTS,
+): Promise<Result | Again> {
+  const ending: FinishBody = { outcome: "completed" };
+  let cooldown: BackoffBody | undefined;
+  let again: Again | undefined;
   try {
-    return await work(Object.assign(new Controls(desk, holding), turn));
+    return await work(Object.assign(new Controls(desk, holding, ending), turn));
   } catch (error) {
-    outcome = holding.interrupted ? "cancelled" : "failed";
-    throw error;
+    ending.outcome = holding.interrupted ? "cancelled" : "failed";
+    if (!isRetryOf(error, holding.id)) throw error;
+    if (holding.isLost) throw holding.signal.reason;
+    if (turn.attempt < maxAttempts) {
+      again = new Again({ ...error.body, attempt: holding.attempt, usage: ending.usage });
+      return again;
+    }
+    cooldown = cooldownOnly(error, turn);
+    throw holding.interrupted ? holding.signal.reason : exhaustedError(turn, error);
   } finally {
-    desk.finishes.enter();
-    await holding.release(outcome);
-    desk.finishes.leave();
+    if (again === undefined) {
+      desk.finishes.enter();
+      await holding.release(ending, cooldown);
+      desk.finishes.leave();
+    }
   }
 }

@@ -1,4 +1,5 @@
 import {
+  type BackoffBody,
   DEFAULT_LEASE_MS,
   DEFAULT_WAIT_CALL_MS,
   type FinishBody,
@@ -10,6 +11,7 @@ import { atMost, watchAbort } from "./abort.ts";
 import {
   type Desk,
   endedError,
+  finishStart,
   GIVE_UP_MS,
   type Holding,
   hasCode,
@@ -20,6 +22,7 @@ import {
 } from "./holding.ts";
 import type { Leased } from "./leases.ts";
 import { isOutage, type Patience } from "./link.ts";
+import type { Sequence } from "./sequence.ts";
 import { reportChanges } from "./wait-reporter.ts";
 
 /** The service expires a wait. The holder does so itself only when this much later it has still heard nothing. */
@@ -30,7 +33,7 @@ const SHORTEST_POLL_MS = 2000;
 const POLL_MS_PER_TICKET = 2;
 
 /**
- * A holder's side of one turn: `acquire` it, then `release` it.
+ * A holder's side of one attempt at a turn: `acquire` or `succeed`, then `release`.
  * Most turns are short, so nothing here makes a controller, timer or listener before it is needed.
  */
 export class Ticket implements Holding, Leased, Patience {
@@ -41,6 +44,9 @@ export class Ticket implements Holding, Leased, Patience {
   #phase: "waiting" | "started" | "over" = "waiting";
   #attempt = 0;
   #connected = true;
+  isLost = false;
+  /** How the turn ends if this ticket gives up its place. */
+  #parting: FinishBody = { outcome: "cancelled" };
   /** Whether the service may have a live turn that is this ticket's to end. */
   #placed = false;
   #interruption: { reason: unknown } | undefined;
@@ -83,13 +89,46 @@ export class Ticket implements Holding, Leased, Patience {
   }
 
   /** Submits and waits. If it resolves, the lease is kept until `release`; if it rejects, the place is given up. */
-  async acquire(spec: TurnSpec, freshId: boolean): Promise<Turn> {
+  acquire(spec: TurnSpec, freshId: boolean, sequence?: Sequence): Promise<Turn> {
+    const submit = (): Promise<Turn> => {
+      this.#throwIfInterrupted();
+      return this.#submit(spec, freshId);
+    };
+    return this.#untilStarted(sequence ? () => sequence(submit) : submit, spec.waitTimeoutMs);
+  }
+
+  /** Takes over from the ticket of the attempt before, backs off, and waits as `acquire` does. */
+  succeed(previous: Ticket, body: BackoffBody): Promise<Turn> {
+    previous.#end();
+    if (previous.#interruption) this.interrupt(previous.#interruption.reason);
+    this.#connected = previous.#connected;
+    this.longestRetryMs = previous.longestRetryMs;
+    this.#placed = true;
+    return this.#untilStarted(() => this.#backOff(body), undefined);
+  }
+
+  async #backOff(body: BackoffBody): Promise<Turn> {
+    const { link } = this.#desk;
+    try {
+      const turn = await link.call("backoff", { ...body, id: this.id }, this);
+      if (turn.state !== "running") return turn;
+    } catch (error) {
+      // A repeat is stale when the first try landed and the next attempt has started since.
+      if (!hasCode(error, "stale_attempt")) {
+        this.#parting = { outcome: this.interrupted ? "cancelled" : "failed", usage: body.usage };
+        throw error;
+      }
+    }
+    // A start is collected by a wait, so that the service knows that its holder was told.
+    return link.call("wait", { id: this.id, timeoutMs: 0 }, this);
+  }
+
+  async #untilStarted(place: () => Promise<Turn>, waitTimeoutMs: number | undefined): Promise<Turn> {
     const report = this.observers.onWait && reportChanges(this.observers.onWait);
-    const expiry = this.#expireAfter(spec.waitTimeoutMs);
+    const expiry = this.#expireAfter(waitTimeoutMs);
     let submitted: Promise<Turn> | undefined;
     try {
-      this.#throwIfInterrupted();
-      submitted = this.#submit(spec, freshId);
+      submitted = place();
       let turn = await this.#interruptibly(submitted);
       while (lacksSlot(turn)) {
         if (turn.waitingOn) report?.(turn.waitingOn);
@@ -129,10 +168,10 @@ export class Ticket implements Holding, Leased, Patience {
   }
 
   /** Gives the slot back. It never rejects: if the service cannot be told, the lease frees the slot. */
-  async release(outcome: FinishBody["outcome"]): Promise<void> {
+  async release(body: FinishBody, cooldown?: BackoffBody): Promise<void> {
     this.#end();
     try {
-      await this.#desk.link.call("finish", { id: this.id, attempt: this.#attempt, outcome }, this.#bounded());
+      await finishStart(this.#desk.link, this, body, cooldown, this.#bounded());
     } catch {
       // The work's own result matters more to its caller.
     }
@@ -178,6 +217,7 @@ export class Ticket implements Holding, Leased, Patience {
   #interruptibly(pending: Promise<Turn>): Promise<Turn> {
     return new Promise((resolve, reject) => {
       this.#stopWaiting = reject;
+      if (this.#interruption) reject(this.#interruption.reason);
       pending.then(resolve, reject);
     });
   }
@@ -224,7 +264,7 @@ export class Ticket implements Holding, Leased, Patience {
   /** Follows the submit, so as not to overtake it. `finish`, unlike `cancel`, also frees a slot won meanwhile. */
   async #giveUp(submitted: Promise<Turn>): Promise<void> {
     await submitted.catch(() => undefined);
-    if (this.#placed) await this.#desk.link.call("finish", { id: this.id, outcome: "cancelled" });
+    if (this.#placed) await this.#desk.link.call("finish", { ...this.#parting, id: this.id });
   }
 
   async #watchForStop(): Promise<void> {
@@ -249,6 +289,8 @@ export class Ticket implements Holding, Leased, Patience {
   }
 
   #lose(): void {
+    if (this.#phase !== "started") return;
+    this.isLost = true;
     this.#desk.leases.drop(this);
     this.interrupt(endedError({ id: this.id, outcome: "lost" }));
   }

@@ -17,19 +17,42 @@ import type {
   Turn,
   TurnPage,
   TurnSpec,
+  Usage,
   WaitBody,
   WaitingOn,
 } from "@turngate/contracts";
 import type { BatchOptions, BatchResult, BatchWork } from "./batch-types.ts";
 
-/** A started turn: its fields as they stood at the start, and the means to steer it. */
-export interface RunningTurn extends Turn {
+/** A started request. `provider`, `model` and `attempt` are those of this attempt. */
+export interface RunningRequest extends Turn {
   /**
    * Aborts when the caller's signal does (with its reason), or with a `TurngateError`: `cancelled` when a stop was
    * asked for, `lost` when the slot is no longer this turn's, `shutting_down` when the gate closes.
    * Nothing else interrupts the work. The gate starts to watch for a stop when this is first read.
    */
   readonly signal: AbortSignal;
+  /** Says what this attempt really used, to be settled against its estimate when it ends. The last call stands. */
+  setUsage(usage: Usage): void;
+  /** Gives an error to throw. The slots are then freed, and the work is called again after the backoff. */
+  retry(options?: RetryOptions): Error;
+}
+
+export interface RetryOptions extends Omit<BackoffBody, "attempt" | "usage"> {
+  /** Becomes the `cause` of the `attempts_exhausted` error, if this was the last attempt. */
+  cause?: unknown;
+}
+
+export type RequestOptions = Omit<RunOptions, "kind" | "blocksParent">;
+
+export type RequestWork<Result> = (call: RunningRequest) => Result | PromiseLike<Result>;
+
+/** A started turn: its fields as they stood at the start, and the means to steer it. */
+export interface RunningTurn extends RunningRequest {
+  /**
+   * As the gate's `request`, with this turn's age, `signal` and `onWait`. This turn gives up the quotas that the two
+   * share, so it never waits for itself.
+   */
+  request<Result>(options: Omit<RequestOptions, "parentId">, work: RequestWork<Result>): Promise<Result>;
   /** Names the process that does the work. While it lives the turn is not lost, and `forceStop` kills its tree. */
   registerProcess(pid: number): Promise<void>;
   /**
@@ -67,6 +90,8 @@ export interface WorkOptions {
   onError?: (error: unknown, turn?: Turn) => void;
   /** How long the service keeps the attachment of a worker that has gone silent. Default: 30 s. */
   leaseMs?: number;
+  /** A `retry` on this start of a turn, or a later one, ends it failed. Default: 5. */
+  maxAttempts?: number;
 }
 
 export interface Worker {
@@ -80,6 +105,8 @@ export interface Worker {
 }
 
 export interface RunOptions extends Omit<TurnSpec, "worker"> {
+  /** A `retry` on this attempt ends the turn failed, and rejects with `attempts_exhausted`. Default: 5. */
+  maxAttempts?: number;
   /** While waiting, gives up the place, and `run` rejects with the reason. Once started, aborts `turn.signal`. */
   signal?: AbortSignal;
   /** Gets each new `waitingOn`, then `null` once the wait is over. If it throws, the run fails with that error. */
@@ -94,11 +121,13 @@ export interface RunOptions extends Omit<TurnSpec, "worker"> {
  */
 export interface Gate {
   /**
-   * Waits for a slot, calls `work` once, keeps the lease, and always gives the slot back. The caller gets what `work`
+   * Waits for a slot, calls `work` once an attempt, keeps the lease, and always gives the slot back. The caller gets what `work`
    * returns or throws. Rejects without calling it if the turn ends first: `cancelled`, `expired` or `lost`.
    * Keeps its place through an outage for as long as `signal` and `waitTimeoutMs` allow.
    */
   run<Result>(options: RunOptions, work: Work<Result>): Promise<Result>;
+  /** As `run`, for one call to a provider. It takes quotas only, and holds them only while `work` runs. */
+  request<Result>(options: RequestOptions, work: RequestWork<Result>): Promise<Result>;
   /**
    * Runs each input in a turn of its own, pulling inputs as its window has room, and gives the results in input order.
    * An item's failure is a result. If `signal` aborts, the iterator or `onResult` throws, or the gate closes, it cancels

@@ -13,6 +13,7 @@ import { type Desk, GIVE_UP_MS, hasCode } from "./holding.ts";
 import type { Leased } from "./leases.ts";
 import { isOutage, NO_RETRY, retryDelayMs, until } from "./link.ts";
 import { checkOptions, invalid } from "./options.ts";
+import { checkMaxAttempts } from "./retry.ts";
 import type { Work, Worker, WorkOptions } from "./types.ts";
 
 const DETACH_POLL_MS = 10;
@@ -26,10 +27,12 @@ export function checkWork(handler: unknown, options: WorkOptions): void {
     instance: [(value) => typeof value === "string", "a string"],
     stillRunning: [Array.isArray, "a list of turn ids"],
     leaseMs: [Number.isInteger, "a whole number of milliseconds"],
+    maxAttempts: [(value) => typeof value === "number", "a number"],
     onLost: [isFunction, "a function"],
     onConnection: [isFunction, "a function"],
     onError: [isFunction, "a function"],
   });
+  checkMaxAttempts(options.maxAttempts);
 }
 
 /** Keeps one session of a worker attached, from `work` until it is drained or closed. */
@@ -56,7 +59,13 @@ export class Attendant implements Leased {
     this.#instance = options.instance;
     this.#session = { worker, session: newId() };
     this.#onClosed = onClosed;
-    this.#assignments = new Assignments(desk, this.#session.session, handler, (error, turn) => this.#fail(error, turn));
+    this.#assignments = new Assignments(
+      desk,
+      this.#session.session,
+      handler,
+      (error, turn) => this.#fail(error, turn),
+      options.maxAttempts,
+    );
   }
 
   async start(): Promise<Worker> {

@@ -14,6 +14,12 @@ function endless() {
 }
 
 describeBothGates("batch", (open) => {
+  it("applies maxAttempts to each item", async () => {
+    const gate = await open();
+    const results = await gate.batch([1], { maxAttempts: 1 }, (_item, turn) => Promise.reject(turn.retry()));
+    expect(results).toMatchObject([{ status: "rejected", reason: { code: "attempts_exhausted" } }]);
+  });
+
   it("gives results in input order, and goes on after a failure", async () => {
     const gate = await open();
     const last = deferred();

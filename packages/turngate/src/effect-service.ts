@@ -4,12 +4,20 @@ import type * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import * as Stream from "effect/Stream";
 import { type BatchOptions, runBatch } from "./effect-batch.ts";
-import { attempt, type RunningTurn, type RunOptions, withSlot } from "./effect-turn.ts";
+import {
+  attempt,
+  type RequestOptions,
+  type RunningRequest,
+  type RunningTurn,
+  type RunOptions,
+  withRequest,
+  withSlot,
+} from "./effect-turn.ts";
 import { startWorker, type Worker, type WorkOptions } from "./effect-worker.ts";
 import { toTurngateError } from "./failure.ts";
 
 type Calls = {
-  readonly [Name in keyof Omit<Gate, "run" | "batch" | "work" | "events" | "close">]: (
+  readonly [Name in keyof Omit<Gate, "run" | "request" | "batch" | "work" | "events" | "close">]: (
     ...input: Parameters<Gate[Name]>
   ) => Effect.Effect<Awaited<ReturnType<Gate[Name]>>, TurngateError>;
 };
@@ -23,6 +31,11 @@ export interface TurngateService extends Calls {
   run<A, E, R>(
     options: RunOptions,
     work: (turn: RunningTurn) => Effect.Effect<A, E, R>,
+  ): Effect.Effect<A, E | TurngateError, R>;
+  /** As `run`, for one call to a provider. It takes quotas only, and holds them only while `work` runs. */
+  request<A, E, R>(
+    options: RequestOptions,
+    work: (call: RunningRequest) => Effect.Effect<A, E, R>,
   ): Effect.Effect<A, E | TurngateError, R>;
   /**
    * Runs each input in a turn and a fiber of its own, with the caller's services. An item's failure is a result.
@@ -53,6 +66,7 @@ export function serviceOf(gate: Gate): TurngateService {
       attempt(() => method(...input));
   return {
     run: (options, work) => withSlot((signal, hold) => gate.run({ ...options, signal }, hold), work),
+    request: (options, work) => withRequest((signal, hold) => gate.request({ ...options, signal }, hold), work),
     batch: (inputs, options, work) => runBatch(gate, inputs, options, work),
     work: (name, handler, options) => startWorker(gate, name, handler, options),
     events: (query) => Stream.suspend(() => Stream.fromAsyncIterable(gate.events(query), toTurngateError)),

@@ -1,18 +1,33 @@
-import type { Turn, TurngateError } from "@turngate/contracts";
+import type { Turn, TurngateError, Usage } from "@turngate/contracts";
 import type * as Plain from "@turngate/gate";
+import { isRetryOf } from "@turngate/gate";
+import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
 import { toTurngateError } from "./failure.ts";
 
 /** Interruption takes the place of `signal`. */
 export type RunOptions = Omit<Plain.RunOptions, "signal">;
+export type RequestOptions = Omit<Plain.RequestOptions, "signal">;
 export type DelegateOptions = Omit<Plain.DelegateOptions, "signal">;
 
 type Work<A, E, R> = (turn: RunningTurn) => Effect.Effect<A, E, R>;
 
-export interface RunningTurn extends Turn {
+export interface RunningRequest extends Turn {
   /** Aborts when the run is interrupted, a stop is asked for, the turn is lost, or the layer closes. */
   readonly signal: AbortSignal;
+  /** Says what this attempt really used, to be settled against its estimate when it ends. */
+  setUsage(usage: Usage): Effect.Effect<void, TurngateError>;
+  /** Ends this attempt. The slots are freed, and the work is run again after the backoff. */
+  retry(options?: Plain.RetryOptions): Effect.Effect<never, TurngateError>;
+}
+
+export interface RunningTurn extends RunningRequest {
+  /** Makes one call to a provider, with this turn's age. This turn gives up the quotas that the two share. */
+  request<A, E, R>(
+    options: Omit<RequestOptions, "parentId">,
+    work: (call: RunningRequest) => Effect.Effect<A, E, R>,
+  ): Effect.Effect<A, E | TurngateError, R>;
   /** Names the process that does the work. While it lives the turn is not lost, and `forceStop` kills its tree. */
   registerProcess(pid: number): Effect.Effect<void, TurngateError>;
   /** Lends this turn's slots to a child, and runs `work` as that child. Ends only when this turn may go on. */
@@ -34,50 +49,96 @@ export function attempt<A>(call: () => Promise<A>): Effect.Effect<A, TurngateErr
 type Bracket<Held> = (signal: AbortSignal, hold: (held: Held) => Promise<void>) => Promise<unknown>;
 
 interface Loan<Held> {
-  granted: Promise<Held>;
+  granted(): Promise<Held>;
+  /** Throws `retry` into the bracket, which grants again or fails. */
+  again(retry: unknown): void;
   release(exit: Exit.Exit<unknown, unknown>): Promise<unknown>;
 }
 
 /** Turns a bracket inside out: what it holds for is only the exit of the caller's effect. */
 function borrow<Held>(bracket: Bracket<Held>): Loan<Held> {
   const interruption = new AbortController();
-  let settle: (succeeded: boolean) => void;
-  const succeeded = new Promise<boolean>((resolve) => {
-    settle = resolve;
-  });
-  let released: Promise<unknown>;
-  const granted = new Promise<Held>((resolve, reject) => {
-    const hold = async (held: Held): Promise<void> => {
-      resolve(held);
-      if (!(await succeeded)) throw new Error("The work did not succeed");
-    };
-    released = bracket(interruption.signal, hold).catch(reject);
-  });
-  // A fiber that is interrupted at once never listens.
-  granted.catch(() => undefined);
+  let grant = deferred<Held>();
+  let use = deferred<void>();
+  const hold = (held: Held): Promise<void> => {
+    grant.resolve(held);
+    return use.promise;
+  };
+  const released = bracket(interruption.signal, hold).catch((error) => grant.reject(error));
   return {
-    granted,
+    granted: () => grant.promise,
+    again(retry) {
+      use.reject(retry);
+      grant = deferred();
+      use = deferred();
+    },
     release(exit) {
       if (Exit.isInterrupted(exit)) interruption.abort();
-      settle(Exit.isSuccess(exit));
+      if (Exit.isSuccess(exit)) use.resolve();
+      else use.reject(new Error("The work did not succeed"));
       return released;
     },
   };
 }
 
+function deferred<Value>(): { promise: Promise<Value>; resolve(value: Value): void; reject(error: unknown): void } {
+  let resolve!: (value: Value) => void;
+  let reject!: (error: unknown) => void;
+  const promise = new Promise<Value>((...settlers) => {
+    [resolve, reject] = settlers;
+  });
+  // A fiber that is interrupted at once never listens, and nor does a bracket that never granted.
+  promise.catch(() => undefined);
+  return { promise, resolve, reject };
+}
+
 function within<Held, A, E, R>(
   bracket: Bracket<Held>,
   use: (held: Held) => Effect.Effect<A, E, R>,
+  idOf?: (held: Held) => string,
 ): Effect.Effect<A, E | TurngateError, R> {
+  const attempts = (loan: Loan<Held>): Effect.Effect<A, E | TurngateError, R> =>
+    Effect.flatMap(attempt(loan.granted), (held) =>
+      Effect.catchAllCause(use(held), (cause) => {
+        const thrown = Cause.originalError(Cause.squash(cause));
+        if (idOf === undefined || !isRetryOf(thrown, idOf(held))) return Effect.failCause(cause);
+        loan.again(thrown);
+        return attempts(loan);
+      }),
+    );
   return Effect.acquireUseRelease(
     Effect.sync(() => borrow(bracket)),
-    (loan) =>
-      Effect.flatMap(
-        attempt(() => loan.granted),
-        use,
-      ),
+    attempts,
     (loan, exit) => Effect.promise(() => loan.release(exit)),
   );
+}
+
+/** As `withSlot`, for a request. */
+export function withRequest<A, E, R>(
+  bracket: Bracket<Plain.RunningRequest>,
+  work: (call: RunningRequest) => Effect.Effect<A, E, R>,
+): Effect.Effect<A, E | TurngateError, R> {
+  return within(
+    bracket,
+    (call) =>
+      work({
+        ...call,
+        ...attemptEffects(call),
+        get signal() {
+          return call.signal;
+        },
+      }),
+    ({ id }) => id,
+  );
+}
+
+function attemptEffects(call: Plain.RunningRequest): Pick<RunningRequest, "setUsage" | "retry"> {
+  return {
+    setUsage: (usage) => Effect.try({ try: () => call.setUsage(usage), catch: toTurngateError }),
+    // A defect, so that the work's own error handlers let it by and the error type stays clean.
+    retry: (options) =>
+      Effect.flatMap(Effect.try({ try: () => call.retry(options), catch: toTurngateError }), Effect.die),
+  };
 }
 
 /** Does `work` in the caller's own fiber, in the slot that `bracket` holds. */
@@ -85,7 +146,11 @@ export function withSlot<A, E, R>(
   bracket: Bracket<Plain.RunningTurn>,
   work: Work<A, E, R>,
 ): Effect.Effect<A, E | TurngateError, R> {
-  return within(bracket, (turn) => work(withEffects(turn)));
+  return within(
+    bracket,
+    (turn) => work(withEffects(turn)),
+    ({ id }) => id,
+  );
 }
 
 export function withEffects(turn: Plain.RunningTurn): RunningTurn {
@@ -104,6 +169,8 @@ export function withEffects(turn: Plain.RunningTurn): RunningTurn {
     get signal() {
       return turn.signal;
     },
+    ...attemptEffects(turn),
+    request: (options, work) => withRequest((signal, hold) => turn.request({ ...options, signal }, hold), work),
     registerProcess: (pid) => attempt(() => turn.registerProcess(pid)),
     delegate: delegate as RunningTurn["delegate"],
     suspend: (options, wait) =>

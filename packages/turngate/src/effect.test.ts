@@ -18,6 +18,23 @@ describe.each(["embedded", "remote"])("the Effect service, %s", (kind) => {
     return Effect.runPromise(Effect.provide(Effect.flatMap(Turngate, use), provided));
   }
 
+  it("retries a request and its turn, each by its own retry, and gives up at maxAttempts", () =>
+    withService((gate) =>
+      Effect.gen(function* () {
+        const attempts = yield* gate.run({}, (turn) =>
+          turn.request({ provider: "p" }, (call) => {
+            if (turn.attempt === 1) return turn.retry({ retryAfterMs: 0 });
+            if (call.attempt === 1) return call.retry({ retryAfterMs: 1 });
+            return Effect.as(call.setUsage({ inputTokens: 3 }), [turn.attempt, call.attempt]);
+          }),
+        );
+        expect(attempts).toEqual([2, 2]);
+        const spent = gate.request({ maxAttempts: 2 }, (call) => call.retry({ retryAfterMs: 0, cause: "busy" }));
+        expect(yield* Effect.flip(spent)).toMatchObject({ code: "attempts_exhausted", cause: "busy" });
+        expect(yield* gate.status()).toMatchObject({ running: 0, waiting: 0 });
+      }),
+    ));
+
   it("runs work in the caller's context, and records how it ended", () =>
     withService((gate) =>
       Effect.gen(function* () {

@@ -6,11 +6,11 @@ import { serviceOf, type TurngateService } from "./effect-service.ts";
 import { attempt } from "./effect-turn.ts";
 import { type OpenOptions, openGate } from "./open.ts";
 
-export type { BatchResult } from "./client.ts";
+export type { BatchResult, RetryOptions } from "./client.ts";
 export { isQueued, TurngateError } from "./client.ts";
 export type { BatchOptions } from "./effect-batch.ts";
 export type { TurngateService } from "./effect-service.ts";
-export type { DelegateOptions, RunningTurn, RunOptions } from "./effect-turn.ts";
+export type { DelegateOptions, RequestOptions, RunningRequest, RunningTurn, RunOptions } from "./effect-turn.ts";
 export type { Worker, WorkOptions } from "./effect-worker.ts";
 
 /** The queue as a service. Provide it with `layer` or `layerRemote`. */

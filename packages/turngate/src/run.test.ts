@@ -5,6 +5,12 @@ import type { WaitingOn } from "./index.ts";
 import { begin, describeBothGates, untilAborted, untilWaiting } from "./testing/harness.ts";
 
 describeBothGates("run", (open) => {
+  it("refuses a maxAttempts below one, and stores nothing", async () => {
+    const gate = await open();
+    await expect(gate.run({ maxAttempts: 0 }, () => 1)).rejects.toMatchObject({ field: "maxAttempts" });
+    expect((await gate.list()).turns).toEqual([]);
+  });
+
   it("gives the work's result or error, and records the outcome", async () => {
     const gate = await open({ maxRunningTurns: 1 });
     const result = await gate.run({ id: "good", payload: { n: 1 } }, (turn) => [

@@ -46,6 +46,33 @@ it("calls the handler once when a start is offered again while its acknowledgeme
   expect(handler).toHaveBeenCalledOnce();
 });
 
+it.each(["run", "worker"])("calls a %s's work once an attempt when the reply to a backoff is lost", async (kind) => {
+  const { gate, flaky, faults, counts } = await connect();
+  faults.backoff = (pass) => {
+    faults.backoff = undefined;
+    return pass().then(refuse);
+  };
+  const attempts: number[] = [];
+  const work = (turn: RunningTurn) => {
+    if (attempts.push(turn.attempt) === 1) throw turn.retry({ retryAfterMs: 0 });
+  };
+  if (kind === "run") await flaky.run({ id: "turn" }, work);
+  else await Promise.all([flaky.work("chat", work), gate.submit({ id: "turn", worker: "chat" })]);
+  expect((await gate.wait("turn", { until: "end" })).outcome).toBe("completed");
+  expect([attempts, counts.backoff]).toEqual([[1, 2], 2]);
+});
+
+it("queues a batch in the order of its inputs, though the first submit is slow", async () => {
+  const { gate, flaky, faults } = await connect();
+  faults.turns = async (pass) => {
+    faults.turns = undefined;
+    for (let trip = 0; trip < 5; trip++) await gate.status();
+    return pass();
+  };
+  await flaky.batch(["a", "b", "c"], { spec: (id) => ({ id }) }, vi.fn());
+  expect((await gate.list()).turns.map(({ id }) => id)).toEqual(["a", "b", "c"]);
+});
+
 it("attaches again after it is evicted for silence", async () => {
   const { gate, flaky, faults, counts } = await connect();
   faults.renew = refuse;

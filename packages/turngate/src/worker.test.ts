@@ -27,6 +27,24 @@ async function orphan(gate: Gate, id: string, ifLost?: Turn["ifLost"]) {
 }
 
 describeBothGates("workers", (open) => {
+  it("ends a turn failed when its handler's attempts run out", async () => {
+    const gate = await open();
+    const errors: unknown[] = [];
+    const attempts: number[] = [];
+    await gate.work(
+      "chat",
+      (turn) => {
+        attempts.push(turn.attempt);
+        throw turn.retry({ retryAfterMs: 1 });
+      },
+      { maxAttempts: 2, onError: (error) => errors.push(error) },
+    );
+    await gate.submit({ id: "turn", worker: "chat", provider: "p" });
+    expect((await gate.wait("turn", { until: "end" })).outcome).toBe("failed");
+    await expect.poll(() => errors).toMatchObject([{ code: "attempts_exhausted" }]);
+    expect(attempts).toEqual([1, 2]);
+  });
+
   it("records how each handler ended, and reports what it threw", async () => {
     const gate = await open();
     const onError = vi.fn();
