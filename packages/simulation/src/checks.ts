@@ -3,10 +3,9 @@ import type { Scheduler, Time } from "@turngate/scheduler";
 import { describeState, promisedBytesOf } from "./inspect.ts";
 import { isMeasured, type Peak } from "./reference/forecast.ts";
 import { ROUNDING, skipsLimits } from "./reference/rules.ts";
-import type { Row, World } from "./reference/world.ts";
+import { type Row, UNITS, type World } from "./reference/world.ts";
 import { HOST, Violation } from "./scenario.ts";
 
-const UNITS = ["requests", "tokens"] as const;
 const shown = (quota: string): string => quota.replaceAll("\n", " ");
 
 function exceededLimit(world: World, row: Row): string | undefined {
@@ -14,7 +13,8 @@ function exceededLimit(world: World, row: Row): string | undefined {
   const cap = world.given.settings.maxRunningTurns ?? Infinity;
   if (isStart && row.takesHost && world.hostSlots() >= cap) return "maxRunningTurns";
   for (const quota of row.quotas) {
-    if (world.holders(quota) >= (world.dials(quota).maxConcurrent ?? Infinity)) return `the slots of ${shown(quota)}`;
+    if (world.holders(quota) >= world.slots(quota)) return `the slots of ${shown(quota)}`;
+    if (isStart && world.isHeldBack(quota)) return `the cooldown of ${shown(quota)}`;
     for (const unit of isStart ? UNITS : []) {
       const size = world.size(quota, unit) ?? Infinity;
       const need = unit === "requests" ? 1 : Math.min(size, row.record.spec.estimatedTokens ?? 0);
@@ -48,12 +48,34 @@ export function checkBookkeeping(expected: World, actual: World): void {
   if (kept(expected) !== kept(actual)) {
     throw new Violation("bookkeeping", `kept: ${kept(actual)}; but by the rules: ${kept(expected)}`);
   }
-  for (const quota of new Set(expected.rows.flatMap((row) => (row.state === "running" ? row.quotas : [])))) {
+  checkQuotas(expected, actual);
+}
+
+export function checkQuotas(expected: World, actual: World): void {
+  for (const quota of new Set([...expected.quotas.keys(), ...actual.quotas.keys()])) {
+    const [byRules, found] = [expected, actual].map((world) => [
+      world.cooldown(quota),
+      world.quotas.get(quota)?.adaptive,
+    ]);
+    if (!isSame(byRules, found)) {
+      throw new Violation(
+        "bookkeeping",
+        `${shown(quota)} has ${JSON.stringify(found)}, not ${JSON.stringify(byRules)}`,
+      );
+    }
     for (const unit of UNITS) {
       const [due, spent] = [expected.spent(quota, unit), actual.spent(quota, unit)];
       if (Math.abs(due - spent) <= ROUNDING) continue;
       throw new Violation("bookkeeping", `${shown(quota)} has spent ${spent} ${unit}, not ${due}`);
     }
+  }
+}
+
+export function checkStandIns({ rows }: World): void {
+  for (const { id, parentId, takesHost, quotas } of rows) {
+    const parent = takesHost ? undefined : rows.find((row) => row.id === parentId);
+    const shared = parent?.quotas.find((quota) => quotas.includes(quota));
+    if (shared) throw new Violation("bookkeeping", `${parentId} keeps ${shown(shared)} from its request ${id}`);
   }
 }
 

@@ -1,5 +1,5 @@
-import type { StoredSpec } from "@turngate/contracts";
 import type { LiveTurn } from "@turngate/scheduler";
+import { backoff, clearCooldown, finish, refundOffers, rowIn, setCooldown, submit } from "./quota-commands.ts";
 import { type Command, HOST, INSTANCES, THREADS, WORKER } from "./scenario.ts";
 import type { Service } from "./service.ts";
 
@@ -62,22 +62,10 @@ function onThread(method: "holdThread" | "unholdThread"): Definition {
   };
 }
 
-function submit(service: Service, spec: StoredSpec, id = service.newId()): void {
-  service.note("submit", id, spec);
-  service.scheduler.submit({ id, spec });
-  service.submitted.push(id);
-}
-
-function finish(service: Service, turn: LiveTurn, { variant }: Command): void {
-  const body = { usage: nth([undefined, undefined, { inputTokens: 50 }, { outputTokens: 1500 }], variant) };
-  if (body.usage) service.note("  with", body);
-  service.mayEnd.add(turn.id);
-  service.scheduler.finish(turn, body);
-}
-
 function ending(method: "cancel" | "lose" | "undoStart"): (service: Service, turn: LiveTurn) => void {
   return (service, turn) => {
     service.mayEnd.add(turn.id);
+    if (method === "undoStart") service.ledger.refund(rowIn(service.rows(), turn.id));
     service.scheduler[method](turn);
   };
 }
@@ -87,11 +75,15 @@ const definitions = {
   delegate: onTurn(10, canBeParent, (service, { id }, { spec }) =>
     submit(service, { ...spec, parentId: id, blocksParent: true }),
   ),
-  request: onTurn(6, canBeParent, (service, { id }, { spec }) =>
+  request: onTurn(12, canBeParent, (service, { id }, { spec }) =>
     submit(service, { ...spec, kind: "request", parentId: id }),
   ),
   finish: onTurn(12, isStarted, finish),
   finishWaiting: onTurn(1, isWaiting, finish),
+  backoff: onTurn(10, isStarted, backoff),
+  backoffWaiting: onTurn(1, isWaiting, backoff),
+  setCooldown: { weight: 3, apply: setCooldown } as Definition,
+  clearCooldown: { weight: 1, apply: clearCooldown } as Definition,
   cancel: onTurn(3, isLive, ending("cancel")),
   lose: onTurn(2, isLive, ending("lose")),
   undoStart: onTurn(2, (turn) => isStarted(turn) && isTicket(turn), ending("undoStart")),
@@ -137,9 +129,13 @@ const definitions = {
   attach: onInstance(4, (service, name, { variant }) => {
     const stillRunning = [...service.scheduler.turns.keys()].filter((_, index) => (variant >> (index % 6)) & 1);
     service.note("  with", { stillRunning });
+    refundOffers(service, name);
     service.scheduler.attach(WORKER, { name, host: HOST, draining: false }, stillRunning);
   }),
-  detach: onInstance(2, ({ scheduler }, name) => void scheduler.detach(WORKER, name)),
+  detach: onInstance(2, (service, name) => {
+    refundOffers(service, name);
+    service.scheduler.detach(WORKER, name);
+  }),
   drain: onInstance(1, ({ scheduler }, name) => scheduler.drain(WORKER, name)),
   acknowledge: {
     ...onTurn(

@@ -17,7 +17,10 @@ const ARRIVALS: StoredSpec[] = [
 
 const command = (name: CommandName, more: Partial<Command>): Command => ({ name, pick: 0, variant: 0, ...more });
 const liveTurns = (service: Service): LiveTurn[] => [...service.scheduler.turns.values()];
-const isRunning = (turn: LiveTurn): boolean => turn.progress.state === "running";
+/** A holder waits for its requests, unless one is itself suspended: that may be on a turn that needs the holder's slot. */
+const canFinish = ({ progress, dependents }: LiveTurn): boolean =>
+  progress.state === "running" &&
+  [...(dependents ?? [])].every((each) => each.progress.state === "suspended" && each.waitsForOthers);
 
 /** Lifts whatever may rightly hold a turn for ever. Every limit, and a shortage of memory, stays. */
 async function release(service: Service): Promise<void> {
@@ -61,7 +64,7 @@ async function outlastArrivals(service: Service): Promise<void> {
     if (left.length === 0) return;
     if (round > ROUNDS_PER_TURN * old.size) throw new Violation("starvation", `passed over: ${stuck(service, left)}`);
     const [longest] = turns
-      .filter(isRunning)
+      .filter(canFinish)
       .sort((a, b) => (a.progress.startedAtMs ?? 0) - (b.progress.startedAtMs ?? 0));
     const wanted = ARRIVALS.filter((_, kind) => turns.filter(({ id }) => id.startsWith(`young${kind}-`)).length < 2);
     await service.batch([
@@ -73,13 +76,20 @@ async function outlastArrivals(service: Service): Promise<void> {
   }
 }
 
+/** The scheduler does not undo a deadlock of requests that a lowered limit or a resumption brought about: a holder has to. */
+function givingUp(service: Service): Command[] {
+  const request = liveTurns(service).findLast((turn) => turn.isRequest && turn.parent !== null && !turn.isStarted);
+  return service.mayLockRequests && request ? [command("cancel", { id: request.id })] : [];
+}
+
 async function drain(service: Service): Promise<void> {
   for (let rounds = ROUNDS_PER_TURN * service.scheduler.turns.size; service.scheduler.turns.size > 0; rounds--) {
     const finishes = liveTurns(service).flatMap((turn) =>
-      isRunning(turn) ? [command("finish", { id: turn.id })] : [],
+      canFinish(turn) ? [command("finish", { id: turn.id })] : [],
     );
     const commands = [...resumptions(service), ...finishes];
     const idleMs = service.scheduler.nextDeadlineMs - service.time.nowMs;
+    if (commands.length === 0 && idleMs === Infinity) commands.push(...givingUp(service));
     if (rounds === 0 || (commands.length === 0 && idleMs === Infinity)) {
       throw new Violation("deadlock", `stuck: ${stuck(service, liveTurns(service))}`);
     }

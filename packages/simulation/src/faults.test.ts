@@ -60,6 +60,17 @@ const FAULTS = [
     "MISSES_TO_UNKNOWN = 6",
     "MISSES_TO_UNKNOWN = Infinity",
   ],
+  ["a refund keeps the request", "bookkeeping", "charges.ts", "-1, -charge.tokens", "0, -charge.tokens"],
+  ["usage is charged on top of the estimate", "bookkeeping", "charges.ts", "used - charged", "used"],
+  [
+    "two probes follow a cooldown",
+    "hard limit|deadline",
+    "limits/cooldown.ts",
+    "const allowance = 2",
+    "const allowance = 2 * 2",
+  ],
+  ["a backoff does not halve the limit", "bookkeeping", "adaptive.ts", "Math.floor(limit / 2)", "limit"],
+  ["crossed requests are let in", "deadlock", "deadlock.ts", "if (locked === undefined) return;", "return;"],
 ];
 
 it.each(FAULTS)("catches that %s", { timeout: 120_000 }, async (_fault, check, file, line, becomes) => {

@@ -3,10 +3,28 @@ import { COMMANDS, type CommandName } from "./commands.ts";
 import { Random } from "./random.ts";
 import { type Command, DAY_MS, GIB, type Reading, type Scenario, type Step, THREADS, WORKER } from "./scenario.ts";
 
-const FEATURES = ["cap", "pacing", "slots", "rates", "pools", "threads", "workers", "flags", "trees"] as const;
+const FEATURES = [
+  "cap",
+  "pacing",
+  "slots",
+  "rates",
+  "pools",
+  "threads",
+  "workers",
+  "flags",
+  "trees",
+  "adaptive",
+] as const;
 const DURATIONS_MS = [1, 1000, 10_000, 30_000, 61_000, 130_000];
 const AGES_MS = [7 * DAY_MS, 14 * DAY_MS];
 const TREE_BYTES = [0, GIB / 8, GIB / 2, GIB, 2 * GIB, 3 * GIB, 6 * GIB];
+const BOUNDS = [
+  { min: 1, max: 2 },
+  { min: 1, max: 5 },
+  { min: 2, max: 4 },
+];
+const USAGES = [{}, { inputTokens: 50 }, { outputTokens: 1500 }, { inputTokens: 200, outputTokens: 100 }];
+const MOVES = [{ provider: "p" }, { provider: "q" }, { model: "m" }, { provider: "p", model: "m" }];
 const PROFILES = ["build", "p"];
 
 /** Each seed uses some of the features and commands. With all at once, few would ever meet at a limit. */
@@ -15,7 +33,8 @@ type Features = ReadonlySet<(typeof FEATURES)[number]>;
 function dials(random: Random, uses: Features): QuotaSettings {
   const rates = uses.has("rates") ? 45 : 0;
   return {
-    maxConcurrent: random.maybe(uses.has("slots") ? 70 : 0, [1, 1, 2, 3]),
+    maxConcurrent:
+      random.maybe(uses.has("adaptive") ? 40 : 0, BOUNDS) ?? random.maybe(uses.has("slots") ? 70 : 0, [1, 1, 2, 3]),
     requestsPerMinute: random.maybe(rates, [1, 2, 6]),
     tokensPerMinute: random.maybe(rates, [600, 1000]),
     burstMs: random.maybe(rates, [1000, 30_000]),
@@ -88,6 +107,17 @@ function spec(random: Random, uses: Features, name: CommandName): StoredSpec {
 function command(random: Random, uses: Features, name: CommandName): Command {
   const made: Command = { name, pick: random.below(60), variant: random.below(60) };
   if (name === "submit" || name === "delegate" || name === "request") made.spec = spec(random, uses, name);
+  if (name.startsWith("finish")) {
+    made.finish = { usage: random.maybe(60, USAGES), outcome: random.maybe(15, ["failed"] as const) };
+  }
+  if (name === "backoff") {
+    made.backoff = {
+      scope: random.maybe(50, ["turn", "model", "provider"] as const),
+      retryAfterMs: random.maybe(50, [0, ...DURATIONS_MS]),
+      usage: random.maybe(30, USAGES),
+      ...random.maybe(35, MOVES),
+    };
+  }
   if (name === "configure") made.patch = patch(random, uses);
   if (name === "sample") made.reading = reading(random);
   return made;
@@ -109,6 +139,44 @@ function history(random: Random, length: number): Step[] {
       { kind: "batch", commands: [on("register"), sample, on("finish")], afterMs: 1000 },
     ];
   }).flat();
+}
+
+/** Turns that hold one provider and ask for the other, which single commands would seldom bring about. */
+function crossing(random: Random, uses: Features): Step[] {
+  const on = (name: CommandName, spec: StoredSpec, id?: string): Step => ({
+    kind: "batch",
+    commands: [{ name, pick: 0, variant: 0, id, spec }],
+  });
+  const sides = ["p", "q", ...(random.chance(50) ? [random.of(["p", "q"])] : [])];
+  const holders = sides.map((provider, at) => on("submit", { provider }, `holder${at}`));
+  const requests = sides.flatMap((own, at): Step[] => [
+    on("request", { provider: own === "p" ? "q" : "p", preparing: random.maybe(50, [true]) }, `holder${at}`),
+    {
+      kind: "batch",
+      commands: [command(random, uses, random.of(["suspend", "resume", "backoff", "configure"] as const))],
+    },
+  ]);
+  const limit = (): QuotaSettings => ({ maxConcurrent: random.of([1, 1, 2]) });
+  const limits = { ...command(random, uses, "configure"), patch: { providers: { p: limit(), q: limit() } } };
+  return [{ kind: "batch", commands: [limits] }, ...holders, ...requests];
+}
+
+/** Enough successes to raise an adaptive limit, and then backoffs among more of them. */
+function surge(random: Random, uses: Features): Step[] {
+  const of = (name: CommandName): Command => command(random, uses, name);
+  const limits = { ...of("configure"), patch: { providers: { p: { maxConcurrent: random.of(BOUNDS) } } } };
+  const calls = Array.from({ length: 6 }, () => ({
+    ...of("submit"),
+    spec: { kind: "request", provider: "p" } as const,
+  }));
+  const ends = (["finish", "finish", "backoff", "backoff", "finish"] as const).map(
+    (name): Step => ({
+      kind: "batch",
+      commands: [of(name)],
+      afterMs: random.of([0, 1, 1000]),
+    }),
+  );
+  return [{ kind: "batch", commands: [limits, ...calls] }, ...ends];
 }
 
 export function generate(seed: number): Scenario {
@@ -133,6 +201,8 @@ export function generate(seed: number): Scenario {
     return { kind: "batch", commands, fate, afterMs: random.maybe(10, [duration()]) };
   };
   const steps = Array.from({ length: random.chance(2) ? 50 : 4 + random.below(9) }, step);
+  if (uses.has("adaptive") && random.chance(15)) steps.unshift(...surge(random, uses));
+  if (uses.has("slots") && random.chance(25)) steps.unshift(...crossing(random, uses));
   if (uses.has("trees")) steps.unshift(...history(random, random.chance(2) ? 36 : random.below(3)));
   if (uses.has("workers")) steps.unshift({ kind: "batch", commands: [command(random, uses, "attach")] });
   return { settings: settings(random, uses), reading: reading(random), steps, hasArrivals };

@@ -16,10 +16,13 @@ export function withPendingChanges(stored: StoredState, scheduler: Scheduler): S
   return {
     turns: turns.filter(({ progress }) => progress.state !== "ended"),
     entries: stored.entries.concat(
-      entries.map(([key, value]) => [key, value === null ? null : { ...(value as object) }]),
+      entries.map(([key, value]) => [key, value === null ? null : JSON.parse(JSON.stringify(value))]),
     ),
   };
 }
+
+export const hasLearnedLimit = (scheduler: Scheduler, quota: string): boolean =>
+  stateOf(scheduler).quotas.get(quota)?.record.adaptive !== undefined;
 
 export const promisedBytesOf = (scheduler: Scheduler): number => stateOf(scheduler).host(undefined).promisedBytes;
 
@@ -28,7 +31,7 @@ export const promisedBytesOf = (scheduler: Scheduler): number => stateOf(schedul
  * Estimated starts are left out: they rest on durations that are not stored.
  */
 export function describeState(scheduler: Scheduler): string[] {
-  const { queue, hosts, quotas, counts, boundedWaiting, profiles, fadingProfiles } = stateOf(scheduler);
+  const { queue, hosts, quotas, counts, boundedWaiting, profiles, fadingProfiles, time } = stateOf(scheduler);
   const { nextSeq, keeperId, front } = queue;
   const lines = [
     `queue ${nextSeq} ${keeperId} ${front?.id} ${front?.sinceMs}`,
@@ -40,9 +43,13 @@ export function describeState(scheduler: Scheduler): string[] {
     const claim = `${record.tooLarge?.id} ${record.tooLarge?.sinceMs}`;
     lines.push(`host ${name} ${record.lastStartAtMs} ${claim} ${slots} ${running} ${promisedBytes} ${lenders.size}`);
   }
-  for (const { key, record, holders, users, waiting } of quotas.values()) {
+  for (const { key, record, holders, users, waiting, maxConcurrent } of quotas.values()) {
     if (users === 0) continue;
     lines.push(`${key} ${holders.size} ${users} ${waiting} ${record.requests?.spent} ${record.tokens?.spent}`);
+    lines.push(`${key} ${maxConcurrent} ${JSON.stringify([record.cooldown, record.adaptive])}`);
+  }
+  for (const { key, record } of quotas.values()) {
+    if ((record.cooldown?.untilMs ?? 0) > time.nowMs) lines.push(`${key} cools until ${record.cooldown?.untilMs}`);
   }
   for (const turn of scheduler.turns.values()) {
     const view = turn.progress.state === "running" ? undefined : scheduler.view(turn);

@@ -1,4 +1,4 @@
-import type { SettingsPatch, StoredSpec } from "@turngate/contracts";
+import type { BackoffBody, FinishBody, SettingsPatch, StoredSpec } from "@turngate/contracts";
 import type { CommandName } from "./commands.ts";
 
 export const HOST = "here";
@@ -24,6 +24,8 @@ export interface Command {
   /** Overrides `pick`. */
   id?: string;
   spec?: StoredSpec;
+  finish?: FinishBody;
+  backoff?: BackoffBody;
   patch?: SettingsPatch;
   reading?: Reading;
 }

@@ -17,15 +17,18 @@ import {
   checkPeaks,
   checkProcesses,
   checkPromised,
+  checkQuotas,
   checkReload,
+  checkStandIns,
   checkStarts,
 } from "./checks.ts";
 import { COMMANDS } from "./commands.ts";
-import { withPendingChanges } from "./inspect.ts";
+import { hasLearnedLimit, withPendingChanges } from "./inspect.ts";
 import { Forecast, type Peak } from "./reference/forecast.ts";
+import { type Charges, Ledger } from "./reference/ledger.ts";
 import { referencePump } from "./reference/pump.ts";
 import { miss, type Sensed, sense, TOTAL_BYTES } from "./reference/sensing.ts";
-import { World } from "./reference/world.ts";
+import { type Row, rowOf, World } from "./reference/world.ts";
 import { type Command, type Fate, HOST, type Reading, type Scenario, type Step, Violation } from "./scenario.ts";
 import type { SimulatedStore } from "./store.ts";
 
@@ -39,6 +42,10 @@ export class Service {
   readonly mayEnd = new Set<string>();
   /** The dearest check. It is left out of the long drain that follows a scenario. */
   checksReload = true;
+  /** What the commands of the current batch must have done to the quotas. */
+  ledger: Ledger;
+  /** Set by what can lock requests that were rightly let in: a limit that drops, or a resumption amid requests. */
+  mayLockRequests = false;
   steps = 0;
   starts = 0;
   private readonly store: SimulatedStore;
@@ -50,6 +57,7 @@ export class Service {
   private storedSettings: Settings;
   private readonly forecast = new Forecast();
   private storedPeaks: readonly Peak[] = [];
+  private readonly charges = new Map<string, Charges>();
   private lastId = 0;
 
   constructor({ settings, reading }: Scenario, store: SimulatedStore, trace?: string[]) {
@@ -59,7 +67,14 @@ export class Service {
     this.storedSettings = patched(DEFAULT_SETTINGS, settings);
     this.scheduler = this.build(this.stored);
     this.sensed = sense(undefined, reading, 0);
+    this.ledger = new Ledger(this.world(this.stored), this.charges);
     this.sample(reading);
+  }
+
+  /** The live turns as they are now, in the middle of a batch. */
+  rows(): Row[] {
+    const turns = [...this.scheduler.turns.values()];
+    return turns.map((turn) => rowOf(turn, turns));
   }
 
   note(...words: unknown[]): void {
@@ -73,6 +88,8 @@ export class Service {
   configure(patch: SettingsPatch): void {
     this.note("configure", patch);
     this.scheduler.configure(patched(this.scheduler.settings, patch));
+    this.ledger.world.given.settings = this.scheduler.settings;
+    this.ledger.reconfigure();
   }
 
   sample(reading: Reading): void {
@@ -143,10 +160,15 @@ export class Service {
     scheduler.isPumping = fate !== "unpumped";
     scheduler.advance(time);
     if (scheduler.isPumping) this.forecast.fade(time.nowMs);
+    this.ledger = new Ledger(this.world({ turns: [], entries: this.stored.entries }), this.charges);
+    this.forgetIdleLimits();
     for (const command of commands) this.apply(command);
 
     const pending = withPendingChanges(this.stored, scheduler);
     const [before, expected] = [this.world(pending), this.world(pending)];
+    checkQuotas(this.ledger.world, before);
+    checkStandIns(before);
+    const fresh = before.rows.filter((row) => row.state === "waiting");
     const mustStart = scheduler.isPumping ? referencePump(expected) : [];
     const { passes } = scheduler;
     scheduler.pump();
@@ -159,6 +181,12 @@ export class Service {
     }
     this.starts += started.length;
     this.note(`-- at ${time.nowMs} ms, started`, started, fate ?? "");
+    this.mayLockRequests ||= before.rows.some(
+      (row) =>
+        row.state === "suspended" &&
+        started.includes(row.id) &&
+        before.rows.some((each) => !each.takesHost && each.parentId && (each === row || each.parentId === row.id)),
+    );
     checkAges(before, this.submitted);
     checkStarts(before, started);
     checkOrder(mustStart, started);
@@ -169,6 +197,7 @@ export class Service {
       if (changes !== null) await this.store.commit(changes);
       this.storedSettings = scheduler.settings;
       this.storedPeaks = this.forecast.peaks;
+      for (const row of fresh) if (row.state === "running") this.charges.set(row.id, before.chargesOf(row));
       for (const id of this.submitted) this.owed.add(id);
       for (const { id } of ended) this.owed.delete(id);
     }
@@ -189,13 +218,27 @@ export class Service {
   }
 
   private apply(command: Command): void {
+    const mayLower = command.name === "configure" || command.name === "backoff";
+    const inUse = mayLower ? this.rows().flatMap((row) => (row.state === "waiting" ? [] : row.quotas)) : [];
+    const limits = inUse.map((quota) => [quota, this.ledger.world.slots(quota)] as const);
     try {
       COMMANDS[command.name].apply(this, command);
     } catch (error) {
       if (!(error instanceof TurngateError)) throw error;
       this.note("  refused:", error.code);
     }
+    this.mayLockRequests ||= limits.some(([quota, limit]) => this.ledger.world.slots(quota) < limit);
     this.forecast.learn(this.scheduler.settings, this.time.nowMs);
+    this.forgetIdleLimits();
+  }
+
+  /** An adaptive limit may be forgotten once it has not changed for an hour, and no sooner. */
+  private forgetIdleLimits(): void {
+    const { world } = this.ledger;
+    for (const [quota, { adaptive }] of world.quotas) {
+      const isOld = adaptive !== undefined && this.time.nowMs - adaptive.atMs >= 3_600_000;
+      if (isOld && !hasLearnedLimit(this.scheduler, quota)) world.amend(quota, { adaptive: undefined });
+    }
   }
 
   private moveClock(ms: number, sleptMs = 0): void {

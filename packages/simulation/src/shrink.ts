@@ -3,7 +3,7 @@ import { run } from "./run.ts";
 import type { Scenario } from "./scenario.ts";
 
 /** Any field inside these may be left out, at any depth. */
-const OPEN = new Set(["settings", "spec", "patch"]);
+const OPEN = new Set(["settings", "spec", "patch", "finish", "backoff"]);
 const OPTIONAL = new Set(["fate", "afterMs", "hasArrivals"]);
 
 /** Every copy of a value with one part left out or one pick made plain. */

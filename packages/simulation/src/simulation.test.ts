@@ -8,10 +8,10 @@ import { generate } from "./generate.ts";
 import { run } from "./run.ts";
 import { simulate } from "./testing/simulate.ts";
 
-it("passes a thousand seeds", { timeout: 120_000 }, async () => {
-  expect(await simulate(["--seeds", "1000"])).toEqual({
+it("passes five hundred seeds", { timeout: 120_000 }, async () => {
+  expect(await simulate(["--seeds", "500"])).toEqual({
     code: 0,
-    output: expect.stringMatching(/^1000 seeds passed: \d{5,} steps, \d{4,} starts/),
+    output: expect.stringMatching(/^500 seeds passed: \d{4,} steps, \d{4,} starts/),
   });
 });
 

@@ -1,8 +1,10 @@
-import type { Settings, TurnRecord } from "@turngate/contracts";
+import type { Progress, Settings, TurnRecord } from "@turngate/contracts";
 import { DAY_MS, GIB } from "../scenario.ts";
 
 interface Tree {
   record: TurnRecord;
+  /** Where it ran, which a backoff may have changed by the time that it is learned from. */
+  route: Progress["route"];
   bytes: number;
   peakBytes: number;
 }
@@ -29,7 +31,12 @@ export class Forecast {
 
   measure(record: TurnRecord, bytes: number): void {
     if (!isMeasured(record)) return;
-    this.trees.set(record.id, { record, bytes, peakBytes: Math.max(bytes, this.trees.get(record.id)?.peakBytes ?? 0) });
+    this.trees.set(record.id, {
+      record,
+      route: record.progress.route,
+      bytes,
+      peakBytes: Math.max(bytes, this.trees.get(record.id)?.peakBytes ?? 0),
+    });
   }
 
   /** After a sample: a turn's peak includes its blocking children, and theirs. */
@@ -71,7 +78,8 @@ export class Forecast {
   learn(settings: Settings, nowMs: number): void {
     // A worker that lets go of several turns at once does so youngest first.
     const ended = [...this.trees.values()].filter(({ record }) => !isStarted(record));
-    for (const { record, peakBytes: bytes } of ended.sort((a, b) => b.record.seq - a.record.seq)) {
+    for (const { record: now, route, peakBytes: bytes } of ended.sort((a, b) => b.record.seq - a.record.seq)) {
+      const record = { seq: now.seq, id: now.id, spec: now.spec, progress: { ...now.progress, route } };
       this.trees.delete(record.id);
       const profile = profileOf(record);
       if (profile === undefined) continue;

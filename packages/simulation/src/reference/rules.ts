@@ -21,8 +21,8 @@ function shareKeptFor(world: World, ahead: readonly Row[], quota: string): Row |
 }
 
 const slots: QuotaRule = (world, _row, ahead, quota) => {
-  const limit = world.dials(quota).maxConcurrent;
-  return limit !== undefined && world.holders(quota) + (shareKeptFor(world, ahead, quota) ? 1 : 0) >= limit;
+  const limit = world.slots(quota);
+  return limit !== Infinity && world.holders(quota) + (shareKeptFor(world, ahead, quota) ? 1 : 0) >= limit;
 };
 
 const requests: QuotaRule = (world, row, ahead, quota) => {
@@ -41,7 +41,9 @@ const tokens: QuotaRule = (world, row, ahead, quota) => {
   return [...rivals, row].some((each) => need(each) + (claimant ? need(claimant) : 0) > left);
 };
 
-const QUOTA_RULES = [slots, requests, tokens];
+const cooldown: QuotaRule = (world, row, _ahead, quota) => row.state === "waiting" && world.isHeldBack(quota);
+
+const QUOTA_RULES = [cooldown, slots, requests, tokens];
 
 const isPaused = (world: World, row: Row): boolean =>
   world.given.settings.paused && row.state === "waiting" && row.parentId === undefined;
@@ -70,6 +72,7 @@ function isMemoryKept(world: World): boolean {
 function slotKeptFor(world: World, ahead: readonly Row[]): Row | undefined {
   const keeper = ahead.find((each) => each.id === world.keeperId);
   if (keeper === undefined || isPaused(world, keeper)) return undefined;
+  if (keeper.quotas.some((quota) => world.isCooling(quota))) return undefined;
   return world.tooLarge?.id === keeper.id && !isMemoryKept(world) ? undefined : keeper;
 }
 

@@ -14,9 +14,29 @@ interface StoredBucket {
   spent: number;
   atMs: number;
   perMinute: number;
+  capacity: number;
 }
 
-export type Unit = "requests" | "tokens";
+interface Cooldown {
+  untilMs: number;
+  probedAtMs?: number;
+  successes: number;
+}
+
+export interface QuotaEntry {
+  requests?: StoredBucket;
+  tokens?: StoredBucket;
+  cooldown?: Cooldown;
+  adaptive?: { limit: number; successes: number; halvedAtMs?: number; atMs: number };
+}
+
+export interface Route {
+  provider?: string;
+  model?: string;
+}
+
+export const UNITS = ["requests", "tokens"] as const;
+export type Unit = (typeof UNITS)[number];
 
 export interface Circumstances {
   settings: Settings;
@@ -36,15 +56,20 @@ export interface Row {
   /** The live turn that this is a request or a blocking child of. */
   parentId: string | undefined;
   blocksParent: boolean;
+  route: Route;
   quotas: string[];
 }
 
-function rowOf(record: TurnRecord, all: readonly TurnRecord[]): Row {
-  const { id, spec, progress } = record;
-  const { provider, model } = progress.route ?? spec;
-  const named = (spec.pools ?? []).map((pool) => `pool\n${pool}`);
+export function quotasOf({ provider, model }: Route, pools: readonly string[] = []): string[] {
+  const named = pools.map((pool) => `pool\n${pool}`);
   if (provider !== undefined) named.push(`provider\n${provider}`);
   if (model !== undefined) named.push(`model\n${model}\n${provider}`);
+  return named;
+}
+
+export function rowOf(record: TurnRecord, all: readonly TurnRecord[]): Row {
+  const { id, spec, progress } = record;
+  const route = progress.route ?? spec;
   const hasParent = spec.parentId !== undefined && !progress.orphaned && all.some((each) => each.id === spec.parentId);
   return {
     record,
@@ -54,7 +79,8 @@ function rowOf(record: TurnRecord, all: readonly TurnRecord[]): Row {
     takesHost: spec.kind !== "request",
     parentId: hasParent ? spec.parentId : undefined,
     blocksParent: hasParent && spec.blocksParent === true,
-    quotas: named.filter((key) => !progress.yielded?.includes(key)),
+    route,
+    quotas: quotasOf(route, spec.pools).filter((key) => !progress.yielded?.includes(key)),
   };
 }
 
@@ -69,15 +95,16 @@ export class World {
   front: Claim | undefined;
   tooLarge: Claim | undefined;
   lastStartAtMs: number;
-  private readonly entries: Map<string, unknown>;
-  private readonly charged = { requests: new Map<string, number>(), tokens: new Map<string, number>() };
+  /** An entry is replaced, never changed, so that worlds can share it. */
+  readonly quotas = new Map<string, QuotaEntry>();
 
   constructor({ turns, entries }: StoredState, given: Circumstances) {
     this.given = given;
     this.rows = turns.map((record) => rowOf(record, turns));
-    this.entries = new Map(entries);
-    const queue = this.entries.get("queue") as { keeperId?: string; front?: Claim } | null;
-    const host = this.entries.get("host\n") as { lastStartAtMs?: number; tooLarge?: Claim } | null;
+    const byKey = new Map(entries);
+    for (const [key, value] of byKey) if (value && key.startsWith("quota\n")) this.quotas.set(key.slice(6), value);
+    const queue = byKey.get("queue") as { keeperId?: string; front?: Claim } | null;
+    const host = byKey.get("host\n") as { lastStartAtMs?: number; tooLarge?: Claim } | null;
     this.keeperId = queue?.keeperId;
     this.front = queue?.front;
     this.tooLarge = host?.tooLarge;
@@ -111,6 +138,7 @@ export class World {
       if (row.state !== "waiting") return this.isResuming(row);
       const { spec, progress } = row.record;
       if (progress.held || progress.preparing || this.threadBlocker(row)) return false;
+      if (this.given.nowMs < (progress.notBeforeMs ?? 0)) return false;
       return spec.worker === undefined ? !progress.away : this.given.isServed(spec.worker);
     };
     const rank = (row: Row): number => (row.state === "waiting" ? 1 : 0);
@@ -157,6 +185,42 @@ export class World {
     return (kind === "model" ? providers[provider]?.models?.[name] : providers[name]) ?? {};
   }
 
+  slots(quota: string): number {
+    const dial = this.dials(quota).maxConcurrent ?? Infinity;
+    if (typeof dial === "number") return dial;
+    return Math.max(dial.min, Math.min(dial.max, this.quotas.get(quota)?.adaptive?.limit ?? dial.min));
+  }
+
+  /** A cooldown counts until ten doublings after its probe, or for ten minutes after its end if no probe came. */
+  cooldown(quota: string): Cooldown | undefined {
+    const cooldown = this.quotas.get(quota)?.cooldown;
+    if (cooldown === undefined) return undefined;
+    const isOver =
+      cooldown.probedAtMs === undefined
+        ? this.given.nowMs - cooldown.untilMs >= 600_000
+        : this.doublings(cooldown) >= 10;
+    return isOver ? undefined : cooldown;
+  }
+
+  isCooling(quota: string): boolean {
+    return this.given.nowMs < (this.cooldown(quota)?.untilMs ?? 0);
+  }
+
+  /** Whether a cooldown, or the ramp after it, allows no further start. */
+  isHeldBack(quota: string): boolean {
+    const cooldown = this.cooldown(quota);
+    if (cooldown?.probedAtMs === undefined) return this.isCooling(quota);
+    const { probedAtMs } = cooldown;
+    const since = this.count(
+      (row) => row.state === "running" && row.startedAtMs >= probedAtMs && row.quotas.includes(quota),
+    );
+    return since >= 2 ** this.doublings(cooldown);
+  }
+
+  private doublings({ probedAtMs = 0, successes }: Cooldown): number {
+    return successes + Math.floor((this.given.nowMs - probedAtMs) / 1000);
+  }
+
   /** What a bucket holds when full, or `undefined` if the quota has no such rate. */
   size(quota: string, unit: Unit): number | undefined {
     const { requestsPerMinute, tokensPerMinute, burstMs = 60_000 } = this.dials(quota);
@@ -165,9 +229,9 @@ export class World {
   }
 
   spent(quota: string, unit: Unit): number {
-    const bucket = (this.entries.get(`quota\n${quota}`) as Partial<Record<Unit, StoredBucket>> | null)?.[unit];
+    const bucket = this.quotas.get(quota)?.[unit];
     const left = bucket ? bucket.spent - ((this.given.nowMs - bucket.atMs) / 60_000) * bucket.perMinute : 0;
-    return Math.max(0, left) + (this.charged[unit].get(quota) ?? 0);
+    return Math.max(0, left);
   }
 
   /** Starts or resumes a turn, whether or not the rules allow it. */
@@ -178,14 +242,33 @@ export class World {
     row.startedAtMs = this.given.nowMs;
     if (row.takesHost) this.lastStartAtMs = this.given.nowMs;
     for (const quota of row.quotas) {
-      this.charge(quota, "requests", 1);
-      this.charge(quota, "tokens", row.record.spec.estimatedTokens ?? 0);
+      this.spend(quota, "requests", 1);
+      this.spend(quota, "tokens", row.record.spec.estimatedTokens ?? 0);
+      const cooldown = this.cooldown(quota);
+      if (cooldown === undefined || cooldown.probedAtMs !== undefined || this.isCooling(quota)) continue;
+      this.amend(quota, { cooldown: { ...cooldown, probedAtMs: this.given.nowMs } });
     }
   }
 
-  private charge(quota: string, unit: Unit, amount: number): void {
-    if (this.size(quota, unit) === undefined) return;
-    this.charged[unit].set(quota, (this.charged[unit].get(quota) ?? 0) + amount);
+  /** What a start would cost now in tokens, on each quota that has a rate. */
+  chargesOf({ quotas, record }: Row): Map<string, number> {
+    const rated = quotas.filter((quota) => UNITS.some((unit) => this.size(quota, unit) !== undefined));
+    return new Map(rated.map((quota) => [quota, this.size(quota, "tokens") ? (record.spec.estimatedTokens ?? 0) : 0]));
+  }
+
+  spend(quota: string, unit: Unit, amount: number): void {
+    this.setSpent(quota, unit, Math.max(0, this.spent(quota, unit) + amount));
+  }
+
+  setSpent(quota: string, unit: Unit, spent: number): void {
+    const capacity = this.size(quota, unit);
+    if (capacity === undefined) return;
+    const perMinute = this.dials(quota)[unit === "tokens" ? "tokensPerMinute" : "requestsPerMinute"];
+    this.amend(quota, { [unit]: { spent, atMs: this.given.nowMs, perMinute, capacity } });
+  }
+
+  amend(quota: string, change: QuotaEntry): void {
+    this.quotas.set(quota, { ...this.quotas.get(quota), ...change });
   }
 }
 
