@@ -1,4 +1,4 @@
-import { createServer, type Server } from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type * as HttpApp from "@effect/platform/HttpApp";
 import * as HttpMiddleware from "@effect/platform/HttpMiddleware";
@@ -40,11 +40,15 @@ async function dropConnections(node: Server): Promise<void> {
   clearTimeout(deadline);
 }
 
-/** Serves the app until the scope closes, and gives a URL that reaches it from this machine. */
+/**
+ * Serves the app until the scope closes, and gives a URL that reaches it from this machine. A request that
+ * `takeFirst` claims never reaches the app, which would end its response as soon as the caller left.
+ */
 export function listen(
   app: HttpApp.Default,
   address: string,
   port: number,
+  takeFirst: (request: IncomingMessage, response: ServerResponse) => boolean,
 ): Effect.Effect<string, TurngateError, Scope.Scope> {
   return Effect.gen(function* () {
     // A missing Host is left to the app, which refuses it with a problem.
@@ -61,6 +65,10 @@ export function listen(
     );
     // A span for each request would cost more than most requests do.
     yield* HttpMiddleware.withTracerDisabledWhenEffect(server.serve(app), () => true);
+    const toApp = node.listeners("request");
+    node.removeAllListeners("request").on("request", (request, response) => {
+      if (!takeFirst(request, response)) for (const listener of toApp) listener.call(node, request, response);
+    });
     // With a listener for upgrades, Node drops the body of a request that merely offers one, as `curl --http2` does.
     node.removeAllListeners("upgrade");
     yield* Effect.addFinalizer(() => Effect.promise(() => dropConnections(node)));

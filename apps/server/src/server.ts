@@ -10,6 +10,8 @@ import * as Scope from "effect/Scope";
 import { announce } from "./announce.ts";
 import { apiEndpoints } from "./api.ts";
 import { makeApp } from "./app.ts";
+import { type GatewayOptions, makeGateway } from "./gateway/gateway.ts";
+import { cacheSettings } from "./gateway/settings-cache.ts";
 import { listen } from "./listen.ts";
 import { mcpEndpoint } from "./mcp/endpoint.ts";
 import { openApiEndpoint } from "./openapi.ts";
@@ -31,6 +33,7 @@ export interface ServerOptions {
   durability?: "full" | "process";
   procfs?: string;
   cgroup?: string;
+  gateway?: GatewayOptions;
 }
 
 export interface RunningServer {
@@ -46,7 +49,13 @@ const health: Endpoint = { method: "GET", path: "/healthz", access: "anyone", ha
 
 function serve(options: ServerOptions): Effect.Effect<string, TurngateError, Scope.Scope> {
   return Effect.gen(function* () {
-    const { port = DEFAULT_PORT, listen: address = DEFAULT_ADDRESS, allowedHosts = [], ...gate } = options;
+    const {
+      port = DEFAULT_PORT,
+      listen: address = DEFAULT_ADDRESS,
+      allowedHosts = [],
+      gateway: tuning,
+      ...gate
+    } = options;
     if (!Number.isInteger(port) || port < 0 || port > 65_535) {
       return yield* Effect.fail(invalid(["port"], `must be a whole number from 0 to 65535; got ${show(port)}`));
     }
@@ -59,14 +68,17 @@ function serve(options: ServerOptions): Effect.Effect<string, TurngateError, Sco
     // The lock comes first: nothing else in the directory may be touched without it.
     const admission = Context.get(yield* Layer.build(layer({ ...gate, startPumping: false })), Admission);
     const roleOf = yield* loadTokens(gate.dataDir);
-    const mcp = mcpEndpoint(admission.transport);
-    const endpoints = [...apiEndpoints(admission.transport), mcp, openApiEndpoint(), health];
-    const url = yield* listen(makeApp({ endpoints, checkSite, roleOf }), address, port);
+    const settings = cacheSettings(admission.transport);
+    const gateway = makeGateway({ ...tuning, settings, checkSite, roleOf });
+    const mcp = mcpEndpoint(settings.transport);
+    const endpoints = [...apiEndpoints(settings.transport), mcp, openApiEndpoint(), health];
+    const url = yield* listen(makeApp({ endpoints, checkSite, roleOf }), address, port, gateway.take);
     yield* announce(gate.dataDir, url);
     // Added late so that it runs early, while the connections of open waits can still carry their answer.
     yield* Effect.addFinalizer(() => admission.shutdown);
     // Earlier still: callers that lent their slots can be resumed only while the service takes commands.
     yield* Effect.addFinalizer(() => Effect.promise(() => mcp.close()));
+    yield* Effect.addFinalizer(() => Effect.promise(() => gateway.close()));
     yield* admission.start;
     return url;
   });

@@ -1,0 +1,46 @@
+import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { reportFailure } from "../replies.ts";
+import type { Dialect } from "./dialects/dialect.ts";
+import { hasBody } from "./headers.ts";
+
+/** How long the rest of a refused body is read and thrown away. */
+const LINGER_MS = 5000;
+const PASSING = ["queue_full", "storage_failed", "shutting_down", "unreachable"];
+
+interface Failure {
+  status: number;
+  code: string;
+  message: string;
+}
+
+/** Answers in the form that the caller's SDK can show. */
+export function sendError(response: ServerResponse, dialect: Dialect, { status, code, message }: Failure): void {
+  if (response.headersSent || response.destroyed) {
+    response.destroy();
+    return;
+  }
+  const text = JSON.stringify(dialect.errorBody(status, code, `turngate: ${message}`));
+  const headers: OutgoingHttpHeaders = {
+    "content-type": "application/json",
+    "content-length": Buffer.byteLength(text),
+    "x-content-type-options": "nosniff",
+    "x-should-retry": String(PASSING.includes(code)),
+    "x-turngate-error": code,
+  };
+  if (code === "queue_full") headers["retry-after"] = "5";
+  const request: IncomingMessage = response.req;
+  if (request.complete || !hasBody(request)) {
+    response.writeHead(status, headers).end(text);
+    return;
+  }
+  // Closing a socket with unread data resets it, and the caller would lose the reply.
+  response.writeHead(status, { ...headers, connection: "close" }).write(text);
+  const timer = setTimeout(() => response.end(), LINGER_MS);
+  response.once("close", () => clearTimeout(timer));
+  request.once("end", () => response.end()).resume();
+}
+
+export function failureOf(cause: unknown): Failure {
+  const { status, code, message } = reportFailure(cause);
+  return { status: code === "unreachable" ? 502 : status, code, message };
+}

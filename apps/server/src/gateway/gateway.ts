@@ -1,0 +1,143 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { named, type Settings, TurngateError } from "@turngate/contracts";
+import { show } from "@turngate/contracts/schemas";
+import type { SiteCheck } from "../site-check.ts";
+import type { RoleOf } from "../tokens.ts";
+import { checkAccess } from "./access.ts";
+import { guessDialect, inferenceDialect } from "./dialects/index.ts";
+import { failureOf, sendError } from "./errors.ts";
+import { hasBody, headersForUpstream, ownHeader } from "./headers.ts";
+import { makeBodyHolder } from "./held-bodies.ts";
+import { Inference } from "./inference.ts";
+import { canonicalPath, GATEWAY_PREFIX, joinPath, parseGatewayPath } from "./path.ts";
+import { Activity } from "./patience.ts";
+import { relay } from "./relay.ts";
+import type { SettingsCache } from "./settings-cache.ts";
+import { type Outgoing, Upstreams } from "./upstream.ts";
+
+export interface GatewayOptions {
+  /** How long a caller hears nothing before each `102 Processing`. Default: four minutes. */
+  processingEveryMs?: number;
+  /** The most that the bodies of unanswered calls may hold together. Default: 256 MiB. */
+  heldBytes?: number;
+}
+
+interface GatewayParts extends GatewayOptions {
+  settings: SettingsCache;
+  checkSite: SiteCheck;
+  roleOf: RoleOf;
+}
+
+export interface Gateway {
+  /** Answers the request if it is the gateway's, and says whether it was. */
+  take(request: IncomingMessage, response: ServerResponse): boolean;
+  /** Ends every call and frees its slot, so the service must still be taking commands. */
+  close(): Promise<void>;
+}
+
+/** Just inside the 300 s that Node's `fetch` waits for headers. Some clients take a 1xx for the reply, so not sooner. */
+const PROCESSING_EVERY_MS = 240_000;
+const HELD_BYTES = 256 * 2 ** 20;
+const READING_METHODS = ["GET", "HEAD", "OPTIONS"];
+
+/** Codex falls back to HTTP on this status. */
+const NO_WEBSOCKETS = {
+  status: 426,
+  code: "websocket_unsupported",
+  message: "The gateway does not carry WebSockets: make the call over HTTP",
+};
+
+function upstreamOf(settings: Settings, provider: string): URL {
+  const upstream = named(settings.providers, provider)?.upstream;
+  if (upstream !== undefined) return new URL(upstream);
+  const message = `Provider ${show(provider)} has no upstream: set its "upstream" under "providers" in the settings`;
+  throw new TurngateError("not_found", message);
+}
+
+export function makeGateway(parts: GatewayParts): Gateway {
+  const { checkSite, roleOf, processingEveryMs = PROCESSING_EVERY_MS, heldBytes = HELD_BYTES } = parts;
+  const { transport } = parts.settings;
+  const upstreams = new Upstreams();
+  const holdBody = makeBodyHolder(heldBytes);
+  const activities = new Map<string, Activity>();
+  const calls = new Set<AbortController>();
+  const inferences = new Set<Promise<void>>();
+  let closing: TurngateError | undefined;
+
+  async function passThrough(outgoing: Outgoing, response: ServerResponse, signal: AbortSignal): Promise<void> {
+    const request = response.req;
+    const length = request.headers["content-length"];
+    if (length !== undefined) outgoing.headers["content-length"] = length;
+    else if (hasBody(request)) outgoing.headers["transfer-encoding"] = "chunked";
+    await relay(await upstreams.send(outgoing, hasBody(request) ? request : undefined, signal), response);
+  }
+
+  async function answer(request: IncomingMessage, response: ServerResponse, call: AbortController): Promise<void> {
+    checkAccess(request, checkSite, roleOf);
+    if (/websocket/i.test(request.headers.upgrade ?? ""))
+      return sendError(response, guessDialect(request), NO_WEBSOCKETS);
+    const { url = "", method = "GET" } = request;
+    const { provider, turnId = ownHeader(request, "turn"), segments, tail } = parseGatewayPath(url);
+    const settings = await parts.settings.read();
+    const upstream = upstreamOf(settings, provider);
+    const path = joinPath(upstream.pathname, segments);
+    const dialect = inferenceDialect(canonicalPath(path));
+    const outgoing = { provider, upstream, method, path: path + tail, headers: headersForUpstream(request) };
+    if (dialect === undefined || (READING_METHODS.includes(method) && !hasBody(request))) {
+      return passThrough(outgoing, response, call.signal);
+    }
+
+    const activity = activities.get(provider) ?? new Activity();
+    activities.set(provider, activity);
+    const body = await holdBody(request);
+    let done: Promise<void> | undefined;
+    try {
+      call.signal.throwIfAborted();
+      const inference = { transport, upstreams, activity, settings, dialect, outgoing, body, turnId, response, call };
+      done = new Inference(inference).run();
+      inferences.add(done);
+      await done;
+    } finally {
+      body.release();
+      if (done !== undefined) inferences.delete(done);
+    }
+  }
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const call = new AbortController();
+    const processing = setInterval(() => {
+      if (!response.headersSent && request.httpVersion === "1.1") response.writeProcessing();
+    }, processingEveryMs);
+    // The socket, since a response that is queued behind another on its connection never hears of the close.
+    const { socket } = request;
+    const leave = (): void => {
+      if (!response.writableEnded) call.abort(new TurngateError("cancelled", "The caller left"));
+    };
+    socket.once("close", leave);
+    calls.add(call);
+    try {
+      if (closing !== undefined) throw closing;
+      await answer(request, response, call);
+    } catch (cause) {
+      sendError(response, guessDialect(request), failureOf(call.signal.aborted ? call.signal.reason : cause));
+    } finally {
+      clearInterval(processing);
+      socket.off("close", leave);
+      calls.delete(call);
+    }
+  }
+
+  return {
+    take(request: IncomingMessage, response: ServerResponse): boolean {
+      if (!request.url?.startsWith(GATEWAY_PREFIX)) return false;
+      serve(request, response).catch(() => response.destroy());
+      return true;
+    },
+    async close(): Promise<void> {
+      closing = new TurngateError("shutting_down", "The server is shutting down: try again when it is back");
+      for (const call of calls) call.abort(closing);
+      await Promise.allSettled(inferences);
+      upstreams.close();
+    },
+  };
+}

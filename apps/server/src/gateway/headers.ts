@@ -1,0 +1,37 @@
+import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
+
+const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|http2-settings)$/;
+const NOT_FOR_UPSTREAM = /^(host|expect|content-length|x-turngate-.*)$/;
+/** These would speak for this server's origin, which is not the upstream's. */
+const NOT_FOR_CALLER = /^(access-control-.*|alt-svc|strict-transport-security|clear-site-data)$/;
+
+function endToEnd({ headers }: IncomingMessage, unwanted: RegExp): OutgoingHttpHeaders {
+  const named = headers.connection?.toLowerCase().split(/\s*,\s*/) ?? [];
+  const kept: OutgoingHttpHeaders = Object.create(null);
+  for (const name of Object.keys(headers)) {
+    if (!HOP_BY_HOP.test(name) && !unwanted.test(name) && !named.includes(name)) kept[name] = headers[name];
+  }
+  return kept;
+}
+
+/** Says nothing of the body's length, which the sender must add. */
+export function headersForUpstream(request: IncomingMessage): OutgoingHttpHeaders {
+  return endToEnd(request, NOT_FOR_UPSTREAM);
+}
+
+export function headersForCaller(reply: IncomingMessage): OutgoingHttpHeaders {
+  const headers = endToEnd(reply, NOT_FOR_CALLER);
+  // An upstream's page must not run scripts in the dashboard's origin.
+  headers["content-security-policy"] = "sandbox";
+  return headers;
+}
+
+export function hasBody({ headers }: IncomingMessage): boolean {
+  return "transfer-encoding" in headers || Number(headers["content-length"]) > 0;
+}
+
+/** One of turngate's own headers. Node reads header bytes as Latin-1, and names are UTF-8. */
+export function ownHeader({ headers }: IncomingMessage, name: "pools" | "token" | "turn"): string | undefined {
+  const value = headers[`x-turngate-${name}`];
+  return typeof value === "string" && value !== "" ? Buffer.from(value, "latin1").toString() : undefined;
+}

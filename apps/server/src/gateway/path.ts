@@ -1,0 +1,61 @@
+import { TurngateError } from "@turngate/contracts";
+
+export const GATEWAY_PREFIX = "/gateway/";
+
+export interface GatewayPath {
+  provider: string;
+  turnId: string | undefined;
+  /** The rest of the path, as the caller spelled it, without empty segments. */
+  segments: string[];
+  /** A trailing slash and the query, as the caller spelled them. */
+  tail: string;
+}
+
+const MOST_DECODINGS = 4;
+
+function badPath(problem: string): TurngateError {
+  return new TurngateError("invalid_request", `The path ${problem}: send the provider's path plainly`);
+}
+
+function decodeName(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    throw badPath("is not percent-encoded UTF-8");
+  }
+}
+
+/** The most that any server could make of a path: decoded again and again, in one case, with plain separators. */
+export function canonicalPath(path: string): string {
+  let text = path;
+  for (let round = 0; /%[\da-f]{2}/i.test(text); round++) {
+    if (round === MOST_DECODINGS) throw badPath("is percent-encoded over and over");
+    text = text.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+  }
+  if (/[?#]|[^ -~\x80-\uffff]/.test(text)) throw badPath('holds "?", "#" or a control character');
+  const segments = text.split(/[/\\]/).map((segment) => (segment.split(";", 1)[0] ?? "").trim());
+  if (segments.some((segment) => /^\.[. ]*$/.test(segment))) throw badPath('holds a "." or ".." segment');
+  return `/${segments.filter((segment) => segment !== "").join("/")}`.toLowerCase();
+}
+
+export function parseGatewayPath(url: string): GatewayPath {
+  const mark = url.includes("?") ? url.indexOf("?") : url.length;
+  const path = url.slice(GATEWAY_PREFIX.length, mark);
+  const [provider = "", ...rest] = path.split("/").filter((segment) => segment !== "");
+  const turnId = rest[0] === "turns" ? rest[1] : undefined;
+  const segments = turnId === undefined ? rest : rest.slice(2);
+  return {
+    provider: decodeName(provider),
+    turnId: turnId === undefined ? undefined : decodeName(turnId),
+    segments,
+    tail: (segments.length > 0 && path.endsWith("/") ? "/" : "") + url.slice(mark),
+  };
+}
+
+/** Joins the caller's path to the upstream's base path, whose end the caller may have repeated. */
+export function joinPath(basePath: string, segments: readonly string[]): string {
+  const base = basePath.split("/").filter((segment) => segment !== "");
+  let shared = Math.min(base.length, segments.length);
+  while (shared > 0 && !base.slice(-shared).every((segment, index) => segment === segments[index])) shared--;
+  return `/${[...base, ...segments.slice(shared)].join("/")}`;
+}

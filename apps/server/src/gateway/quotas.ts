@@ -1,0 +1,42 @@
+import { BOUNDS, named, type QuotaSettings, type Settings } from "@turngate/contracts";
+
+export interface Route {
+  provider: string;
+  model: string | undefined;
+  pools: string[];
+}
+
+export function parsePools(header = ""): string[] {
+  return [...new Set(header.split(",").map((name) => name.trim()))].filter((name) => name !== "");
+}
+
+/** To Ollama, `qwen3` and `qwen3:latest` are one model, so both take the name that the settings use. */
+export function modelAsConfigured(settings: Settings, provider: string, model: string | undefined): string | undefined {
+  const models = named(settings.providers, provider)?.models;
+  if (model === undefined || named(models, model) !== undefined) return model;
+  const alias = model.endsWith(":latest") ? model.slice(0, -":latest".length) : `${model}:latest`;
+  return named(models, alias) === undefined ? model : alias;
+}
+
+/** The dials of the provider and of the model, where they are set. */
+export function providerQuotas(settings: Settings, { provider, model }: Route): QuotaSettings[] {
+  const own = named(settings.providers, provider);
+  return [own, model === undefined ? undefined : named(own?.models, model)].filter((quota) => quota !== undefined);
+}
+
+function poolQuota({ pools }: Settings, name: string): QuotaSettings | undefined {
+  let quota = named(pools, name);
+  for (let end = name.length; quota === undefined && end > 0; end--) {
+    if (name[end - 1] === ":") quota = named(pools, `${name.slice(0, end)}*`);
+  }
+  return quota;
+}
+
+/** An estimate is a guess, and one above a whole bucket would be refused. The usage settles the rest. */
+export function clampEstimate(settings: Settings, route: Route, tokens: number): number {
+  const pools = route.pools
+    .slice(0, BOUNDS.poolsPerTurn)
+    .map((name) => poolQuota(settings, name.slice(0, BOUNDS.nameLength)));
+  const buckets = [...providerQuotas(settings, route), ...pools].map((quota) => quota?.tokensPerMinute ?? Infinity);
+  return Math.floor(Math.min(tokens, ...buckets));
+}

@@ -1,0 +1,32 @@
+import type { Settings, Transport } from "@turngate/contracts";
+
+export interface SettingsCache {
+  /** Every change of the settings must go through this transport, which is how the cache hears of it. */
+  transport: Transport;
+  read(): Promise<Settings>;
+}
+
+/** Spares each call a round trip. A reader of the event stream would instead make every turn dearer. */
+export function cacheSettings(inner: Transport): SettingsCache {
+  let cached: Promise<Settings> | undefined;
+  const forget = (): void => {
+    cached = undefined;
+  };
+  return {
+    transport: {
+      stream: (name, input, signal) => inner.stream(name, input, signal),
+      call: (name, input, options) => {
+        const reply = inner.call(name, input, options);
+        // After a failure too, since a failed commit may have landed.
+        return name === "updateSettings" ? reply.finally(forget) : reply;
+      },
+    },
+    read(): Promise<Settings> {
+      if (cached === undefined) {
+        cached = inner.call("settings", {});
+        cached.catch(forget);
+      }
+      return cached;
+    },
+  };
+}
