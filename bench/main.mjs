@@ -3,10 +3,15 @@ import { availableParallelism, cpus } from "node:os";
 /** Each file exports `method`, a sentence, and `run()`, which resolves to the rows of its table. */
 const BENCHMARKS = {
   embedded: () => import("./embedded.mjs"),
+  "gateway-burst": () => import("./gateway/burst.mjs"),
+  "gateway-first-byte": () => import("./gateway/first-byte.mjs"),
 };
 
+/** A word names one benchmark, or all whose names begin with it, as "gateway" does. */
+const namedBy = (word) => Object.keys(BENCHMARKS).filter((name) => name === word || name.startsWith(`${word}-`));
+
 const asked = process.argv.slice(2);
-const unknown = asked.find((name) => !Object.hasOwn(BENCHMARKS, name));
+const unknown = asked.find((word) => namedBy(word).length === 0);
 if (unknown !== undefined) {
   console.error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(BENCHMARKS).join(", ")}.`);
   process.exit(2);
@@ -15,7 +20,7 @@ if (unknown !== undefined) {
 console.log(
   `Node ${process.versions.node}, ${process.platform} ${process.arch}, ${availableParallelism()} cores, ${cpus()[0]?.model}`,
 );
-for (const name of asked.length > 0 ? asked : Object.keys(BENCHMARKS)) {
+for (const name of asked.length > 0 ? asked.flatMap(namedBy) : Object.keys(BENCHMARKS)) {
   const { method, run } = await BENCHMARKS[name]();
   console.log(`\n${name}: ${method}`);
   console.table(await run());
