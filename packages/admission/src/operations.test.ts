@@ -92,3 +92,15 @@ describe("history", () => {
     expect(await gate.call("list", { after: String(page.next) })).toMatchObject({ turns: [{ id: "d" }], next: null });
   });
 });
+
+it("a request that a lowered limit has deadlocked is cancelled, and no other", async () => {
+  const service = await openService({ settings: { providers: { p: { maxConcurrent: 2 }, q: { maxConcurrent: 1 } } } });
+  for (const [id, provider] of Object.entries({ a: "p", b: "q", c: "p" })) await service.submit(id, { provider });
+  await service.submit("ra", { kind: "request", parentId: "a", provider: "q" });
+  await service.submit("rb", { kind: "request", parentId: "b", provider: "p" });
+  await service.advance(2000);
+  expect(await service.states("ra", "rb")).toEqual(["provider_limit", "provider_limit"]);
+  await service.call("updateSettings", { providers: { p: { maxConcurrent: 1 } } });
+  await service.advance(3000);
+  expect(await service.states("ra", "rb")).toEqual(["provider_limit", "cancelled"]);
+});

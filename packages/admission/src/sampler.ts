@@ -27,6 +27,8 @@ export function takeSample(core: Core, loop: Loop): Effect.Effect<Command> {
     (sample) => ({
       apply({ scheduler }): undefined {
         scheduler.observe(core.machine.name, sample);
+        const deadlocked = scheduler.isPumping ? scheduler.deadlockedRequest() : undefined;
+        if (deadlocked !== undefined) scheduler.cancel(deadlocked);
         loop.isSampled = true;
       },
     }),

@@ -1,5 +1,5 @@
 import { TurngateError } from "@turngate/contracts";
-import type { LiveTurn } from "./live-turn.ts";
+import { byAge, type LiveTurn } from "./live-turn.ts";
 import type { Quota } from "./quota.ts";
 import type { State } from "./state.ts";
 
@@ -33,37 +33,65 @@ export function checkWaitCanEnd(
   throw new TurngateError("would_deadlock", `${field}: ${cause}; use another thread, or do not wait`, { field });
 }
 
+function waitingDependents(turn: LiveTurn): LiveTurn[] {
+  return [...(turn.dependents ?? [])].filter((dependent) => !dependent.isStarted);
+}
+
 /**
- * Refuses a request when every slot that it needs is held by turns whose own requests need what its parent holds.
- * A slot that is in use cannot be lent without breaking its limit, so one of the requests has to fail.
+ * Tells whether a quota's slots are all held by turns that can never end, each waiting for a request that needs
+ * such a quota. `extra` is a request that has not been submitted yet.
  */
-export function checkRequestCanStart(state: State, parent: LiveTurn, keys: readonly string[]): void {
-  if (!parent.holding.some((quota) => quota.maxConcurrent !== undefined && !keys.includes(quota.key))) return;
-  const wanted = keys.flatMap((key) => state.quotas.get(key) ?? []);
+function lockTest(
+  suspects: Iterable<LiveTurn>,
+  extra?: { parent: LiveTurn; wanted: Quota[] },
+): (quota: Quota) => boolean {
+  const extraOf = (turn: LiveTurn): Quota[] => (turn === extra?.parent ? extra.wanted : []);
   const wantedBy = (turn: LiveTurn): Quota[] => [
-    ...(turn === parent ? wanted : []),
-    ...[...(turn.dependents ?? [])].flatMap((request) => (request.isStarted ? [] : request.quotas)),
+    ...extraOf(turn),
+    ...waitingDependents(turn).flatMap(({ quotas }) => quotas),
   ];
   // Begin with every turn that might be stuck, and let go of those that are not until none is left to.
-  const stuck = new Set([parent]);
+  const stuck = new Set(suspects);
   for (const turn of stuck) {
-    for (const quota of wantedBy(turn)) {
+    for (const quota of new Set(wantedBy(turn))) {
       if (quota.holders.size < (quota.maxConcurrent ?? Infinity)) continue;
       for (const holder of quota.holders) if (holder.dependents?.size) stuck.add(holder);
     }
   }
   const isLocked = (quota: Quota): boolean => {
-    const stuckHolders = [...quota.holders].filter(
-      (turn) => stuck.has(turn) && !(turn === parent && wanted.includes(quota)),
-    );
-    return stuckHolders.length >= (quota.maxConcurrent ?? Infinity);
+    const limit = quota.maxConcurrent ?? Infinity;
+    if (quota.holders.size < limit) return false;
+    return [...quota.holders].filter((turn) => stuck.has(turn) && !extraOf(turn).includes(quota)).length >= limit;
   };
   for (let size = 0; size !== stuck.size; ) {
     size = stuck.size;
-    for (const turn of stuck) if (!wantedBy(turn).some(isLocked)) stuck.delete(turn);
+    for (const turn of stuck) if (![...new Set(wantedBy(turn))].some(isLocked)) stuck.delete(turn);
   }
-  const locked = wanted.find(isLocked);
+  return isLocked;
+}
+
+/** A slot that is in use cannot be lent without breaking its limit, so a request that would close a circle has to fail. */
+export function checkRequestCanStart(state: State, parent: LiveTurn, keys: readonly string[]): void {
+  if (!parent.holding.some((quota) => quota.maxConcurrent !== undefined && !keys.includes(quota.key))) return;
+  const wanted = keys.flatMap((key) => state.quotas.get(key) ?? []);
+  const locked = wanted.find(lockTest([parent], { parent, wanted }));
   if (locked === undefined) return;
   const message = `parentId: ${locked.label} is held by turns whose requests wait for what turn ${parent.id} holds; name both on the turn, or raise a limit`;
   throw new TurngateError("would_deadlock", message, { field: "parentId" });
+}
+
+/** A lowered limit or a resumption can close a circle of requests that were accepted. Gives the youngest in one. */
+export function deadlockedRequest(state: State): LiveTurn | undefined {
+  if (state.numberedRequests.size === 0) return undefined;
+  const suspects: LiveTurn[] = [];
+  for (const quota of state.quotas.values()) {
+    if (quota.holders.size < (quota.maxConcurrent ?? Infinity)) continue;
+    for (const holder of quota.holders) if (holder.dependents?.size) suspects.push(holder);
+  }
+  const isLocked = lockTest(suspects);
+  const locked = suspects.filter(({ holding }) => holding.some(isLocked)).flatMap(waitingDependents);
+  return locked
+    .filter(({ quotas }) => quotas.some(isLocked))
+    .sort(byAge)
+    .at(-1);
 }

@@ -32,6 +32,7 @@ import {
 import { closeSuspension, openSuspension } from "./commands/delegation.ts";
 import { isQueueFull, type Submission, submit } from "./commands/submit.ts";
 import { type Acknowledgement, acknowledge, attach, detach, drain, lose } from "./commands/workers.ts";
+import { deadlockedRequest } from "./deadlock.ts";
 import { refreshPromises } from "./forecast.ts";
 import { reconsider } from "./indexes.ts";
 import { Journal } from "./journal.ts";
@@ -162,6 +163,11 @@ export class Scheduler {
 
   cancel(turn: LiveTurn): void {
     cancel(this.state, turn);
+  }
+
+  /** A waiting request that can never start, for the caller to cancel. Worth asking now and then, not at every step. */
+  deadlockedRequest(): LiveTurn | undefined {
+    return deadlockedRequest(this.state);
   }
 
   forceStop(turn: LiveTurn): void {

@@ -76,9 +76,9 @@ async function outlastArrivals(service: Service): Promise<void> {
   }
 }
 
-/** The scheduler does not undo a deadlock of requests that a lowered limit or a resumption brought about: a holder has to. */
+/** As the service does each second. Only a lowered limit or a resumption may have left a request to give up. */
 function givingUp(service: Service): Command[] {
-  const request = liveTurns(service).findLast((turn) => turn.isRequest && turn.parent !== null && !turn.isStarted);
+  const request = service.scheduler.deadlockedRequest();
   return service.mayLockRequests && request ? [command("cancel", { id: request.id })] : [];
 }
 
