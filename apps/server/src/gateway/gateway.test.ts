@@ -212,6 +212,18 @@ test.each([
   expect(Date.parse(waitingOn.estimatedStartAt) - Date.now()).toBeLessThan(610_000);
 });
 
+test.each([
+  [429, true],
+  [529, false],
+])("a %i keeps its charge of tokens: %s", async (status, isKept) => {
+  const refuse = (response) => answer(response, status, {}, { "retry-after": "9999999" });
+  const gate = await serveGateway(refuse, { provider: { tokensPerMinute: 1000 } });
+  await gate.call(CHAT, { model: "m", max_tokens: 900 });
+  await gate.reach("ended", 1);
+  const [{ tokensAvailable }] = (await gate.client("GET", "/v1/status")).body.quotas;
+  expect(tokensAvailable < 900).toBe(isKept);
+});
+
 test("an overload inside a stream is passed on, and cools the provider down", async () => {
   const event = 'event: error\ndata: {"type":"error","error":{"type":"overloaded_error"}}\n\n';
   const gate = await serveGateway((response) => response.writeHead(200, SSE).end(event));

@@ -136,7 +136,10 @@ export class Inference {
     }
     this.patience.refused();
     const delayMs = retryAfterMs(headers, Date.now()) || exhaustedForMs(headers, Date.now()) || this.patience.delayMs;
-    await this.backoff(byBody === "overload" ? byBody : byStatus, Math.min(delayMs, LONGEST_COOLDOWN_MS), NOTHING_USED);
+    const pushback = byBody === "overload" ? byBody : byStatus;
+    // A 429 means that our bucket is fuller than the provider's. Refunding the call would keep it so.
+    const usage = pushback === "overload" ? NOTHING_USED : undefined;
+    await this.backoff(pushback, Math.min(delayMs, LONGEST_COOLDOWN_MS), usage);
     if (!this.patience.isSpent && delayMs <= LONGEST_COOLDOWN_MS) return true;
     this.giveUp(reply, bytes);
     return false;
