@@ -7,6 +7,7 @@ export * from "./ids.ts";
 export * from "./messages.ts";
 export * from "./operations.ts";
 export * from "./records.ts";
+export * from "./report.ts";
 export * from "./routes.ts";
 export * from "./settings.ts";
 export * from "./status.ts";

@@ -1,0 +1,50 @@
+export interface ReportQuery {
+  /** How far back to look. Default: all of history. */
+  sinceMs?: number;
+}
+
+export interface Percentiles {
+  p50: number;
+  p95: number;
+  p99: number;
+}
+
+/** What history shows while exactly this many turns ran at once. */
+export interface ReportLevel {
+  concurrency: number;
+  /** Time spent at this level. */
+  observedMs: number;
+  completed: number;
+  failed: number;
+  /** Backoffs of a model or a provider: 429s and overloads. */
+  rateLimited: number;
+  completedPerMinute: number;
+  waitMs: Percentiles | null;
+  runMs: Percentiles | null;
+  tokensPerCompleted: number | null;
+  peakBytesPerCompleted: number | null;
+  /** Too little was seen to conclude anything from this level. */
+  thin: boolean;
+}
+
+export interface ReportSection {
+  kind: "host" | "provider";
+  name: string;
+  levels: readonly ReportLevel[];
+  /** The level past which more turns at once finish no more work. */
+  flattensAt: number | null;
+  /** The level from which failures or 429s are clearly more common. */
+  errorsRiseAt: number | null;
+  /** The conclusion in a sentence or two, which says so when the evidence is too thin. */
+  finding: string;
+}
+
+export interface Report {
+  /** The ended turns that it rests on, and the time that they span. */
+  turns: number;
+  from: string | null;
+  to: string | null;
+  /** The limit that turns spent the most time waiting for. */
+  narrowest: { reason: string; name: string; waitedMs: number; share: number; finding: string } | null;
+  sections: readonly ReportSection[];
+}
