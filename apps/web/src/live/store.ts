@@ -1,0 +1,36 @@
+import type { Settings, Status } from "@turngate/contracts";
+import { cell, useCell } from "../cell.ts";
+
+export type Role = "operator" | "client";
+type Connection = "connecting" | "live" | "disconnected";
+
+export const store = {
+  status: cell<Status | null>(null),
+  settings: cell<Settings | null>(null),
+  role: cell<Role>("client"),
+  connection: cell<Connection>("connecting"),
+};
+
+/** The shell shows no page before the first snapshot. */
+function arrived<T>(value: T | null): T {
+  if (value === null) throw new Error("A page was shown before the first snapshot");
+  return value;
+}
+
+/** While disconnected, the last that was heard. */
+export function useStatus(): Status {
+  return arrived(useCell(store.status));
+}
+
+export function useSettings(): Settings {
+  return arrived(useCell(store.settings));
+}
+
+/** A client may only look. */
+export function useRole(): Role {
+  return useCell(store.role);
+}
+
+export function useConnection(): Connection {
+  return useCell(store.connection);
+}

@@ -1,0 +1,52 @@
+import { type ReactNode, useEffect, useSyncExternalStore } from "react";
+import { token } from "../api.ts";
+import { useCell } from "../cell.ts";
+import { follow } from "../live/follow.ts";
+import { LivePage } from "../live/live-page.tsx";
+import { store, useConnection } from "../live/store.ts";
+import { ReportPage } from "../report/report-page.tsx";
+import { SettingsPage } from "../settings/settings-page.tsx";
+import { Header } from "./header.tsx";
+import { type Route, useRoute } from "./route.ts";
+import { SignIn } from "./sign-in.tsx";
+
+const TITLES = { live: "Live", thread: "Thread", settings: "Settings", report: "Report" };
+
+function Page({ route }: { route: Route }): ReactNode {
+  if (route.page === "settings") return <SettingsPage />;
+  if (route.page === "report") return <ReportPage />;
+  return <LivePage />;
+}
+
+function SignedIn({ route }: { route: Route }): ReactNode {
+  const connection = useConnection();
+  const loaded = useSyncExternalStore(store.status.subscribe, () => store.status.get() !== null);
+  useEffect(() => {
+    const controller = new AbortController();
+    void follow(controller.signal);
+    return () => controller.abort();
+  }, []);
+  return (
+    <>
+      {connection === "disconnected" && (
+        <p className="notice warn" role="alert">
+          <strong>Disconnected.</strong> {loaded && "This is the last that the server said. "}The page reconnects by
+          itself; if it does not, check that <code>turngate serve</code> is running.
+        </p>
+      )}
+      {loaded ? <Page route={route} /> : <h1 className="empty muted">Connecting to the server</h1>}
+    </>
+  );
+}
+
+export function App(): ReactNode {
+  const route = useRoute();
+  const current = useCell(token);
+  return (
+    <>
+      <title>{`${current === null ? "Sign in" : TITLES[route.page]} · turngate`}</title>
+      <Header route={route} signedIn={current !== null} />
+      <main className="page">{current === null ? <SignIn /> : <SignedIn key={current} route={route} />}</main>
+    </>
+  );
+}

@@ -1,0 +1,28 @@
+import { cell } from "../cell.ts";
+
+type Theme = "light" | "dark";
+
+const THEME_KEY = "turngate.theme";
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+const ofSystem = (): Theme => (prefersDark.matches ? "dark" : "light");
+
+export const theme = cell<Theme>(ofSystem());
+
+function applyTheme(): void {
+  const chosen = localStorage.getItem(THEME_KEY);
+  const current = chosen === "light" || chosen === "dark" ? chosen : ofSystem();
+  document.documentElement.dataset.theme = current;
+  theme.set(current);
+}
+
+export function followTheme(): void {
+  applyTheme();
+  prefersDark.addEventListener("change", applyTheme);
+}
+
+/** Choosing what the system prefers goes back to following the system. */
+export function chooseTheme(chosen: Theme): void {
+  if (chosen === ofSystem()) localStorage.removeItem(THEME_KEY);
+  else localStorage.setItem(THEME_KEY, chosen);
+  applyTheme();
+}
