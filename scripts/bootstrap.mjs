@@ -7,7 +7,7 @@ import { root, run, TO_STDERR } from "./run.mjs";
 
 const tool = (name, ...args) => run(join(root, "tooling/node_modules/.bin", name), args);
 const turbo = (args, stdio) => run(join(root, "node_modules/.bin/turbo"), ["run", ...args], stdio);
-const build = () => turbo(["build", "--output-logs=errors-only"], TO_STDERR);
+const build = () => turbo(["@turngate/tooling#build", "--output-logs=errors-only"], TO_STDERR);
 
 const commands = {
   build,

@@ -10,7 +10,7 @@ const LAYERS = [
   ["packages/contracts"],
   ["packages/scheduler", "packages/host", "packages/store", "packages/gate"],
   ["packages/admission", "packages/simulation"],
-  ["apps/server", "packages/turngate"],
+  ["apps/server", "packages/turngate", "apps/web"],
   ["apps/cli"],
 ];
 

@@ -1,9 +1,10 @@
-// Bundles the JavaScript into dist/: `node tooling/bundle.mjs [ENTRY…]`, every entry by default.
+// Bundles the JavaScript into dist/: `node tooling/bundle.mjs [ENTRY…]`, every entry by default. `web` is the dashboard.
 // Programs may be running from dist/ meanwhile, so no file there is ever half written or missing.
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { dist, ENTRIES, mergedTypes, readManifest, root, workshop } from "./layout.mjs";
+import { buildPage } from "./page.mjs";
 
 /** How long a replaced chunk stays, since a running program may still import it lazily. */
 const GRACE_MS = 10 * 60_000;
@@ -61,19 +62,26 @@ function pruneChunks(current) {
   replace(LAST_BUILD, JSON.stringify(current), 0o644);
 }
 
-const asked = process.argv.slice(2);
-const unknown = asked.find((name) => !Object.hasOwn(ENTRIES, name));
+async function buildScripts(names) {
+  const scripts = await bundle(names).catch((error) => {
+    // esbuild has already printed the errors that it found in the source.
+    if (error.errors) process.exit(1);
+    throw error;
+  });
+  for (const folder of [dist, workshop]) fs.mkdirSync(folder, { recursive: true });
+  publish([...scripts, ...readDeclarations()]);
+  // After a partial build the other entries still need their chunks.
+  if (names.length === Object.keys(ENTRIES).length) pruneChunks(scripts.map(({ name }) => name));
+}
+
+const TARGETS = [...Object.keys(ENTRIES), "web"];
+const asked = process.argv.length > 2 ? process.argv.slice(2) : TARGETS;
+const unknown = asked.find((name) => !TARGETS.includes(name));
 if (unknown !== undefined) {
-  console.error(`There is no entry "${unknown}". Choose from: ${Object.keys(ENTRIES).join(", ")}.`);
+  console.error(`There is no entry "${unknown}". Choose from: ${TARGETS.join(", ")}.`);
   process.exit(2);
 }
 
-const scripts = await bundle(asked.length > 0 ? asked : Object.keys(ENTRIES)).catch((error) => {
-  // esbuild has already printed the errors that it found in the source.
-  if (error.errors) process.exit(1);
-  throw error;
-});
-for (const folder of [dist, workshop]) fs.mkdirSync(folder, { recursive: true });
-publish([...scripts, ...readDeclarations()]);
-// After a partial build the other entries still need their chunks.
-if (asked.length === 0) pruneChunks(scripts.map(({ name }) => name));
+const entries = Object.keys(ENTRIES).filter((name) => asked.includes(name));
+if (entries.length > 0) await buildScripts(entries);
+if (asked.includes("web") && !buildPage()) process.exit(1);

@@ -19,7 +19,9 @@ describe("the published dependencies", () => {
   });
 
   test("cover every member's, so that no library is copied into the bundle", () => {
-    const needed = members.flatMap((member) => Object.keys(readManifest(member).dependencies ?? {}));
+    // The browser cannot load libraries from node_modules, so the page alone carries its own.
+    const onNode = members.filter((member) => member !== "apps/web");
+    const needed = onNode.flatMap((member) => Object.keys(readManifest(member).dependencies ?? {}));
     expect(declared).toEqual(expect.arrayContaining(needed.filter((name) => !name.startsWith("@turngate/"))));
   });
 
@@ -63,6 +65,12 @@ describe("the built package", () => {
 
   test("effect.d.ts imports only published dependencies", () => {
     expect(declared).toEqual(expect.arrayContaining(packagesAmong(importsIn(read("dist/effect.d.ts")))));
+  });
+
+  test("the dashboard is there, with every file that it names", () => {
+    const named = [...read("dist/web/index.html").matchAll(/(?:src|href)="([^"]+)"/g)].map(([, path]) => path);
+    expect(named).toContainEqual(expect.stringMatching(/^\/assets\/.+\.js$/));
+    expect(named.filter((path) => !existsSync(join(root, "dist/web", path)))).toEqual([]);
   });
 
   test("every export has its files", () => {

@@ -10,12 +10,12 @@ export const members = ["packages", "apps"].flatMap((group) =>
 
 export const isEffect = (specifier: string): boolean => /^(effect($|\/)|@effect\/)/.test(specifier);
 
-export const isTestCode = (file: string): boolean => /\.test\.ts$|\/testing\//.test(file);
+export const isTestCode = (file: string): boolean => /\.test\.tsx?$|\/testing\//.test(file);
 
 /** Every TypeScript file of a workspace member, from the repository's root. */
 export const filesOf = (member: string): string[] =>
   readdirSync(join(root, member, "src"), { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith(".ts"))
+    .filter((file) => /\.tsx?$/.test(file))
     .map((file) => `${member}/src/${file}`);
 
 /** What a file imports or re-exports: statically, lazily or for types alone. */

@@ -19,6 +19,7 @@ export const COMMANDS: readonly Entry[] = [
   },
   { name: "batch", summary: "Run a command for each line of a list", load: () => import("./commands/batch.ts") },
   { name: "status", summary: "Show hosts, quotas and turns", load: () => import("./commands/status.ts") },
+  { name: "open", summary: "Open the dashboard, signed in", load: () => import("./commands/open.ts") },
   { name: "doctor", summary: "Check which sensors work here", load: () => import("./commands/doctor.ts") },
   { name: "settings", summary: "Show or change the settings", load: () => import("./commands/settings.ts") },
   { name: "cooldown", summary: "List, set or clear cooldowns", load: () => import("./commands/cooldown.ts") },

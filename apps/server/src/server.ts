@@ -10,6 +10,8 @@ import * as Scope from "effect/Scope";
 import { announce } from "./announce.ts";
 import { apiEndpoints } from "./api.ts";
 import { makeApp } from "./app.ts";
+import { pageEndpoints } from "./dashboard/page.ts";
+import { makeSignIn } from "./dashboard/sign-in.ts";
 import { type GatewayOptions, makeGateway } from "./gateway/gateway.ts";
 import { cacheSettings } from "./gateway/settings-cache.ts";
 import { listen } from "./listen.ts";
@@ -34,10 +36,14 @@ export interface ServerOptions {
   procfs?: string;
   cgroup?: string;
   gateway?: GatewayOptions;
+  /** The folder of the built dashboard. Default: the one in the package. */
+  webDir?: string;
 }
 
 export interface RunningServer {
   url: string;
+  /** A new link that signs the operator in to the dashboard, once. */
+  signInLink(): string;
   /** Stops starts, answers open waits, drops every connection and frees the data directory. May be repeated. */
   close(): Promise<void>;
 }
@@ -47,13 +53,14 @@ const DEFAULT_ADDRESS = "127.0.0.1";
 
 const health: Endpoint = { method: "GET", path: "/healthz", access: "anyone", handle: () => json(200, { ok: true }) };
 
-function serve(options: ServerOptions): Effect.Effect<string, TurngateError, Scope.Scope> {
+function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close">, TurngateError, Scope.Scope> {
   return Effect.gen(function* () {
     const {
       port = DEFAULT_PORT,
       listen: address = DEFAULT_ADDRESS,
       allowedHosts = [],
       gateway: tuning,
+      webDir,
       ...gate
     } = options;
     if (!Number.isInteger(port) || port < 0 || port > 65_535) {
@@ -67,11 +74,20 @@ function serve(options: ServerOptions): Effect.Effect<string, TurngateError, Sco
 
     // The lock comes first: nothing else in the directory may be touched without it.
     const admission = Context.get(yield* Layer.build(layer({ ...gate, startPumping: false })), Admission);
-    const roleOf = yield* loadTokens(gate.dataDir);
+    const { roleOf, operatorToken } = yield* loadTokens(gate.dataDir);
+    const signIn = makeSignIn(operatorToken);
+    const page = yield* Effect.tryPromise({ try: () => pageEndpoints(webDir), catch: asTurngateError });
     const settings = cacheSettings(admission.transport);
     const gateway = makeGateway({ ...tuning, settings, checkSite, roleOf });
     const mcp = mcpEndpoint(settings.transport);
-    const endpoints = [...apiEndpoints(settings.transport), mcp, openApiEndpoint(), health];
+    const endpoints = [
+      ...apiEndpoints(settings.transport),
+      mcp,
+      openApiEndpoint(),
+      health,
+      ...signIn.endpoints,
+      ...page,
+    ];
     const url = yield* listen(makeApp({ endpoints, checkSite, roleOf }), address, port, gateway.take);
     yield* announce(gate.dataDir, url);
     // Added late so that it runs early, while the connections of open waits can still carry their answer.
@@ -80,7 +96,7 @@ function serve(options: ServerOptions): Effect.Effect<string, TurngateError, Sco
     yield* Effect.addFinalizer(() => Effect.promise(() => mcp.close()));
     yield* Effect.addFinalizer(() => Effect.promise(() => gateway.close()));
     yield* admission.start;
-    return url;
+    return { url, signInLink: () => signIn.linkTo(url) };
   });
 }
 
@@ -99,7 +115,7 @@ async function run<Value>(effect: Effect.Effect<Value, TurngateError>): Promise<
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const scope = Effect.runSync(Scope.make());
   const release = Scope.close(scope, Exit.void);
-  const url = await run(Effect.onError(Scope.extend(serve(options), scope), () => release));
+  const serving = await run(Effect.onError(Scope.extend(serve(options), scope), () => release));
   let closed: Promise<void> | undefined;
-  return { url, close: () => (closed ??= run(release)) };
+  return { ...serving, close: () => (closed ??= run(release)) };
 }

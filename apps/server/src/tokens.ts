@@ -10,6 +10,11 @@ export type Role = "operator" | "client";
 /** Whose token an `Authorization` header carries, if anyone's. */
 export type RoleOf = (authorization: string | undefined) => Role | undefined;
 
+interface Tokens {
+  roleOf: RoleOf;
+  operatorToken: string;
+}
+
 const TOKEN = /^[!-~]{16,512}$/;
 const BEARER = /^bearer +(\S+)$/i;
 
@@ -36,20 +41,21 @@ function matches(given: Buffer, token: Buffer): boolean {
 }
 
 /** Reads the two tokens, making any that is missing. */
-export function loadTokens(dataDir: string): Effect.Effect<RoleOf, TurngateError> {
+export function loadTokens(dataDir: string): Effect.Effect<Tokens, TurngateError> {
   return Effect.tryPromise({
-    try: async (): Promise<RoleOf> => {
+    try: async (): Promise<Tokens> => {
       const operator = await loadToken(join(dataDir, "operator.token"));
       const client = await loadToken(join(dataDir, "client.token"));
       if (operator.equals(client)) {
         const message = `The two tokens in ${dataDir} are the same: delete client.token to have a new one made`;
         throw new TurngateError("unusable_store", message);
       }
-      return (authorization) => {
+      const roleOf: RoleOf = (authorization) => {
         const given = Buffer.from(BEARER.exec(authorization ?? "")?.[1] ?? "");
         if (matches(given, client)) return "client";
         return matches(given, operator) ? "operator" : undefined;
       };
+      return { roleOf, operatorToken: operator.toString() };
     },
     catch: (cause) =>
       cause instanceof TurngateError

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { BOUNDS, type Settings, type SettingsPatch, TurngateError } from "@turngate/contracts";
 import { defaultDataDir } from "@turngate/gate";
+import type { RunningServer } from "@turngate/server";
 import { defineCommand, type FlagValues, UsageError } from "../arguments.ts";
 import { type ConfigFile, readConfigFile } from "../config/config-file.ts";
 import { withGate } from "../connection.ts";
@@ -52,12 +53,13 @@ function withPlace(error: unknown, config: ConfigFile | undefined): unknown {
   return place === undefined ? error : new UsageError(`${place}: ${error.message}`);
 }
 
-function announce(url: string, dataDir: string, settings: Settings): void {
+function announce(server: RunningServer, dataDir: string, settings: Settings): void {
   const controls = [...hostControls(settings), ...quotaControls(settings)].join(", ");
   const lines = [
-    `turngate is listening on ${url}`,
+    `turngate is listening on ${server.url}`,
     `Data directory: ${dataDir}`,
     `Controls: ${controls || "none, so every turn starts at once. Add --max-running N or --pace."}`,
+    `Dashboard: ${server.signInLink()} (signs you in once; "turngate open" makes another link)`,
   ];
   writeAside(`${lines.map(plain).join("\n")}\n`, 1);
 }
@@ -103,7 +105,7 @@ Settings are stored. --config is applied over the stored ones, and the other fla
     try {
       // A TURNGATE_TOKEN in the environment may be for some other server.
       const token = readFileSync(resolve(dataDir, "operator.token"), "utf8");
-      announce(server.url, dataDir, await withGate({ "data-dir": dataDir, token }, (gate) => gate.settings()));
+      announce(server, dataDir, await withGate({ "data-dir": dataDir, token }, (gate) => gate.settings()));
       await stopped;
     } finally {
       await server.close();
