@@ -1,0 +1,58 @@
+import { setTimeout as work } from "node:timers/promises";
+import type { Report } from "@turngate/contracts";
+import type { Page } from "playwright-core";
+import { expect } from "vitest";
+import { expectNoAxeViolations, test } from "../testing/browser.ts";
+import type { TestServer } from "../testing/server.ts";
+
+const TURNS_PER_CAP = 30;
+
+async function toReport(opening: Promise<Page>) {
+  const page = await opening;
+  await page.getByRole("navigation").getByRole("link", { name: "Report" }).click();
+  return page;
+}
+
+async function makeHistory(server: TestServer) {
+  for (const cap of [1, 2, 3]) {
+    await server.api("PATCH", "/v1/settings", { maxRunningTurns: cap });
+    const turns = Array.from({ length: TURNS_PER_CAP }, async (_, index) => {
+      const id = `${cap}-${index}`;
+      await server.api("POST", "/v1/turns", { id, provider: "<i>local</i>" });
+      await server.api("POST", `/v1/turns/${id}/wait`, {});
+      await work(30);
+      await server.api("POST", `/v1/turns/${id}/finish`, {});
+    });
+    await Promise.all(turns);
+  }
+}
+
+test("says what to do without history, and shows the server's report once there is some", async ({ server, open }) => {
+  const page = await toReport(open({ role: "client" }));
+  await page.getByRole("heading", { name: "Nothing to report yet" }).waitFor();
+  await expectNoAxeViolations(page);
+
+  await makeHistory(server);
+  const reply = page.waitForResponse(/\/v1\/report/);
+  await page.getByRole("button", { name: "Refresh" }).click();
+  const report: Report = await (await reply).json();
+  await page.getByText(`From ${3 * TURNS_PER_CAP} ended turns`).waitFor();
+  expect(await page.getByRole("region", { name: "Narrowest limit" }).textContent()).toContain(
+    report.narrowest?.finding,
+  );
+  expect(report.sections.map(({ kind }) => kind)).toEqual(["host", "provider"]);
+  for (const { kind, name, finding, levels } of report.sections) {
+    const card = page.getByRole("region", { name: `${kind === "host" ? "Host" : "Provider"} ${name}`, exact: true });
+    expect(await card.textContent()).toContain(finding);
+    expect(await card.getByRole("img").locator("rect").count()).toBe(levels.length);
+    expect(await card.locator("tbody tr > :nth-child(4)").allTextContents()).toEqual(
+      levels.map(({ completed }) => String(completed)),
+    );
+  }
+  await expectNoAxeViolations(page);
+
+  const phone = await toReport(open({ theme: "dark", viewport: { width: 375, height: 800 } }));
+  await phone.getByRole("heading", { name: "Narrowest limit" }).waitFor();
+  await expectNoAxeViolations(phone);
+  expect(await phone.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(375);
+});
