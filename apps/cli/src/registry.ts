@@ -20,6 +20,7 @@ export const COMMANDS: readonly Entry[] = [
   { name: "batch", summary: "Run a command for each line of a list", load: () => import("./commands/batch.ts") },
   { name: "status", summary: "Show hosts, quotas and turns", load: () => import("./commands/status.ts") },
   { name: "open", summary: "Open the dashboard, signed in", load: () => import("./commands/open.ts") },
+  { name: "report", summary: "Show what history says about the limits", load: () => import("./commands/report.ts") },
   { name: "doctor", summary: "Check which sensors work here", load: () => import("./commands/doctor.ts") },
   { name: "settings", summary: "Show or change the settings", load: () => import("./commands/settings.ts") },
   { name: "cooldown", summary: "List, set or clear cooldowns", load: () => import("./commands/cooldown.ts") },
@@ -37,6 +38,11 @@ export const COMMANDS: readonly Entry[] = [
   { name: "hold", summary: "Set a waiting turn or thread aside", load: () => import("./commands/hold.ts") },
   { name: "unhold", summary: "Put a held turn or thread back in line", load: () => import("./commands/unhold.ts") },
   { name: "mcp", summary: "Serve MCP on standard input and output", load: () => import("./commands/mcp.ts") },
+  {
+    name: "demo",
+    summary: "Watch stand-in agents queue on a scratch server",
+    load: () => import("./commands/demo.ts"),
+  },
 ];
 
 export function overview(): string {
@@ -47,6 +53,9 @@ Decides when each agent's turn may start, so that many can share one machine.
 
 Commands:
 ${COMMANDS.map(({ name, summary }) => `  ${name.padEnd(width)}  ${summary}`).join("\n")}
+
+To look around:
+  turngate demo
 
 To begin:
   turngate serve --max-running 2

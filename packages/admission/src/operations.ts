@@ -104,7 +104,7 @@ const submit: Planner<"submit"> = (input, core, call) => {
       const known = batch.find(id);
       if (known !== undefined) checkSameContent(id, known.spec, spec);
       else if (spec.parentId !== undefined) batch.require(spec.parentId, "parentId");
-      const record = known ?? scheduler.submit({ id, spec, payloadJson, embeddedIn: core.embeddedIn });
+      const record = known ?? scheduler.submit({ id, spec, payloadJson, embeddedIn: core.embeddedIn, traceparent: call.traceparent });
       batch.note(record);
       const live = batch.live(record);
       if (live !== undefined) core.leases.touch(scheduler, live, batch.time.nowMs);
@@ -152,8 +152,11 @@ const updateSettings: Planner<"updateSettings"> = (patch, core) => ({
   },
 });
 
+/** A report is no single step of the loop: it reads history a page at a time. */
+export type PlannedName = Exclude<OperationName, "report">;
+
 /** What each operation asks of the loop. Inputs have been validated. */
-export const PLANNERS: { [Name in OperationName]: Planner<Name> } = {
+export const PLANNERS: { [Name in PlannedName]: Planner<Name> } = {
   submit,
   list,
   wait,
@@ -180,7 +183,10 @@ export const PLANNERS: { [Name in OperationName]: Planner<Name> } = {
         // With a stop requested a backoff ends the turn, and a repeat of it must be as harmless.
         if (record.progress.stop === undefined) refuseEnded(record);
       },
-      live: (scheduler, turn) => scheduler.backoff(turn, input, Math.random()),
+      live(scheduler: Scheduler, turn: LiveTurn): void {
+scheduler.backoff(turn, input, Math.random());
+core.telemetry.backedOff(turn);
+},
     }),
   cancel: ({ id }, core) => onTurn(core, id, { live: (scheduler, turn) => scheduler.cancel(turn) }),
   hold: onLiveTurn("hold"),

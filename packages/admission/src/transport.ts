@@ -2,7 +2,8 @@ import type { CallOptions, Input, OperationName, Output, StreamName, Transport }
 import { decodeInput } from "@turngate/contracts/schemas";
 import { asTurngateError, type Command, shuttingDown } from "./command.ts";
 import type { Core } from "./core.ts";
-import { type Call, PLANNERS } from "./operations.ts";
+import { type Call, PLANNERS, type PlannedName } from "./operations.ts";
+import { reporterOf } from "./report/reporter.ts";
 import type { Wait } from "./waits.ts";
 
 /** Lets the caller of an open wait walk away. The lease is refreshed by the next batch, at that batch's time. */
@@ -18,7 +19,17 @@ function abandonOnAbort(core: Core, wait: Wait, signal: AbortSignal, reject: (re
 
 /** Validates calls and hands them to the loop, with no fiber for each: this is the path that every turn takes. */
 export function transportOf(core: Core): Transport {
+  const report = reporterOf(core);
+
   function send<Name extends OperationName>(name: Name, input: Input<Name>, call: Call): Promise<Output<Name>> {
+    const reply =
+      name === "report"
+        ? report(input as Input<"report">, call.signal)
+        : plan(name as PlannedName, input as Input<PlannedName>, call);
+    return reply as Promise<Output<Name>>;
+  }
+
+  function plan<Name extends PlannedName>(name: Name, input: Input<Name>, call: Call): Promise<Output<Name>> {
     return new Promise((resolve, reject) => {
       const command: Command = PLANNERS[name](input, core, call);
       command.resolve = resolve;

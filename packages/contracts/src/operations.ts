@@ -1,4 +1,5 @@
 import type { GateEvent } from "./events.ts";
+import type { Report, ReportQuery } from "./report.ts";
 import type { Settings, SettingsPatch } from "./settings.ts";
 import type { Cooldowns, Status, TurnPage } from "./status.ts";
 import type { Turn, TurnSpec, TurnState, Usage, WaitReason } from "./turn.ts";
@@ -109,6 +110,7 @@ export interface Operations {
   setCooldown: { input: CooldownBody; output: Cooldowns };
   clearCooldown: { input: CooldownScope; output: Cooldowns };
   status: { input: Empty; output: Status };
+  report: { input: ReportQuery; output: Report };
   settings: { input: Empty; output: Settings };
   updateSettings: { input: SettingsPatch; output: Settings };
 }
@@ -130,6 +132,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** The caller made this submit's id just now and has never sent it, so history need not be read. */
   freshId?: boolean;
+  /** The caller's trace, as `parseTraceparent` gives it. It is no part of a submit's content. */
+  traceparent?: string;
 }
 
 /** Carries calls to the service. It retries nothing, and fails only with `TurngateError`. */

@@ -14,6 +14,15 @@ export interface Charge {
   tokens: number;
 }
 
+/** An attempt that ended in a backoff of its model or provider. */
+export interface Throttle {
+  provider: string;
+  /** How many had a slot on the provider at that moment. */
+  concurrency: number;
+  startedWallMs: number;
+  endedWallMs: number;
+}
+
 /**
  * What has become of a turn. Fields named `…WallMs` are wall-clock times, only ever shown.
  * Other times are on the service's own clock, which no step of the wall clock moves.
@@ -58,6 +67,12 @@ export interface Progress {
   charges?: Charge[];
   usage?: Usage;
   peakBytes?: number;
+  /** The W3C trace context of the call that first submitted it. */
+  traceparent?: string;
+  /** The limit that last refused the turn before a start, and how long it had been in line. Only reports read it. */
+  waitedFor?: { reason: string; name: string; ms: number };
+  /** The latest few, oldest first. Only reports read them. */
+  throttles?: Throttle[];
 }
 
 export interface TurnRecord {

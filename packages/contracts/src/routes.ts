@@ -50,6 +50,7 @@ export const ROUTES: Record<OperationName, Route> = {
     operatorOnly: true,
   },
   status: { method: "GET", path: "/v1/status", summary: "Read counts, hosts and quotas" },
+  report: { method: "GET", path: "/v1/report", summary: "Read what history says about the limits" },
   settings: { method: "GET", path: "/v1/settings", summary: "Read the settings" },
   updateSettings: {
     method: "PATCH",

@@ -178,6 +178,7 @@ export function createGate(
     setCooldown: (body) => call("setCooldown", body),
     clearCooldown: (scope) => call("clearCooldown", scope),
     status: () => call("status", {}),
+    report: (query = {}) => call("report", query),
     settings: () => call("settings", {}),
     updateSettings: (patch) => call("updateSettings", patch),
     events: (query = {}, { signal } = {}) => link.stream("events", query, signal),

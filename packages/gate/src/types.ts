@@ -8,6 +8,8 @@ import type {
   GateEvent,
   ListQuery,
   RenewBody,
+  Report,
+  ReportQuery,
   ResumeBody,
   Settings,
   SettingsPatch,
@@ -191,6 +193,8 @@ export interface Gate {
   clearCooldown(scope: CooldownScope): Promise<Cooldowns>;
   /** Counts, hosts and quotas as they stand. */
   status(): Promise<Status>;
+  /** What history shows at each level of concurrency, and which limit turns waited for most. */
+  report(query?: ReportQuery): Promise<Report>;
   /** The settings in force, with defaults filled in. */
   settings(): Promise<Settings>;
   /** Operator only. Applies a JSON merge patch whole or not at all; `null` restores a default. Stops no turn. */

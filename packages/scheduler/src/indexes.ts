@@ -32,7 +32,7 @@ export function reconsider(state: State, turn: LiveTurn): void {
   if (turn.progress.state !== "waiting") return;
   const reason = ownReasonOf(state, turn);
   if (reason === turn.ownReason) return;
-  turn.ownReason = reason;
+  setOwnReason(state, turn, reason);
   state.journal.show(turn);
   if (reason === null) {
     enterLine(state, turn);
@@ -65,7 +65,7 @@ function indexWaiting(state: State, turn: LiveTurn): void {
   if (turn.numbered) (turn.isRequest ? state.numberedRequests : state.numberedTurns).add(turn);
   if (progress.attempt === 0) state.waitTimeouts.set(turn, progress.expiresAtAwakeMs);
   if ((progress.notBeforeMs ?? 0) > state.time.nowMs) state.backoffs.set(turn, progress.notBeforeMs);
-  turn.ownReason = ownReasonOf(state, turn);
+  setOwnReason(state, turn, ownReasonOf(state, turn));
   if (turn.ownReason === null) enterLine(state, turn);
 }
 
@@ -102,7 +102,7 @@ function unindex(state: State, turn: LiveTurn): void {
     if (turn.childrenInLine > 0) turn.host.lenders.delete(turn);
   }
   turn.numbered = false;
-  turn.ownReason = null;
+  setOwnReason(state, turn, null);
   turn.holding = NO_QUOTAS;
   turn.host = null;
 }
@@ -117,6 +117,21 @@ function count(state: State, turn: LiveTurn, step: 1 | -1): void {
     quota.waiting += waitingStep;
     state.idleQuotas.set(quota, undefined);
   }
+}
+
+function setOwnReason(state: State, turn: LiveTurn, reason: OwnReason | null): void {
+  if (turn.ownReason !== null) countOwnReason(state, turn, turn.ownReason, -1);
+  turn.ownReason = reason;
+  if (reason !== null) countOwnReason(state, turn, reason, 1);
+}
+
+function countOwnReason({ ownDepths }: State, turn: LiveTurn, reason: OwnReason, step: 1 | -1): void {
+  const { provider, model } = routeOf(turn);
+  const key = `${reason}\t${turn.isRequest}\t${provider ?? ""}\t${model ?? ""}`;
+  const depth = ownDepths.get(key) ?? { reason, provider, model, isRequest: turn.isRequest, count: 0 };
+  depth.count += step;
+  if (depth.count === 0) ownDepths.delete(key);
+  else ownDepths.set(key, depth);
 }
 
 function countOnHost({ host, countedAs, resuming, promisedBytes }: LiveTurn, step: 1 | -1): void {
@@ -151,6 +166,7 @@ function laneKey(turn: LiveTurn): string {
 function enterLine(state: State, turn: LiveTurn): void {
   state.line.add(turn, laneKey(turn));
   state.inLine.add(turn);
+  turn.inLineSinceMs = state.time.nowMs;
   if (turn.resuming) return;
   if (!turn.isRequest) state.inLineForHost.add(turn);
   if (turn.estimatedTokens > 1) for (const quota of turn.quotas) addEstimate(state, quota, turn);

@@ -27,6 +27,8 @@ export function admit(state: State, turn: LiveTurn): void {
 
 export function start(state: State, turn: LiveTurn, { host, instance }: Placement): void {
   const { nowMs, wallMs } = state.time;
+  const { lane } = turn;
+  const ms = Math.round(nowMs - turn.inLineSinceMs);
   chargeStart(state, turn);
   update(state, turn, (progress) => {
     progress.state = "running";
@@ -34,6 +36,7 @@ export function start(state: State, turn: LiveTurn, { host, instance }: Placemen
     progress.startedAtMs = nowMs;
     progress.startedWallMs = wallMs;
     progress.host = host.name;
+    if (lane?.refusedFor && ms > 0) progress.waitedFor = { reason: lane.refusedFor, name: lane.refusedBy, ms };
     if (instance !== undefined) progress.instance = instance;
   });
   if (instance !== undefined) sendToBack(state, turn.spec.worker as string, instance);

@@ -11,6 +11,9 @@ export class Lane {
   /** The waitlist that the lane is parked on, or was last taken from. */
   waitlist: Waitlist | null = null;
   parked = false;
+  /** The limit that last refused the lane. */
+  refusedFor: WaitReason | null = null;
+  refusedBy = "";
   /** The reason that readers last saw for these turns; `null` if they saw different ones. */
   shownReason: WaitReason | null | undefined = undefined;
 

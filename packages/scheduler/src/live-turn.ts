@@ -32,6 +32,8 @@ export class LiveTurn implements TurnRecord {
   thread: Thread | null = null;
   ownReason: OwnReason | null = null;
   lane: Lane | null = null;
+  /** When it last joined a lane. */
+  inLineSinceMs = 0;
   /** In line for its quota slots after a suspension, ahead of every waiting turn. */
   resuming = false;
   /** Counted in other turns' positions. */

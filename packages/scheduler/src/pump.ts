@@ -27,6 +27,8 @@ function startAllThatFit(state: State): void {
       wakeWhatMayHaveChanged(state);
       continue;
     }
+    lane.refusedFor = verdict.shortage.reason;
+    lane.refusedBy = verdict.name;
     const waitlist = waitlistFor(state, turn, verdict);
     // Not left to the end of the pump: by then a younger request may have taken the quota that it had room on.
     if (turn === state.inLineForHost.first && keepSlotForOldest(state)) wakeWhatMayHaveChanged(state);

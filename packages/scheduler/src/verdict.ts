@@ -21,6 +21,8 @@ const RESUME_LIMITS: readonly QuotaLimit[] = [concurrency];
 
 export interface Refusal {
   shortage: Shortage;
+  /** The quota or host that refused; empty for a pause. */
+  name: string;
   /** `null` for a host limit. */
   waitlist: Waitlist | null;
   /** The hosts on which only memory was lacking. */
@@ -34,12 +36,12 @@ export function quotaRefusal(
   quotas: readonly Quota[] = turn.quotas,
 ): Refusal | undefined {
   if (turn.progress.startNow && !turn.resuming) return undefined;
-  if (isPaused(state, turn)) return { shortage: PAUSED, waitlist: state.pauseWaitlist };
+  if (isPaused(state, turn)) return { shortage: PAUSED, name: "", waitlist: state.pauseWaitlist };
   if (quotas.length === 0) return undefined;
   for (const limit of turn.resuming ? RESUME_LIMITS : QUOTA_LIMITS) {
     for (const quota of quotas) {
       const shortage = limit(state, quota, turn);
-      if (shortage !== undefined) return { shortage, waitlist: quota.waitlist };
+      if (shortage !== undefined) return { shortage, name: quota.label, waitlist: quota.waitlist };
     }
   }
   return undefined;
@@ -65,7 +67,7 @@ export function hostVerdict(state: State, turn: LiveTurn): Placement[] | Refusal
       open.push(placement);
       continue;
     }
-    if (refusal === undefined) refusal = { shortage, waitlist: null };
+    if (refusal === undefined) refusal = { shortage, name: placement.host.name, waitlist: null };
     else refusal.shortage = either(refusal.shortage, shortage);
     if (shortage.reason === "host_memory") refusal.shortOfMemory = [...(refusal.shortOfMemory ?? []), placement.host];
   }

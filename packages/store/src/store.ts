@@ -7,6 +7,8 @@ export interface RecordQuery {
   threadId?: string;
   worker?: string;
   afterSeq: number;
+  beforeSeq?: number;
+  newestFirst?: boolean;
   limit: number;
 }
 
@@ -31,7 +33,7 @@ export interface StoreService {
   find(ids: readonly string[]): Effect.Effect<TurnRecord[], TurngateError>;
   /** Payloads as JSON text. */
   payloads(seqs: readonly number[]): Effect.Effect<[seq: number, json: string][], TurngateError>;
-  /** By ascending `seq`. */
+  /** By ascending `seq`, unless `newestFirst`. */
   list(query: RecordQuery): Effect.Effect<TurnRecord[], TurngateError>;
   /** Deletes a bounded number of ended turns, so that no commit waits long behind it. */
   prune(request: PruneRequest): Effect.Effect<HistorySize, TurngateError>;

@@ -91,6 +91,7 @@ export function serviceOf(gate: Gate): TurngateService {
     setCooldown: lift(gate.setCooldown),
     clearCooldown: lift(gate.clearCooldown),
     status: lift(gate.status),
+    report: lift(gate.report),
     settings: lift(gate.settings),
     updateSettings: lift(gate.updateSettings),
   };

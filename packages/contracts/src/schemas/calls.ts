@@ -4,6 +4,7 @@ import type { Input, OperationName, Output, StreamName } from "../operations.ts"
 import { decoderOf } from "./decoder.ts";
 import { Duration, Flag, integer, Name, object, oneOf, optional } from "./fields.ts";
 import { checkPatchIsJson } from "./patch.ts";
+import { Report } from "./report.ts";
 import { Settings, SettingsPatch } from "./settings.ts";
 import { Cooldowns, GateEvent, Status, TurnPage } from "./status.ts";
 import { Reason, refineTurnSpec, State, Turn, TurnSpec, Usage } from "./turn.ts";
@@ -118,6 +119,7 @@ export const SCHEMAS: { readonly [Key in CallName]: Call<Key> } = {
     output: Cooldowns,
   },
   status: { input: Nothing, output: Status },
+  report: { input: object<Input<"report">>({ sinceMs: optional(Duration) }), output: Report },
   settings: { input: Nothing, output: Settings },
   updateSettings: { input: SettingsPatch, output: Settings, decode: checkPatchIsJson },
   events: { input: object<Input<"events">>({ threadId: optional(Name) }), output: GateEvent },

@@ -12,6 +12,7 @@ import { standInForParent } from "./submit.ts";
 
 const FIRST_DELAY_MS = 1000;
 const LONGEST_DELAY_MS = 60_000;
+const THROTTLES_KEPT = 8;
 
 function keyOf({ provider, model }: CooldownScope): string {
   return model === undefined ? providerKey(provider) : modelKey(provider, model);
@@ -56,6 +57,14 @@ function movedRoute(from: ProviderRoute, { provider, model }: BackoffBody): Prov
     : { provider, model };
 }
 
+/** The requeue that follows stores it. */
+function noteThrottle(state: State, { progress }: LiveTurn, provider: string): void {
+  const { wallMs: endedWallMs } = state.time;
+  const concurrency = Math.max(1, state.quotas.get(providerKey(provider))?.holders.size ?? 0);
+  const throttle = { provider, concurrency, startedWallMs: progress.startedWallMs ?? endedWallMs, endedWallMs };
+  progress.throttles = [...(progress.throttles ?? []), throttle].slice(-THROTTLES_KEPT);
+}
+
 /** `jitter`, from 0 to 1, keeps turns that failed together from coming back together. */
 export function backoff(state: State, turn: LiveTurn, body: BackoffBody, jitter: number): void {
   checkAttempt(turn, body.attempt);
@@ -75,6 +84,7 @@ export function backoff(state: State, turn: LiveTurn, body: BackoffBody, jitter:
   const delayMs = body.retryAfterMs ?? Math.round(longestMs * (0.5 + jitter / 2));
   if (body.usage !== undefined) settle(state, turn, body.usage);
   if (scope !== undefined) {
+    noteThrottle(state, turn, scope.provider);
     setCooldown(state, { ...scope, durationMs: delayMs, atLeast: true });
     for (const quota of turn.quotas) if (quota.kind !== "pool") halveLimit(state, quota, turn);
   }

@@ -91,9 +91,13 @@ export class Queries {
     });
   }
 
-  #list({ state, threadId, worker, afterSeq, limit }: RecordQuery): Sql<string> {
+  #list({ state, threadId, worker, afterSeq, beforeSeq, newestFirst, limit }: RecordQuery): Sql<string> {
     const conditions = ["seq > ?"];
     const params: unknown[] = [afterSeq];
+    if (beforeSeq !== undefined) {
+      conditions.push("seq < ?");
+      params.push(beforeSeq);
+    }
     if (state !== undefined) {
       conditions.push(state === "ended" ? "state = ?" : "ended_wall_ms IS NULL AND state = ?");
       params.push(state);
@@ -103,7 +107,8 @@ export class Queries {
       conditions.push(`spec -> '${field}' = ?`);
       params.push(JSON.stringify(value));
     }
-    return this.#array(`${RECORDS} WHERE ${conditions.join(" AND ")} ORDER BY seq LIMIT ?`, ...params, limit);
+    const order = newestFirst ? "seq DESC" : "seq";
+    return this.#array(`${RECORDS} WHERE ${conditions.join(" AND ")} ORDER BY ${order} LIMIT ?`, ...params, limit);
   }
 
   #prune({ endedBeforeWallMs, keep }: PruneRequest): Sql<HistorySize> {

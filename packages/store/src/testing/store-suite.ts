@@ -79,6 +79,8 @@ export function storeSuite(empty: () => StoreLayer): void {
     const seqs = async (query: Partial<RecordQuery>): Promise<number[]> =>
       (await run(store.list({ afterSeq: 0, limit: 10, ...query }))).map((turn) => turn.seq);
     expect(await seqs({ afterSeq: 1, limit: 2 })).toEqual([2, 3]);
+    expect(await seqs({ newestFirst: true, beforeSeq: 4, limit: 2 })).toEqual([3, 2]);
+    expect(await seqs({ newestFirst: true, state: "ended" })).toEqual([4, 1]);
     expect(await seqs({ state: "ended" })).toEqual([1, 4]);
     expect(await seqs({ state: "waiting" })).toEqual([2, 3]);
     expect(await seqs({ state: "running" })).toEqual([]);

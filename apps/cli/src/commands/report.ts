@@ -1,0 +1,32 @@
+import { BOUNDS } from "@turngate/contracts";
+import { defineCommand } from "../arguments.ts";
+import { CONNECTION_FLAGS, withGate } from "../connection.ts";
+import { print } from "../output.ts";
+import { parseDuration } from "../quantities.ts";
+import { renderReport } from "../report/render.ts";
+import { toJson } from "../text.ts";
+
+export const command = defineCommand(
+  {
+    name: "report",
+    usage: ["[OPTIONS]"],
+    description: "Shows, from history, the narrowest limit and the level at which more turns at once stop helping.",
+    flags: {
+      since: { value: "DURATION", help: "Look back only this far, such as 2h (default: all of history)" },
+      json: { help: "Print the report as JSON" },
+      ...CONNECTION_FLAGS,
+    },
+    operands: "none",
+  },
+  (flags) => {
+    const query =
+      flags.since === undefined
+        ? {}
+        : { sinceMs: Math.min(BOUNDS.durationMs, parseDuration(flags.since, "--since", "s")) };
+    return withGate(flags, async (gate) => {
+      const report = await gate.report(query);
+      print(flags.json ? toJson(report, 2) : renderReport(report).join("\n"));
+      return 0;
+    });
+  },
+);

@@ -1,0 +1,126 @@
+import type { TurnRecord } from "@turngate/contracts";
+import { providerKey, routeOf } from "@turngate/scheduler";
+
+/** One attempt's stay in a slot. It lasts at least a millisecond. */
+export interface Run {
+  startMs: number;
+  endMs: number;
+  result: "completed" | "failed" | "cancelled" | "throttled" | "running";
+  waitMs?: number;
+  tokens?: number;
+  peakBytes?: number;
+}
+
+/** What happened on one host or provider. */
+export interface Subject {
+  kind: "host" | "provider";
+  name: string;
+  runs: Run[];
+  /** A backoff without a concurrency is placed by its time. */
+  throttles: { atMs: number; concurrency?: number }[];
+}
+
+export interface LimitWait {
+  reason: string;
+  name: string;
+  waitedMs: number;
+  turns: number;
+}
+
+const RESULTS = {
+  completed: "completed",
+  failed: "failed",
+  lost: "failed",
+  cancelled: "cancelled",
+  expired: "cancelled",
+} as const;
+
+function stay(startMs: number, endMs: number, result: Run["result"]): Run {
+  return { startMs, endMs: Math.max(endMs, startMs + 1), result };
+}
+
+/** The little that a report needs of each turn, gathered so that no page of history has to be kept. */
+export class Evidence {
+  readonly subjects = new Map<string, Subject>();
+  readonly waits = new Map<string, LimitWait>();
+  /** Nothing that ended before this counts. */
+  readonly fromMs: number;
+  turns = 0;
+  firstMs = Infinity;
+  lastMs = -Infinity;
+  private readonly nowMs: number;
+  private readonly tokensOfRequests = new Map<string, number>();
+
+  constructor(fromMs: number, nowMs: number) {
+    this.fromMs = fromMs;
+    this.nowMs = nowMs;
+  }
+
+  /** Add the newest first, so that a turn comes after its requests. One that still runs only takes up its slot. */
+  add(record: TurnRecord): void {
+    const { spec, progress } = record;
+    const { startedWallMs, endedWallMs } = progress;
+    const tokens = this.tokensOf(record);
+    if (endedWallMs !== undefined && endedWallMs < this.fromMs) return;
+    if (endedWallMs !== undefined) this.count(record, endedWallMs);
+
+    const host = progress.host === undefined ? undefined : this.subject("host", progress.host);
+    const hostRuns = spec.kind === "request" ? undefined : host?.runs;
+    // Where its requests stood in for a turn, they had the provider's slots and it had none.
+    const runsOn = (provider: string): Run[] | undefined =>
+      progress.yielded?.includes(providerKey(provider)) ? undefined : this.subject("provider", provider).runs;
+
+    let queuedAtMs = progress.submittedWallMs;
+    for (const { provider, concurrency, startedWallMs: startMs, endedWallMs: atMs } of progress.throttles ?? []) {
+      queuedAtMs = atMs;
+      if (atMs < this.fromMs) continue;
+      const run = stay(startMs, atMs, "throttled");
+      hostRuns?.push(run);
+      runsOn(provider)?.push(run);
+      host?.throttles.push({ atMs: run.endMs });
+      this.subject("provider", provider).throttles.push({ atMs, concurrency });
+    }
+
+    if (startedWallMs === undefined) return;
+    const run: Run = {
+      ...stay(startedWallMs, endedWallMs ?? this.nowMs, progress.outcome ? RESULTS[progress.outcome] : "running"),
+      waitMs: Math.max(0, startedWallMs - queuedAtMs),
+      tokens,
+      peakBytes: progress.peakBytes,
+    };
+    const { provider } = routeOf(record);
+    hostRuns?.push(run);
+    if (provider !== undefined) runsOn(provider)?.push(run);
+  }
+
+  private count({ progress: { submittedWallMs, waitedFor } }: TurnRecord, endedWallMs: number): void {
+    this.turns++;
+    this.firstMs = Math.min(this.firstMs, Math.max(this.fromMs, submittedWallMs));
+    this.lastMs = Math.max(this.lastMs, endedWallMs);
+    // A pause is the operator's wish, and nothing to tune.
+    if (waitedFor === undefined || waitedFor.reason === "paused") return;
+    const { reason, name, ms } = waitedFor;
+    const key = `${reason}\n${name}`;
+    const wait = this.waits.get(key) ?? { reason, name, waitedMs: 0, turns: 0 };
+    wait.waitedMs += ms;
+    wait.turns++;
+    this.waits.set(key, wait);
+  }
+
+  /** What the turn reported, or else what its requests did. */
+  private tokensOf({ id, spec, progress: { usage } }: TurnRecord): number | undefined {
+    if (usage?.inputTokens === undefined && usage?.outputTokens === undefined) return this.tokensOfRequests.get(id);
+    const tokens = (usage.inputTokens ?? 0) + (usage.outputTokens ?? 0);
+    if (spec.kind === "request" && spec.parentId !== undefined) {
+      this.tokensOfRequests.set(spec.parentId, (this.tokensOfRequests.get(spec.parentId) ?? 0) + tokens);
+    }
+    return tokens;
+  }
+
+  private subject(kind: Subject["kind"], name: string): Subject {
+    const key = `${kind}\n${name}`;
+    const subject = this.subjects.get(key) ?? { kind, name, runs: [], throttles: [] };
+    this.subjects.set(key, subject);
+    return subject;
+  }
+}

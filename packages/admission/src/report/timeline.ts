@@ -1,0 +1,83 @@
+import type { Run } from "./evidence.ts";
+import { each, repeat, type Steps } from "./steps.ts";
+
+/** A span of time in which no run started or ended. */
+export interface Span {
+  startMs: number;
+  endMs: number;
+  level: number;
+  /** Completions a millisecond, with each spread evenly over its run: work is done throughout, not at the end. */
+  rate: number;
+  /** How many runs ended with it. */
+  endings: number;
+  /** The sum of level × time over all the spans before. */
+  areaBefore: number;
+}
+
+/** How many ran at once, at every moment. */
+export class Timeline {
+  readonly spans: Span[] = [];
+
+  /** The level in the last instant before `atMs`. */
+  levelBefore(atMs: number): number {
+    const span = this.spans[this.indexEndingAt(atMs)];
+    return span === undefined || span.startMs >= atMs ? 0 : span.level;
+  }
+
+  meanLevel(startMs: number, endMs: number): number {
+    return endMs > startMs ? (this.areaAt(endMs) - this.areaAt(startMs)) / (endMs - startMs) : this.levelBefore(endMs);
+  }
+
+  /** The first span that ends at `atMs` or later. */
+  indexEndingAt(atMs: number): number {
+    let [low, high] = [0, this.spans.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((this.spans[middle] as Span).endMs < atMs) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  private areaAt(atMs: number): number {
+    const span = this.spans[this.indexEndingAt(atMs)] as Span;
+    return span.areaBefore + span.level * (atMs - span.startMs);
+  }
+}
+
+export function* timelineOf(runs: readonly Run[]): Steps<Timeline> {
+  const times = new Float64Array(runs.length * 2);
+  yield* repeat(times.length, (index) => {
+    times[index] = (runs[index >>> 1] as Run)[index % 2 === 0 ? "startMs" : "endMs"];
+  });
+  times.sort();
+
+  const timeline = new Timeline();
+  const { spans } = timeline;
+  yield* repeat(times.length - 1, (index) => {
+    const [startMs, endMs] = [times[index] as number, times[index + 1] as number];
+    if (endMs > startMs) spans.push({ startMs, endMs, level: 0, rate: 0, endings: 0, areaBefore: 0 });
+  });
+
+  // First each span's difference from the one before, then the running totals.
+  const change = (index: number, step: number, rate: number): void => {
+    const span = spans[index];
+    if (span === undefined) return;
+    span.level += step;
+    span.rate += step * rate;
+  };
+  yield* each(runs, ({ startMs, endMs, result }) => {
+    const rate = result === "completed" ? 1 / (endMs - startMs) : 0;
+    const last = timeline.indexEndingAt(endMs);
+    change(startMs === times[0] ? 0 : timeline.indexEndingAt(startMs) + 1, 1, rate);
+    change(last + 1, -1, rate);
+    if (result !== "running") (spans[last] as Span).endings++;
+  });
+  yield* repeat(spans.length - 1, (index) => {
+    const [before, span] = [spans[index] as Span, spans[index + 1] as Span];
+    span.level += before.level;
+    span.rate = span.level === 0 ? 0 : Math.max(0, span.rate + before.rate);
+    span.areaBefore = before.areaBefore + before.level * (before.endMs - before.startMs);
+  });
+  return timeline;
+}

@@ -1,0 +1,58 @@
+import * as Schema from "effect/Schema";
+import type * as Types from "../report.ts";
+import { Flag, integer, Name, object, oneOf } from "./fields.ts";
+import { Time } from "./turn.ts";
+
+const Count = integer(0);
+const Figure = Schema.NullOr(Schema.Number);
+const Percentiles = Schema.NullOr(
+  object<Types.Percentiles>({ p50: Schema.Number, p95: Schema.Number, p99: Schema.Number }, "Percentiles"),
+);
+
+const ReportLevel = object<Types.ReportLevel>(
+  {
+    concurrency: Count,
+    observedMs: Schema.Number,
+    completed: Count,
+    failed: Count,
+    rateLimited: Count,
+    completedPerMinute: Schema.Number,
+    waitMs: Percentiles,
+    runMs: Percentiles,
+    tokensPerCompleted: Figure,
+    peakBytesPerCompleted: Figure,
+    thin: Flag,
+  },
+  "ReportLevel",
+);
+
+const ReportSection = object<Types.ReportSection>(
+  {
+    kind: oneOf("host", "provider"),
+    name: Name,
+    levels: Schema.Array(ReportLevel),
+    flattensAt: Schema.NullOr(Count),
+    errorsRiseAt: Schema.NullOr(Count),
+    finding: Schema.String,
+  },
+  "ReportSection",
+);
+
+export const Report = object<Types.Report>(
+  {
+    turns: Count,
+    from: Schema.NullOr(Time),
+    to: Schema.NullOr(Time),
+    narrowest: Schema.NullOr(
+      object<NonNullable<Types.Report["narrowest"]>>({
+        reason: Schema.String,
+        name: Schema.String,
+        waitedMs: Schema.Number,
+        share: Schema.Number,
+        finding: Schema.String,
+      }),
+    ),
+    sections: Schema.Array(ReportSection),
+  },
+  "Report",
+);
