@@ -1,7 +1,8 @@
 import { type GateEvent, type Status, TurngateError } from "@turngate/contracts";
 import { events, request } from "../api.ts";
 import { signOut } from "../shell/session.ts";
-import { type Role, store } from "./store.ts";
+import { recordHistory } from "./history.ts";
+import { queue, type Role, store } from "./store.ts";
 
 /** Events are drawn in batches, so that a burst of thousands costs a few renders. */
 const BATCH_MS = 100;
@@ -27,25 +28,34 @@ function statusAfter(status: Status | null, event: GateEvent): Status | null {
   }
 }
 
-async function followOnce(signal: AbortSignal, onSnapshot: () => void): Promise<void> {
+/** Resolves to whether the page itself left the stream, for a new snapshot. */
+async function followOnce(signal: AbortSignal, onSnapshot: () => void): Promise<boolean> {
   store.role.set((await request<{ role: Role }>("/v1/whoami")).role);
   let status: Status | null = null;
+  let turnsChanged = false;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const publish = (): void => {
     clearTimeout(timer);
     timer = undefined;
+    if (turnsChanged) store.turns.set(queue.view());
+    turnsChanged = false;
     store.status.set(status);
   };
   try {
     for await (const event of events(signal)) {
       status = statusAfter(status, event);
       if ("settings" in event) store.settings.set(event.settings);
+      if (event.type === "turn") queue.apply(event.turn);
+      turnsChanged ||= event.type === "turn" || event.type === "snapshot";
       if (event.type === "snapshot") {
+        queue.reset(event.turns, event.truncated);
         publish();
         store.connection.set("live");
         onSnapshot();
       } else timer ??= setTimeout(publish, BATCH_MS);
+      if (queue.needsSnapshot) return true;
     }
+    return false;
   } finally {
     clearTimeout(timer);
   }
@@ -56,12 +66,13 @@ export async function follow(signal: AbortSignal): Promise<void> {
   let retryMs = FIRST_RETRY_MS;
   store.status.set(null);
   store.connection.set("connecting");
+  recordHistory(signal);
   while (!signal.aborted) {
-    const failure: unknown = await followOnce(signal, () => {
+    const ending: unknown = await followOnce(signal, () => {
       retryMs = FIRST_RETRY_MS;
     }).catch((cause: unknown) => cause);
-    if (signal.aborted) return;
-    if (failure instanceof TurngateError && failure.code === "unauthorized") {
+    if (signal.aborted || ending === true) continue;
+    if (ending instanceof TurngateError && ending.code === "unauthorized") {
       return signOut("The server no longer accepts this tab's token. Sign in again.");
     }
     store.connection.set("disconnected");

@@ -1,7 +1,48 @@
 import type { ReactNode } from "react";
-import { useStatus } from "./store.ts";
+import { useCell } from "../cell.ts";
+import { HostCard } from "./host-card.tsx";
+import { QuotaCard } from "./quota-card.tsx";
+import { SevereBanners } from "./severe-banner.tsx";
+import { store, useStatus } from "./store.ts";
+import { Summary } from "./summary.tsx";
+import { TurnList } from "./turn-list.tsx";
+
+const EMPTY = (
+  <>
+    <h3>Nothing is running or waiting</h3>
+    <p className="muted">Put a command through the gate, and it shows up here:</p>
+    <code>turngate run -- sleep 30</code>
+    <p className="muted">
+      Set a cap in <a href="#/settings">the settings</a>, or see a busy queue with <code>turngate demo</code>.
+    </p>
+  </>
+);
 
 export function LivePage(): ReactNode {
-  const { running, waiting } = useStatus();
-  return <h1>{`${running} running, ${waiting} waiting`}</h1>;
+  const { paused, hosts, quotas, capabilities } = useStatus();
+  const turns = useCell(store.turns);
+  return (
+    <>
+      <h1 className="visually-hidden">Live</h1>
+      <SevereBanners />
+      {paused && (
+        <p className="notice warn">
+          <strong>Paused.</strong> Waiting turns stay in line until the pause is lifted in{" "}
+          <a href="#/settings">the settings</a>.
+        </p>
+      )}
+      <div className="columns">
+        <div className="stack">
+          <Summary />
+          <TurnList {...turns} empty={EMPTY} />
+        </div>
+        <div className="side">
+          {hosts.map((host) => (
+            <HostCard key={host.name} host={host} />
+          ))}
+          {capabilities.quotas && <QuotaCard quotas={quotas} />}
+        </div>
+      </div>
+    </>
+  );
 }

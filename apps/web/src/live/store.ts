@@ -1,10 +1,14 @@
 import type { Settings, Status } from "@turngate/contracts";
 import { cell, useCell } from "../cell.ts";
+import { Queue, type QueueView } from "./queue.ts";
 
 export type Role = "operator" | "client";
 type Connection = "connecting" | "live" | "disconnected";
 
+export const queue = new Queue();
+
 export const store = {
+  turns: cell<QueueView>(queue.view()),
   status: cell<Status | null>(null),
   settings: cell<Settings | null>(null),
   role: cell<Role>("client"),
@@ -29,6 +33,12 @@ export function useSettings(): Settings {
 /** A client may only look. */
 export function useRole(): Role {
   return useCell(store.role);
+}
+
+/** Whether a change could be made now. */
+export function useCanOperate(): boolean {
+  const connection = useConnection();
+  return useRole() === "operator" && connection === "live";
 }
 
 export function useConnection(): Connection {

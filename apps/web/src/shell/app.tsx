@@ -4,6 +4,7 @@ import { useCell } from "../cell.ts";
 import { follow } from "../live/follow.ts";
 import { LivePage } from "../live/live-page.tsx";
 import { store, useConnection } from "../live/store.ts";
+import { ThreadPage } from "../live/thread-page.tsx";
 import { ReportPage } from "../report/report-page.tsx";
 import { SettingsPage } from "../settings/settings-page.tsx";
 import { Header } from "./header.tsx";
@@ -15,6 +16,7 @@ const TITLES = { live: "Live", thread: "Thread", settings: "Settings", report: "
 function Page({ route }: { route: Route }): ReactNode {
   if (route.page === "settings") return <SettingsPage />;
   if (route.page === "report") return <ReportPage />;
+  if (route.page === "thread") return <ThreadPage key={route.threadId} threadId={route.threadId} />;
   return <LivePage />;
 }
 

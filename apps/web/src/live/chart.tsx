@@ -1,0 +1,108 @@
+import { formatDuration, type HostStatus } from "@turngate/contracts";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import uPlot from "uplot";
+import { useCell } from "../cell.ts";
+import { theme } from "../shell/theme.ts";
+import { moments } from "./history.ts";
+
+const HEIGHT = 64;
+const SHORTEST_SPAN_MS = 30_000;
+
+export interface Series {
+  label: string;
+  /** The name of a colour token. */
+  color: string;
+  read(host: HostStatus): number | null;
+}
+
+interface ChartProps {
+  title: string;
+  host: HostStatus;
+  series: readonly Series[];
+  /** The top of the scale, unless a value is higher. */
+  top: number;
+  format(value: number): string;
+}
+
+function createPlot(element: HTMLElement, colors: string[]): uPlot {
+  const style = getComputedStyle(element);
+  const lines = colors.map((name): uPlot.Series => {
+    const stroke = style.getPropertyValue(`--${name}`);
+    return {
+      stroke,
+      fill: () => `color-mix(in srgb, ${stroke} 12%, transparent)`,
+      width: 1.5,
+      points: { show: false },
+    };
+  });
+  const options: uPlot.Options = {
+    width: element.clientWidth,
+    height: HEIGHT,
+    padding: [2, 0, 1, 0],
+    legend: { show: false },
+    cursor: { show: false },
+    scales: { x: { time: false }, y: { auto: false } },
+    axes: [{ show: false }, { show: false }],
+    series: [{}, ...lines],
+  };
+  return new uPlot(options, [[], ...colors.map(() => [])], element);
+}
+
+/** The legend gives the present values as text, so the drawing is hidden from screen readers. */
+export function Chart({ title, host, series, top, format }: ChartProps): ReactNode {
+  const holder = useRef<HTMLDivElement>(null);
+  const [plot, setPlot] = useState<uPlot>();
+  const currentTheme = useCell(theme);
+  const seen = useCell(moments);
+  const colors = series.map(({ color }) => color).join(" ");
+
+  useEffect(() => {
+    const element = holder.current as HTMLElement;
+    const created = createPlot(element, colors.split(" "));
+    const observer = new ResizeObserver(() => created.setSize({ width: element.clientWidth, height: HEIGHT }));
+    observer.observe(element);
+    setPlot(created);
+    return () => {
+      observer.disconnect();
+      created.destroy();
+    };
+  }, [colors, currentTheme]);
+
+  const hosts = seen.map((moment) => moment.hosts.find(({ name }) => name === host.name));
+  const values = series.map(({ read }) => hosts.map((then) => (then ? read(then) : null)));
+  const max = Math.max(top, ...values.flat().map((value) => value ?? 0));
+  const endMs = seen.at(-1)?.atMs ?? 0;
+  const spanMs = Math.max(SHORTEST_SPAN_MS, endMs - (seen[0]?.atMs ?? 0));
+
+  useEffect(() => {
+    if (plot?.series.length !== values.length + 1) return;
+    plot.batch(() => {
+      plot.setData([seen.map(({ atMs }) => atMs), ...values], false);
+      plot.setScale("x", { min: endMs - spanMs, max: endMs });
+      plot.setScale("y", { min: 0, max });
+    });
+  });
+
+  return (
+    <figure className="chart">
+      <figcaption className="row spread">
+        <h3>{title}</h3>
+        <span className="muted small">
+          0 to {format(max)}, last {formatDuration(spanMs)}
+        </span>
+      </figcaption>
+      <div ref={holder} className="plot" aria-hidden="true" />
+      <ul className="legend">
+        {series.map(({ label, color, read }) => {
+          const value = read(host);
+          return (
+            <li key={label}>
+              <i style={{ background: `var(--${color})` }} />
+              {label} <b>{value === null ? "unknown" : format(value)}</b>
+            </li>
+          );
+        })}
+      </ul>
+    </figure>
+  );
+}

@@ -1,0 +1,59 @@
+import { formatBytes, type HostStatus, type Pressure, type SignalName } from "@turngate/contracts";
+import type { ReactNode } from "react";
+import { Chart, type Series } from "./chart.tsx";
+
+const PRESSURE_BADGES: Record<Pressure, [tone: string, text: string]> = {
+  calm: ["ok", "Calm"],
+  elevated: ["warn", "Elevated"],
+  severe: ["danger", "Severe"],
+  unknown: ["", "Pressure unknown"],
+};
+
+function signal(name: SignalName, label: string, color: string): Series & { name: SignalName } {
+  return { name, label, color, read: (host) => host.signals.find((each) => each.name === name)?.value ?? null };
+}
+
+const STALLS = [
+  signal("memorySome", "Memory, some", "accent"),
+  signal("memoryFull", "Memory, full", "danger"),
+  signal("cgroupMemoryFull", "Cgroup", "ok"),
+  signal("ioFull", "I/O", "warn-mark"),
+];
+const MACOS = [signal("macosLevel", "macOS level", "accent")];
+const CPU = [signal("cpu", "Load", "accent")];
+const MEMORY: Series[] = [
+  { label: "Available", color: "ok", read: (host) => host.memory?.availableBytes ?? null },
+  { label: "Promised", color: "warn-mark", read: (host) => host.memory?.promisedBytes ?? null },
+];
+
+const percent = (value: number): string => `${value < 10 ? Math.round(value * 10) / 10 : Math.round(value)}%`;
+
+export function HostCard({ host }: { host: HostStatus }): ReactNode {
+  const has = ({ name }: { name: SignalName }): boolean => host.signals.some((each) => each.name === name);
+  const stalls = STALLS.filter(has);
+  const [tone, text] = PRESSURE_BADGES[host.pressure];
+  const cap = host.maxRunningTurns === null ? "running, no cap" : `of ${host.maxRunningTurns} running`;
+  return (
+    <section className="card stack host" aria-label={`Host ${host.name}`}>
+      <div>
+        <div className="card-title">
+          <h2 className="cut" title={host.name}>
+            Host {host.name}
+          </h2>
+          {host.cpuBusy && <span className="badge warn">CPU busy</span>}
+          <span className={`badge ${tone}`}>{text}</span>
+        </div>
+        <p className="muted small">
+          {host.running} {cap} · pacing {host.paceByHostLoad ? "on" : "off"}
+        </p>
+      </div>
+      {stalls.length > 0 && <Chart title="Pressure" host={host} series={stalls} top={10} format={percent} />}
+      {MACOS.some(has) && <Chart title="Pressure" host={host} series={MACOS} top={4} format={String} />}
+      {CPU.some(has) && <Chart title="CPU" host={host} series={CPU} top={100} format={percent} />}
+      {host.memory && (
+        <Chart title="Memory" host={host} series={MEMORY} top={host.memory.totalBytes} format={formatBytes} />
+      )}
+      {host.signals.length === 0 && !host.memory && <p className="muted">No readings from this host yet.</p>}
+    </section>
+  );
+}

@@ -1,0 +1,62 @@
+import type { QuotaStatus } from "@turngate/contracts";
+import type { ReactNode } from "react";
+import { count, Meter } from "./meter.tsx";
+import { Until } from "./times.tsx";
+
+function Rate(props: { unit: string; perMinute: number | null; available: number | null }): ReactNode {
+  const { unit, perMinute, available } = props;
+  if (perMinute === null) return null;
+  return (
+    <p className="row spread muted small">
+      <span>
+        {count(perMinute)} {unit} a minute
+      </span>
+      {available !== null && <span>{count(Math.max(0, Math.floor(available)))} left</span>}
+    </p>
+  );
+}
+
+function Quota({ quota }: { quota: QuotaStatus }): ReactNode {
+  const { kind, running, waiting, maxConcurrent, cooldownUntil } = quota;
+  const name = kind === "model" ? `${quota.provider} / ${quota.name}` : quota.name;
+  return (
+    <li>
+      <div className="card-title">
+        <span className="cut" title={name}>
+          <b>{name}</b> <span className="muted small">{kind}</span>
+        </span>
+        <span className="figures small">
+          {maxConcurrent === null ? `${running} running` : `${running} of ${maxConcurrent}`}
+          {waiting > 0 && <span className="muted"> · {count(waiting)} waiting</span>}
+        </span>
+      </div>
+      {maxConcurrent !== null && <Meter used={running} limit={maxConcurrent} />}
+      <Rate unit="requests" perMinute={quota.requestsPerMinute} available={quota.requestsAvailable} />
+      <Rate unit="tokens" perMinute={quota.tokensPerMinute} available={quota.tokensAvailable} />
+      {cooldownUntil !== null && (
+        <p className="cooling small">
+          Cooling down: resumes <Until time={cooldownUntil} />
+        </p>
+      )}
+    </li>
+  );
+}
+
+export function QuotaCard({ quotas }: { quotas: readonly QuotaStatus[] }): ReactNode {
+  return (
+    <section className="card stack" aria-labelledby="quotas-title">
+      <h2 id="quotas-title">Quotas</h2>
+      {quotas.length === 0 ? (
+        <p className="muted">
+          None yet. Limits on providers, models and pools are in <a href="#/settings">the settings</a>.
+        </p>
+      ) : (
+        <ul className="quotas" tabIndex={0} aria-label="Use of each quota">
+          {quotas.map((quota) => (
+            <Quota key={JSON.stringify([quota.kind, quota.provider, quota.name])} quota={quota} />
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,56 @@
+import type { Turn } from "@turngate/contracts";
+import { type ReactNode, useMemo } from "react";
+import { useCell } from "../cell.ts";
+import { count, Meter } from "./meter.tsx";
+import type { QueueRow } from "./queue.ts";
+import { store, useStatus } from "./store.ts";
+import { Since } from "./times.tsx";
+
+function tally(rows: readonly QueueRow[]): { running: number; requests: number; oldest: Turn | undefined } {
+  const started = { turn: 0, request: 0 };
+  let oldest: Turn | undefined;
+  for (const { turn } of rows) {
+    if (turn.state === "running") started[turn.kind]++;
+    if (turn.state === "waiting" && !turn.held && (!oldest || turn.submittedAt < oldest.submittedAt)) oldest = turn;
+  }
+  return { running: started.turn, requests: started.request, oldest };
+}
+
+function Tile({ name, note, children }: { name: string; note: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <div className="card tile">
+      <dt className="muted">{name}</dt>
+      <dd className="figure">{children}</dd>
+      <dd className="note muted small">{note}</dd>
+    </div>
+  );
+}
+
+export function Summary(): ReactNode {
+  const { hosts, waiting, suspended } = useStatus();
+  const { rows } = useCell(store.turns);
+  // The status counts requests with turns, and a request takes no slot under the cap.
+  const { running, requests, oldest } = useMemo(() => tally(rows), [rows]);
+  const cap = hosts.reduce((sum, host) => sum + (host.maxRunningTurns ?? Infinity), 0);
+  const isCapped = hosts.length > 0 && cap !== Infinity;
+  const others = [requests > 0 && `${count(requests)} in requests`, suspended > 0 && `${count(suspended)} suspended`];
+  return (
+    <dl className="tiles">
+      <Tile name="Running" note={isCapped ? <Meter used={running} limit={cap} /> : "No cap is set"}>
+        <span data-testid="running">
+          {count(running)}
+          {isCapped && <small> of {count(cap)}</small>}
+        </span>
+        <small className="others">{others.filter(Boolean).join(" · ")}</small>
+      </Tile>
+      <Tile name="Waiting" note={waiting > 0 ? "The oldest that fits starts next" : "Nothing is in line"}>
+        <span data-testid="waiting" className={waiting > 0 ? "amber" : undefined}>
+          {count(waiting)}
+        </span>
+      </Tile>
+      <Tile name="Oldest in line" note={oldest?.waitingOn?.message ?? "No wait"}>
+        {oldest ? <Since time={oldest.submittedAt} /> : "–"}
+      </Tile>
+    </dl>
+  );
+}

@@ -1,0 +1,88 @@
+import { isQueued, type Turn } from "@turngate/contracts";
+import { memo, type ReactNode } from "react";
+import { threadLink } from "../shell/route.ts";
+import { count } from "./meter.tsx";
+import type { QueueRow } from "./queue.ts";
+import { Since, Until } from "./times.tsx";
+
+export type Act = (action: "startNow" | "cancel", turn: Turn) => void;
+
+function stateOf(turn: Turn): [style: string, text: string] {
+  if (isQueued(turn)) return ["warn", "Queued"];
+  if (turn.stop !== null) return ["danger", "Stopping"];
+  return turn.state === "running" ? ["ok running", "Running"] : ["accent", "Suspended"];
+}
+
+function Timing({ turn, position }: Omit<QueueRow, "follows">): ReactNode {
+  if (!isQueued(turn)) return <span className="muted">for {turn.startedAt && <Since time={turn.startedAt} />}</span>;
+  const estimate = turn.waitingOn?.estimatedStartAt;
+  return (
+    <>
+      <b>{position === null ? "Held" : `#${count(position)} in line`}</b>
+      <span className="muted">
+        {estimate ? (
+          <>
+            starts <Until time={estimate} />
+          </>
+        ) : (
+          "no estimate yet"
+        )}
+      </span>
+    </>
+  );
+}
+
+/** `act` is absent when the page may only look. */
+export const TurnRow = memo(({ turn, position, follows, act }: QueueRow & { act: Act | undefined }): ReactNode => {
+  const name = turn.label ?? turn.id;
+  const [style, state] = stateOf(turn);
+  const facts = [turn.kind === "request" && "request", turn.provider, turn.model, ...turn.pools, turn.worker];
+  const detail = turn.waitingOn?.message ?? facts.filter(Boolean).join(" · ");
+  return (
+    <div className={follows ? "turn follows" : "turn"}>
+      <span className={`state badge ${style}`}>{state}</span>
+      <div className="what">
+        <div className="name">
+          <b className="cut" title={name} data-testid="label">
+            {name}
+          </b>
+          {turn.threadId !== null && (
+            <a className="thread cut" href={threadLink(turn.threadId)} title={`Thread ${turn.threadId}`}>
+              {turn.threadId}
+            </a>
+          )}
+        </div>
+        <p className="cut muted small" title={detail}>
+          {detail}
+        </p>
+      </div>
+      <div className="when small">
+        <Timing turn={turn} position={position} />
+      </div>
+      {act && (
+        <div className="actions">
+          {turn.canStartNow && (
+            <button
+              type="button"
+              className="button small"
+              aria-label={`Start now: ${name}`}
+              onClick={() => act("startNow", turn)}
+            >
+              Start now
+            </button>
+          )}
+          {isQueued(turn) && (
+            <button
+              type="button"
+              className="button small quiet"
+              aria-label={`Remove: ${name}`}
+              onClick={() => act("cancel", turn)}
+            >
+              Remove
+            </button>
+          )}
+        </div>
+      )}
+    </div>
+  );
+});
