@@ -1,0 +1,43 @@
+import { readdirSync, readFileSync } from "node:fs";
+import type { Turn } from "@turngate/contracts";
+import { expect } from "vitest";
+import { test, until } from "../testing/sandbox.ts";
+
+/** Every descendant inherits the variable, whoever its parent has become. */
+function processesWith(variable: string) {
+  return readdirSync("/proc").filter((pid) => {
+    try {
+      return /^\d+$/.test(pid) && readFileSync(`/proc/${pid}/environ`, "utf8").includes(variable);
+    } catch {
+      return false;
+    }
+  });
+}
+
+test.runIf(process.platform === "linux")(
+  "the demo queues, delegates, survives a Force stop, and leaves nothing after Ctrl-C",
+  async ({ box }) => {
+    const demo = box.start(["demo", "--no-open"], { TMPDIR: box.dir, TURNGATE_TOKEN: "for-another-server" });
+    await demo.prints("Ctrl-C");
+    const [, url, code] = /(http:\S+)\/#code=([\w-]+)/.exec(demo.output.stdout) ?? [];
+    const signIn = await fetch(`${url}/v1/sign-in`, { method: "POST", body: JSON.stringify({ code }) });
+    const headers = { authorization: `Bearer ${(await signIn.json()).token}` };
+    const api = async (path: string, method = "GET") => (await fetch(`${url}/v1/${path}`, { method, headers })).json();
+    const some = (check: (turn: Turn) => unknown) => until(async () => (await api("turns")).turns.find(check));
+
+    await some((turn) => turn.waitingOn?.reason === "capacity");
+    await some((turn) => turn.waitingOn?.reason === "provider_limit");
+    await some((turn) => turn.parentId && turn.outcome === "completed");
+    const isSlow = (turn: Turn) => turn.threadId === "migrate-schema" && turn.state === "running";
+    const slow = await some(isSlow);
+    await api(`turns/${slow.id}/force-stop`, "POST");
+    await some((turn) => isSlow(turn) && turn.id !== slow.id);
+    await until(() => processesWith(`TMPDIR=${box.dir}`).length > 1);
+    expect(readdirSync(box.dir)).toEqual([expect.stringMatching(/^turngate-demo-/)]);
+
+    demo.signalGroup("SIGINT");
+    expect(await demo.done).toMatchObject({ code: 0, stderr: "" });
+    expect(readdirSync(box.dir)).toEqual([]);
+    expect(processesWith(`TMPDIR=${box.dir}`)).toEqual([]);
+  },
+);

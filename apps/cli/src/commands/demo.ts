@@ -1,0 +1,61 @@
+import { setMaxListeners } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { defineCommand } from "../arguments.ts";
+import { openInBrowser } from "../browser.ts";
+import { withGate } from "../connection.ts";
+import { DEMO_SETTINGS, runWorkload } from "../demo/workload.ts";
+import { writeAside } from "../output.ts";
+import { plain } from "../text.ts";
+
+const LIFE_MS = 60 * 60_000;
+
+/** The listeners stay, so that a second Ctrl-C cannot cut the cleanup short. */
+function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => stop.abort());
+  setTimeout(() => stop.abort(), LIFE_MS).unref();
+  setMaxListeners(0, stop.signal);
+  return stop.signal;
+}
+
+function announce(link: string, dataDir: string): void {
+  const lines = [
+    `Stand-in agents are queueing for ${DEMO_SETTINGS.maxRunningTurns} slots. They call no provider and touch no file.`,
+    `Dashboard: ${link}`,
+    `In another shell, try: turngate status --data-dir ${dataDir}`,
+    "Ctrl-C stops the demo and removes that directory. It stops by itself after an hour.",
+  ];
+  writeAside(`${lines.map(plain).join("\n")}\n`, 1);
+}
+
+export const command = defineCommand(
+  {
+    name: "demo",
+    usage: ["[--no-open]"],
+    description: `Starts a scratch server with small, harmless processes queueing, and opens its dashboard.
+It uses a free port and a temporary directory, so it leaves your own server alone.`,
+    flags: { "no-open": { help: "Only print the dashboard's link" } },
+    operands: "none",
+  },
+  async (flags) => {
+    const { startServer } = await import("@turngate/server");
+    const signal = stopSignal();
+    const dataDir = mkdtempSync(join(tmpdir(), "turngate-demo-"));
+    process.on("exit", () => rmSync(dataDir, { recursive: true, force: true }));
+    const server = await startServer({ dataDir, port: 0, durability: "process", settings: DEMO_SETTINGS });
+    try {
+      if (signal.aborted) return 0;
+      const link = server.signInLink();
+      announce(link, dataDir);
+      if (!flags["no-open"]) openInBrowser(link);
+      // A TURNGATE_TOKEN in the environment is for some other server.
+      const token = readFileSync(join(dataDir, "operator.token"), "utf8");
+      await withGate({ "data-dir": dataDir, token }, (gate) => runWorkload(gate, signal));
+    } finally {
+      await server.close();
+    }
+    return 0;
+  },
+);
