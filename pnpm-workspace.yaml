@@ -18,6 +18,10 @@ catalog:
   "@effect/sql-sqlite-node": ^0.53.0
   "@modelcontextprotocol/client": ^2.6.0
   "@modelcontextprotocol/server": ^2.6.0
+  "@opentelemetry/api": ^1.9.0
+  "@opentelemetry/exporter-prometheus": ^0.223.0
+  "@opentelemetry/sdk-metrics": ~2.12.0
+  "@opentelemetry/sdk-node": ^0.223.0
   "@seriousme/openapi-schema-validator": ^2.11.0
   "@types/better-sqlite3": ^7.6.13
   "@types/node": ^20.19.0

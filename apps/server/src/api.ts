@@ -1,6 +1,7 @@
 import {
   type Input,
   type OperationName,
+  parseTraceparent,
   ROUTES,
   type Route,
   STREAM_ROUTES,
@@ -27,7 +28,8 @@ function operationEndpoint(transport: Transport, name: OperationName): Endpoint 
         const message = "startNow is the operator's alone: leave it out, or use the token in operator.token";
         throw new TurngateError("forbidden", message, { field: "startNow" });
       }
-      const { turn, created } = await transport.call(name, input);
+      const traceparent = parseTraceparent(exchange.request.headers.traceparent);
+      const { turn, created } = await transport.call(name, input, { traceparent });
       return json(created ? 201 : 200, turn);
     }
     if (name === "renew" && input.pid !== undefined && input.pid !== null && !isLocalCaller(exchange.request)) {

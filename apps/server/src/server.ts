@@ -1,5 +1,5 @@
 import { Admission, layer } from "@turngate/admission";
-import { messageOf, type SettingsPatch, TurngateError } from "@turngate/contracts";
+import { type LogEntry, messageOf, type SettingsPatch, TurngateError } from "@turngate/contracts";
 import { invalid, show } from "@turngate/contracts/schemas";
 import * as Cause from "effect/Cause";
 import * as Context from "effect/Context";
@@ -20,6 +20,9 @@ import { openApiEndpoint } from "./openapi.ts";
 import { json } from "./replies.ts";
 import type { Endpoint } from "./router.ts";
 import { makeSiteCheck } from "./site-check.ts";
+import { startExport } from "./telemetry/export.ts";
+import { ServerLog } from "./telemetry/log.ts";
+import { makePrometheus } from "./telemetry/prometheus.ts";
 import { loadTokens } from "./tokens.ts";
 
 export interface ServerOptions {
@@ -36,6 +39,8 @@ export interface ServerOptions {
   procfs?: string;
   cgroup?: string;
   gateway?: GatewayOptions;
+  /** Default: silence. */
+  log?: (entry: LogEntry) => void;
   /** The folder of the built dashboard. Default: the one in the package. */
   webDir?: string;
 }
@@ -72,18 +77,30 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
     }
     const checkSite = yield* Effect.try({ try: () => makeSiteCheck(address, allowedHosts), catch: asTurngateError });
 
+    const log = new ServerLog(options.log);
+    yield* Effect.addFinalizer(() => Effect.sync(() => log.write("info", "server.stopped")));
+    // Started before the service, so that the last flush comes after the last commit.
+    yield* Effect.acquireRelease(Effect.tryPromise({ try: () => startExport(log), catch: asTurngateError }), (flush) =>
+      Effect.promise(flush),
+    );
+    const { meterProvider, endpoint: metrics } = makePrometheus();
+
     // The lock comes first: nothing else in the directory may be touched without it.
-    const admission = Context.get(yield* Layer.build(layer({ ...gate, startPumping: false })), Admission);
+    const admission = Context.get(
+      yield* Layer.build(layer({ ...gate, meterProvider, log: log.take, startPumping: false })),
+      Admission,
+    );
     const { roleOf, operatorToken } = yield* loadTokens(gate.dataDir);
     const signIn = makeSignIn(operatorToken);
     const page = yield* Effect.tryPromise({ try: () => pageEndpoints(webDir), catch: asTurngateError });
     const settings = cacheSettings(admission.transport);
-    const gateway = makeGateway({ ...tuning, settings, checkSite, roleOf });
+    const gateway = makeGateway({ ...tuning, settings, checkSite, roleOf, onRateLimit: admission.noteRateLimit });
     const mcp = mcpEndpoint(settings.transport);
     const endpoints = [
       ...apiEndpoints(settings.transport),
       mcp,
       openApiEndpoint(),
+      metrics,
       health,
       ...signIn.endpoints,
       ...page,
@@ -96,6 +113,7 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
     yield* Effect.addFinalizer(() => Effect.promise(() => mcp.close()));
     yield* Effect.addFinalizer(() => Effect.promise(() => gateway.close()));
     yield* admission.start;
+    log.started(url);
     return { url, signInLink: () => signIn.linkTo(url) };
   });
 }

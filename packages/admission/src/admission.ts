@@ -11,6 +11,7 @@ import { Loop } from "./loop.ts";
 import { Machine, machineLayer } from "./machine.ts";
 import { strandedTickets } from "./recovery.ts";
 import { sampleForever, takeSample } from "./sampler.ts";
+import type { TelemetryOptions } from "./telemetry/sinks.ts";
 import { transportOf } from "./transport.ts";
 
 export interface AdmissionService {
@@ -21,11 +22,13 @@ export interface AdmissionService {
   readonly shutdown: Effect.Effect<void>;
   /** How often the pump has run since the scheduler was last built. */
   pumpPasses(): number;
+  /** Counts a 429 from a provider. */
+  noteRateLimit(route: { provider?: string; model?: string }): void;
 }
 
 export class Admission extends Context.Tag("turngate/Admission")<Admission, AdmissionService>() {}
 
-export interface ServiceOptions {
+export interface ServiceOptions extends TelemetryOptions {
   /** Laid over the stored settings before anything starts. */
   settings?: SettingsPatch;
   /** Tickets submitted here live inside this process, and end when it dies. */
@@ -49,7 +52,8 @@ function make(options: ServiceOptions): Effect.Effect<AdmissionService, Turngate
     const store = yield* Store;
     const machine = yield* Machine;
     const self = options.embedded ? yield* attempt(() => machine.processes.identify(process.pid)) : null;
-    const core = new Core(store, machine, self ?? undefined);
+    const core = new Core(store, machine, self ?? undefined, options);
+    yield* Effect.addFinalizer(() => Effect.sync(() => core.telemetry.close()));
     const stored = yield* store.load;
     const loop = yield* Effect.try({ try: () => new Loop(core, stored), catch: asTurngateError });
     const stranded = yield* attempt(() => strandedTickets(core, loop.scheduler));
@@ -90,7 +94,13 @@ function make(options: ServiceOptions): Effect.Effect<AdmissionService, Turngate
       return Effect.ignore(send(() => undefined));
     });
     if (options.startPumping !== false) yield* start;
-    return { transport, start, shutdown, pumpPasses: () => loop.scheduler.passes };
+    return {
+      transport,
+      start,
+      shutdown,
+      pumpPasses: () => loop.scheduler.passes,
+      noteRateLimit: (route) => core.telemetry.rateLimited(route),
+    };
   });
 }
 

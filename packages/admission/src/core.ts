@@ -8,6 +8,8 @@ import { History } from "./history.ts";
 import { Inbox } from "./inbox.ts";
 import { Leases } from "./leases.ts";
 import type { MachineService } from "./machine.ts";
+import type { TelemetryOptions } from "./telemetry/sinks.ts";
+import { Telemetry } from "./telemetry/telemetry.ts";
 import { Waits } from "./waits.ts";
 import { Workers } from "./workers.ts";
 
@@ -27,10 +29,16 @@ export class Core {
   readonly leases: Leases;
   readonly waits: Waits;
   readonly history: History;
+  readonly telemetry: Telemetry;
   /** The settings as stored: only what differs from the defaults. */
   overrides: unknown = {};
 
-  constructor(store: StoreService, machine: MachineService, embeddedIn: ProcessIdentity | undefined) {
+  constructor(
+    store: StoreService,
+    machine: MachineService,
+    embeddedIn: ProcessIdentity | undefined,
+    telemetry: TelemetryOptions,
+  ) {
     const offer = (command: Command): void => this.inbox.offer(command);
     this.store = store;
     this.machine = machine;
@@ -38,6 +46,7 @@ export class Core {
     this.events = new Events(offer);
     this.leases = new Leases({ offer, isAlive: (_turn, process) => this.isAlive(process) });
     this.waits = new Waits(this.leases);
+    this.telemetry = new Telemetry(telemetry, offer);
     this.history = new History(store);
   }
 

@@ -80,7 +80,7 @@ export class Loop {
 
   /** `owed` gains every command that this batch takes it upon itself to answer. */
   private process(owed: Command[]): Effect.Effect<void, TurngateError> {
-    const { store, history, inbox } = this.core;
+    const { store, history, inbox, telemetry } = this.core;
     return Effect.gen(this, function* () {
       if (this.isInDoubt) {
         this.clock.read(Infinity);
@@ -89,17 +89,22 @@ export class Loop {
       }
       const { scheduler } = this;
       const batch = new Batch(scheduler, store, this.time);
+      telemetry.begin(batch);
       yield* batch.lookUp(owed);
       const answers = this.apply(owed, batch);
       const step = scheduler.takeStep();
       const isClockOwed = this.clock.hasJumped && scheduler.isPumping;
+      let commitMs: number | undefined;
       if (step.changes !== null || isClockOwed) {
         const changes = step.changes ?? { added: [], updated: [], payloads: [], entries: [] };
         changes.entries.push([CLOCK_ENTRY, batch.time]);
         this.clock.hasJumped = false;
+        const beganMs = performance.now();
         yield* store.commit(changes);
+        commitMs = performance.now() - beganMs;
       }
       batch.committed();
+      telemetry.committed(step, batch, commitMs, this.isSampled);
       this.announce(step, batch, owed);
       for (const [command, answer] of answers) {
         const reply = answer();
@@ -178,6 +183,7 @@ export class Loop {
   private fail(owed: Command[], cause: Cause.Cause<TurngateError>): Effect.Effect<void> {
     const { inbox, waits, workers, events, history } = this.core;
     const error = asTurngateError(Cause.squash(cause));
+    this.core.telemetry.failed(error);
     const { nowMs } = this.clock.read(Infinity);
     // A read is repeated once: if it fails again with no write beside it, it has failed for a reason of its own.
     const mayRepeat = !this.isInDoubt && !inbox.isRepeating;

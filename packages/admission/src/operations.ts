@@ -104,7 +104,9 @@ const submit: Planner<"submit"> = (input, core, call) => {
       const known = batch.find(id);
       if (known !== undefined) checkSameContent(id, known.spec, spec);
       else if (spec.parentId !== undefined) batch.require(spec.parentId, "parentId");
-      const record = known ?? scheduler.submit({ id, spec, payloadJson, embeddedIn: core.embeddedIn, traceparent: call.traceparent });
+      const record =
+        known ??
+        scheduler.submit({ id, spec, payloadJson, embeddedIn: core.embeddedIn, traceparent: call.traceparent });
       batch.note(record);
       const live = batch.live(record);
       if (live !== undefined) core.leases.touch(scheduler, live, batch.time.nowMs);
@@ -184,9 +186,9 @@ export const PLANNERS: { [Name in PlannedName]: Planner<Name> } = {
         if (record.progress.stop === undefined) refuseEnded(record);
       },
       live(scheduler: Scheduler, turn: LiveTurn): void {
-scheduler.backoff(turn, input, Math.random());
-core.telemetry.backedOff(turn);
-},
+        scheduler.backoff(turn, input, Math.random());
+        core.telemetry.backedOff(turn);
+      },
     }),
   cancel: ({ id }, core) => onTurn(core, id, { live: (scheduler, turn) => scheduler.cancel(turn) }),
   hold: onLiveTurn("hold"),

@@ -11,5 +11,6 @@ export * from "./report.ts";
 export * from "./routes.ts";
 export * from "./settings.ts";
 export * from "./status.ts";
+export * from "./telemetry.ts";
 export * from "./turn.ts";
 export * from "./workers.ts";

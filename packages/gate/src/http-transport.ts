@@ -6,6 +6,7 @@ import {
   messageOf,
   type OperationName,
   type Output,
+  parseTraceparent,
   ROUTES,
   type Route,
   STREAM_ROUTES,
@@ -47,11 +48,18 @@ function reasonOf(error: unknown): string {
 
 /** Carries calls over HTTP. Once `closed` aborts, every open exchange is cut off. */
 export function createHttpTransport(locator: Locator, send: Send, closed: AbortSignal): Transport {
-  function open(route: Route, input: unknown, holdsMs: number, signal: AbortSignal | undefined): Exchange {
+  function open(
+    route: Route,
+    input: unknown,
+    holdsMs: number,
+    signal: AbortSignal | undefined,
+    traceparent?: string,
+  ): Exchange {
     const { path, body } = encodeRequest(route, input);
     const { url, token } = locator.find();
     const headers: Record<string, string> = { authorization: `Bearer ${token}` };
     if (body !== undefined) headers["content-type"] = "application/json";
+    if (traceparent !== undefined) headers.traceparent = traceparent;
     const controller = new AbortController();
     const abort = (): void => controller.abort();
     let timer = setTimeout(abort, REPLY_TIMEOUT_MS + holdsMs);
@@ -87,9 +95,10 @@ export function createHttpTransport(locator: Locator, send: Send, closed: AbortS
   }
 
   return {
-    async call<Name extends OperationName>(name: Name, input: Input<Name>, { signal }: CallOptions = {}) {
+    async call<Name extends OperationName>(name: Name, input: Input<Name>, { signal, traceparent }: CallOptions = {}) {
       signal?.throwIfAborted();
-      const exchange = open(ROUTES[name], input, name === "wait" ? heldMs(input as WaitBody) : 0, signal);
+      const trace = name === "submit" ? (traceparent ?? parseTraceparent(process.env.TRACEPARENT)) : undefined;
+      const exchange = open(ROUTES[name], input, name === "wait" ? heldMs(input as WaitBody) : 0, signal, trace);
       try {
         const { status, body } = await exchange.reply;
         const output = await readReply(status, body);

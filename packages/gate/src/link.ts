@@ -7,6 +7,7 @@ import {
   TurngateError,
 } from "@turngate/contracts";
 import { pause, watchAbort } from "./abort.ts";
+import { activeTraceparent } from "./trace-context.ts";
 
 const FIRST_RETRY_MS = 50;
 const LONGEST_RETRY_MS = 1000;
@@ -64,12 +65,13 @@ export class Link {
     patience: Patience = this.bounded,
     freshId: boolean = false,
   ): Promise<Output<Name>> {
+    const traceparent = name === "submit" ? activeTraceparent() : undefined;
     let failedAt: number | undefined;
     for (let failures = 0; this.#open; failures++) {
       try {
         patience.abandon?.throwIfAborted();
         const options = freshId && failures === 0 ? FRESH_ID : patience.abandon && { signal: patience.abandon };
-        const output = await this.#transport.call(name, input, options);
+        const output = await this.#transport.call(name, input, traceparent ? { ...options, traceparent } : options);
         patience.onConnection?.(true);
         return output;
       } catch (error) {

@@ -42,6 +42,7 @@ import { load } from "./load.ts";
 import { fadeProfile } from "./profiles.ts";
 import { pump } from "./pump.ts";
 import { forgetWhenAtRest, reconfigureQuota } from "./quotas.ts";
+import { type Depth, depthsOf } from "./reading/depth.ts";
 import { turnsWithNewReason } from "./reading/explain.ts";
 import { cooldownsOf, hostStatus, quotaStatuses, statusOf } from "./reading/status.ts";
 import { viewOf } from "./reading/view.ts";
@@ -299,6 +300,11 @@ export class Scheduler {
   /** Turns in line whose reason has changed since it was last read, and how many lanes that took a look at. */
   turnsWithNewReason(): { turns: LiveTurn[]; lanes: number } {
     return { turns: turnsWithNewReason(this.state), lanes: this.state.line.lanes.size };
+  }
+
+  /** How many wait, by reason and route. */
+  depths(): Depth[] {
+    return depthsOf(this.state);
   }
 
   status(): Status {

@@ -8,6 +8,7 @@ import { type Aged, byAge, byPriority, type LiveTurn } from "./live-turn.ts";
 import { Monitor } from "./monitor.ts";
 import type { Profile } from "./profiles.ts";
 import type { Quota } from "./quota.ts";
+import type { Depth } from "./reading/depth.ts";
 import type { Thread } from "./thread.ts";
 
 export interface Time {
@@ -60,6 +61,8 @@ export class State {
   readonly counts: Counts = { running: 0, suspended: 0, waiting: 0 };
   /** Waiting turns that `maxWaiting` counts. */
   boundedWaiting = 0;
+  /** Turns that wait for a reason of their own, by that reason, their kind and their route. */
+  readonly ownDepths = new Map<string, Depth>();
 
   readonly line = new Line();
   /** Everything in the line; and of that, what needs a host slot. */

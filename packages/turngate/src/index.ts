@@ -1,2 +1,3 @@
+export type { LogEntry } from "@turngate/contracts";
 export * from "./client.ts";
 export { type OpenOptions, openGate } from "./open.ts";

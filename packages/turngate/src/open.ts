@@ -1,4 +1,4 @@
-import { isJsonObject, type SettingsPatch } from "@turngate/contracts";
+import { isJsonObject, type LogEntry, type SettingsPatch } from "@turngate/contracts";
 import { checkOptions, defaultDataDir, type Gate } from "@turngate/gate";
 
 export interface OpenOptions {
@@ -12,6 +12,8 @@ export interface OpenOptions {
   procfs?: string;
   /** The directory of the cgroup to watch. Default: this process's own. */
   cgroup?: string;
+  /** Told of changes of settings and pressure, storage failures, lost turns and overrides. Default: silence. */
+  log?: (entry: LogEntry) => void;
 }
 
 const isPath = (value: unknown): boolean => typeof value === "string" && value !== "" && !value.includes("\0");
@@ -27,6 +29,7 @@ export async function openGate(options: OpenOptions = {}): Promise<Gate> {
     durability: [(value) => value === "full" || value === "process", '"full" or "process"'],
     procfs: [isPath, "the path of a directory"],
     cgroup: [isPath, "the path of a directory"],
+    log: [(value) => typeof value === "function", "a function that takes a log entry"],
   });
   // Effect and SQLite are loaded only by those who embed.
   const { embed } = await import("./embed.ts");

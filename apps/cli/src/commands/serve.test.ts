@@ -7,7 +7,7 @@ test("flags win over the file, the file over what is stored, and a signal closes
   expect(first.output.stdout).toContain(`listening on ${box.url}\nData directory: ${box.dataDir}\nControls: none`);
   await box.cli("settings", "set", "maxWaiting=7", "historyMs=1h");
   first.child.kill("SIGINT");
-  expect(await first.done).toMatchObject({ code: 0, stderr: "" });
+  expect(await first.done).toMatchObject({ code: 0, stderr: expect.stringMatching(/"server.stopped"}\n$/) });
 
   const config = box.write("limits.yaml", "maxRunningTurns: 9\nhistoryMs: 2h\n");
   const second = await box.serve("--config", config, "--max-running", "3", "--pace");
@@ -22,7 +22,7 @@ test("flags win over the file, the file over what is stored, and a signal closes
     stderr: expect.stringContaining(`${second.child.pid}`),
   });
   second.child.kill("SIGTERM");
-  expect(await second.done).toMatchObject({ code: 0, stderr: "" });
+  expect(await second.done).toMatchObject({ code: 0, stderr: expect.stringMatching(/"server.stopped"}\n$/) });
 });
 
 test("a setting that the server refuses is traced to its line", async ({ box }) => {

@@ -1,12 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { BOUNDS, type Settings, type SettingsPatch, TurngateError } from "@turngate/contracts";
+import { BOUNDS, type LogEntry, type Settings, type SettingsPatch, TurngateError } from "@turngate/contracts";
 import { defaultDataDir } from "@turngate/gate";
 import type { RunningServer } from "@turngate/server";
 import { defineCommand, type FlagValues, UsageError } from "../arguments.ts";
 import { type ConfigFile, readConfigFile } from "../config/config-file.ts";
 import { withGate } from "../connection.ts";
 import { hostControls, quotaControls } from "../controls.ts";
+import { logLine } from "../log-line.ts";
 import { writeAside } from "../output.ts";
 import { parseInteger } from "../quantities.ts";
 import { plain } from "../text.ts";
@@ -88,6 +89,7 @@ Settings are stored. --config is applied over the stored ones, and the other fla
     const fromFlags = patchOfFlags(flags);
     const dataDir = resolve(flags["data-dir"] ?? defaultDataDir());
     const options = {
+      log: (entry: LogEntry): void => writeAside(logLine(entry), 2),
       dataDir,
       port: flags.port === undefined ? undefined : parseInteger(flags.port, "--port", 0, 65_535),
       listen: flags.listen,

@@ -26,6 +26,8 @@ interface GatewayParts extends GatewayOptions {
   settings: SettingsCache;
   checkSite: SiteCheck;
   roleOf: RoleOf;
+  /** Told of each 429 from a provider. */
+  onRateLimit(route: { provider?: string; model?: string }): void;
 }
 
 export interface Gateway {
@@ -55,7 +57,7 @@ function upstreamOf(settings: Settings, provider: string): URL {
 }
 
 export function makeGateway(parts: GatewayParts): Gateway {
-  const { checkSite, roleOf, processingEveryMs = PROCESSING_EVERY_MS, heldBytes = HELD_BYTES } = parts;
+  const { checkSite, roleOf, onRateLimit, processingEveryMs = PROCESSING_EVERY_MS, heldBytes = HELD_BYTES } = parts;
   const { transport } = parts.settings;
   const upstreams = new Upstreams();
   const holdBody = makeBodyHolder(heldBytes);
@@ -94,7 +96,7 @@ export function makeGateway(parts: GatewayParts): Gateway {
     try {
       call.signal.throwIfAborted();
       const inference = { transport, upstreams, activity, settings, dialect, outgoing, body, turnId, response, call };
-      done = new Inference(inference).run();
+      done = new Inference({ ...inference, onRateLimit }).run();
       inferences.add(done);
       await done;
     } finally {

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { FinishBody, Settings, Transport, Usage } from "@turngate/contracts";
+import { type FinishBody, parseTraceparent, type Settings, type Transport, type Usage } from "@turngate/contracts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { sendError } from "./errors.ts";
 import { estimate } from "./estimate.ts";
@@ -28,6 +28,7 @@ interface InferenceParts {
   response: ServerResponse;
   /** Aborts when the caller leaves, the request is stopped or the server closes. */
   call: AbortController;
+  onRateLimit(route: Route): void;
 }
 
 /** One gated call: it waits, goes upstream, backs off while it is refused, and is settled from its reply. */
@@ -52,11 +53,12 @@ export class Inference {
   }
 
   async run(): Promise<void> {
-    const { call, turnId, outgoing, body } = this.parts;
+    const { call, turnId, outgoing, body, response } = this.parts;
+    const traceparent = parseTraceparent(response.req.headers.traceparent);
     outgoing.headers["content-length"] = body.bytes.length;
     outgoing.headers["accept-encoding"] = "identity";
     try {
-      await this.ticket.submit({ ...this.route, estimatedTokens: this.tokens, parentId: turnId });
+      await this.ticket.submit({ ...this.route, estimatedTokens: this.tokens, parentId: turnId }, traceparent);
       do await this.ticket.started();
       while (await this.attempt());
     } catch (cause) {
@@ -75,6 +77,7 @@ export class Inference {
     activity.inFlight.add(flight);
     try {
       const reply = await upstreams.send(outgoing, body.bytes, call.signal);
+      if (reply.statusCode === 429) this.parts.onRateLimit(this.route);
       const pushback = pushbackOfStatus(reply.statusCode);
       if (pushback === undefined) {
         await this.deliver(reply);

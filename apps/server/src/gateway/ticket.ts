@@ -37,15 +37,15 @@ export class Ticket {
     this.call = call;
   }
 
-  async submit(spec: TurnSpec): Promise<void> {
+  async submit(spec: TurnSpec, traceparent: string | undefined): Promise<void> {
     const input: TurnSpec = { ...spec, id: this.id, kind: "request", leaseMs: LEASE_MS };
     try {
-      this.turn = (await this.transport.call("submit", input, { freshId: true })).turn;
+      this.turn = (await this.transport.call("submit", input, { freshId: true, traceparent })).turn;
     } catch (cause) {
       // A process may outlive the turn that started it.
       const isOrphan = hasCode(cause, "not_found", "wrong_state", "invalid_request") && cause.field === "parentId";
       if (!isOrphan || spec.parentId === undefined) throw cause;
-      await this.submit({ ...spec, parentId: undefined });
+      await this.submit({ ...spec, parentId: undefined }, traceparent);
     }
   }
 

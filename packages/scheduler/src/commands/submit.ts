@@ -22,6 +22,7 @@ export interface Submission {
   embeddedIn?: ProcessIdentity;
   /** The host whose server took the call. */
   origin?: string;
+  traceparent?: string;
 }
 
 const hasParent = (spec: StoredSpec): boolean =>
@@ -32,7 +33,8 @@ export function isQueueFull(state: State, spec: StoredSpec): boolean {
   return state.boundedWaiting >= state.settings.maxWaiting && !hasParent(spec);
 }
 
-export function submit(state: State, { id, spec, payloadJson, embeddedIn, origin }: Submission): LiveTurn {
+export function submit(state: State, submission: Submission): LiveTurn {
+  const { id, spec, payloadJson, embeddedIn, origin } = submission;
   const parent = hasParent(spec) ? checkedParent(state, spec) : undefined;
   checkHost(state, spec, origin);
   checkEstimate(state, spec);
@@ -44,6 +46,8 @@ export function submit(state: State, { id, spec, payloadJson, embeddedIn, origin
   const { nowMs, asleepMs, wallMs } = state.time;
   const seq = state.queue.nextSeq++;
   const progress: Progress = { state: "waiting", age: parent?.age ?? seq, attempt: 0, submittedWallMs: wallMs };
+  const traceparent = submission.traceparent ?? parent?.progress.traceparent;
+  if (traceparent !== undefined) progress.traceparent = traceparent;
   if (spec.held) progress.held = true;
   if (spec.preparing) progress.preparing = true;
   if (spec.startNow) progress.startNow = true;

@@ -1,0 +1,126 @@
+import type { Attributes, Context } from "@opentelemetry/api";
+import { type LiveTurn, routeOf, type Scheduler, type Time } from "@turngate/scheduler";
+import type { Labels, Route } from "./labels.ts";
+import type { Sinks } from "./sinks.ts";
+import { recordSpan } from "./spans.ts";
+
+/** A start whose end is yet to be recorded. */
+export interface Attempt {
+  turn: LiveTurn;
+  number: number;
+  route: Route;
+  labels: Attributes;
+  startedWallMs: number;
+  startedAtMs: number;
+  isForced: boolean;
+  hasBackedOff: boolean;
+  context: Context | undefined;
+}
+
+/** Turns the committed states of turns into waits, starts and ends. It keeps nothing for a turn yet to start. */
+export class Attempts {
+  readonly open = new Map<string, Attempt>();
+  private readonly waitingAgainSince = new Map<string, number>();
+  private readonly sinks: Sinks;
+  private readonly labels: Labels;
+
+  constructor(sinks: Sinks, labels: Labels) {
+    this.sinks = sinks;
+    this.labels = labels;
+  }
+
+  clear(): void {
+    this.open.clear();
+    this.waitingAgainSince.clear();
+  }
+
+  /** Takes up from the scheduler as it stands. When a turn went back to waiting is not stored. */
+  adopt(scheduler: Scheduler, wallMs: number): void {
+    this.clear();
+    for (const turn of scheduler.turns.values()) {
+      if (turn.isStarted) this.track(turn).isForced = turn.progress.stop === "forced";
+      else if (turn.progress.returned) this.waitingAgainSince.set(turn.id, wallMs);
+    }
+  }
+
+  note(turn: LiveTurn, time: Time): void {
+    const { state, outcome, startedWallMs, attempt: number, stop } = turn.progress;
+    let attempt = this.open.get(turn.id);
+    const wasStarted = attempt !== undefined;
+    if (attempt !== undefined && (startedWallMs === undefined || attempt.number !== number)) {
+      this.close(attempt, attempt.hasBackedOff ? "backoff" : "requeued", time);
+      this.waitingAgainSince.set(turn.id, time.wallMs);
+      attempt = undefined;
+    }
+    if (attempt === undefined && startedWallMs !== undefined) attempt = this.start(turn);
+    if (attempt !== undefined && stop === "forced" && !attempt.isForced) {
+      attempt.isForced = true;
+      this.log("warn", "turn.force_stop", turn);
+    }
+    if (state !== "ended") return;
+    if (attempt !== undefined) this.close(attempt, outcome, time);
+    else if (!wasStarted) this.endWait(turn, number + 1, time.wallMs, outcome);
+    this.waitingAgainSince.delete(turn.id);
+    const labels = attempt?.labels ?? this.labels.ofRoute(routeOf(turn), turn.isRequest);
+    this.sinks.count("turngate.turn.outcomes", { ...labels, "turngate.outcome": outcome });
+    if (outcome === "lost") this.log("warn", "turn.lost", turn);
+  }
+
+  private track(turn: LiveTurn): Attempt {
+    const { attempt: number, startedWallMs = 0, startedAtMs = 0 } = turn.progress;
+    const route = routeOf(turn);
+    const attempt: Attempt = {
+      turn,
+      number,
+      route,
+      labels: this.labels.ofRoute(route, turn.isRequest),
+      startedWallMs,
+      startedAtMs,
+      isForced: false,
+      hasBackedOff: false,
+      context: undefined,
+    };
+    this.open.set(turn.id, attempt);
+    return attempt;
+  }
+
+  private start(turn: LiveTurn): Attempt {
+    const attempt = this.track(turn);
+    this.sinks.count("turngate.turn.starts", attempt.labels);
+    this.sinks.time("turngate.wait.duration", attempt.startedWallMs - this.waitingSince(turn), attempt.labels);
+    attempt.context = this.endWait(turn, attempt.number, attempt.startedWallMs);
+    this.waitingAgainSince.delete(turn.id);
+    if (turn.progress.startNow) {
+      this.sinks.count("turngate.turn.bypasses", attempt.labels);
+      this.log("info", "turn.start_now", turn);
+    }
+    return attempt;
+  }
+
+  private waitingSince(turn: LiveTurn): number {
+    return this.waitingAgainSince.get(turn.id) ?? turn.progress.submittedWallMs;
+  }
+
+  private endWait(turn: LiveTurn, attempt: number, toWallMs: number, outcome?: string): Context | undefined {
+    const { tracer } = this.sinks;
+    if (tracer === undefined) return undefined;
+    const fromWallMs = this.waitingSince(turn);
+    return recordSpan(tracer, "turngate.wait", { turn, route: routeOf(turn), attempt, fromWallMs, toWallMs, outcome });
+  }
+
+  private close(attempt: Attempt, outcome: string | undefined, { nowMs, wallMs }: Time): void {
+    const { turn, route, labels, number, startedWallMs } = attempt;
+    this.open.delete(turn.id);
+    this.sinks.time("turngate.run.duration", nowMs - attempt.startedAtMs, labels);
+    if (attempt.hasBackedOff) this.sinks.count("turngate.turn.backoffs", labels);
+    if (this.sinks.tracer === undefined) return;
+    const stretch = { turn, route, attempt: number, fromWallMs: startedWallMs, toWallMs: wallMs, outcome };
+    recordSpan(this.sinks.tracer, "turngate.run", stretch, attempt.context);
+  }
+
+  /** Not the label, which is often the start of a prompt or a command line. */
+  private log(level: "info" | "warn", event: string, turn: LiveTurn): void {
+    const { provider, model } = routeOf(turn);
+    this.sinks.log(level, event, { id: turn.id, threadId: turn.spec.threadId, provider, model });
+  }
+}

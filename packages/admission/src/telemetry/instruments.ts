@@ -1,0 +1,77 @@
+import type { Attributes, Counter, Histogram, Meter, Observable } from "@opentelemetry/api";
+
+const TURN_SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300, 600, 1800, 3600];
+const COMMIT_SECONDS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 5];
+
+const COUNTERS = {
+  "turngate.turn.starts": ["{turn}", "Starts, one for each attempt"],
+  "turngate.turn.outcomes": ["{turn}", "Ended turns"],
+  "turngate.turn.bypasses": ["{turn}", "Starts that skipped the limits through Start now"],
+  "turngate.turn.backoffs": ["{turn}", "Started turns sent back to wait by their holder"],
+  "turngate.gateway.rate_limits": ["{response}", "429 replies that the gateway got from providers"],
+  "turngate.pump.passes": ["{pass}", "Runs of the step that starts waiting turns"],
+  "turngate.commit.failures": ["{failure}", "Batches that could not be stored or read"],
+} as const;
+
+const HISTOGRAMS = {
+  "turngate.wait.duration": [TURN_SECONDS, "Time waited before a start"],
+  "turngate.run.duration": [TURN_SECONDS, "Time from a start to the end of that attempt"],
+  "turngate.commit.duration": [COMMIT_SECONDS, "Time that one commit took"],
+} as const;
+
+const GAUGES = {
+  "turngate.queue.depth": ["{turn}", "Waiting turns"],
+  "turngate.turn.running": ["{turn}", "Running turns"],
+  "turngate.turn.suspended": ["{turn}", "Started turns that have lent their slots"],
+  "turngate.quota.usage": ["{turn}", "Slots of a quota in use"],
+  "turngate.quota.limit": ["", "The value of a quota's dial"],
+  "turngate.quota.available": ["", "What is left of a dial's allowance"],
+  "turngate.host.pressure": ["", "1 for the host's level of pressure, 0 for the others"],
+  "turngate.host.signal": ["", "The last reading of a sensor"],
+  "turngate.host.memory.available": ["By", "Memory available"],
+  "turngate.host.memory.promised": ["By", "Memory that started turns are still expected to take"],
+  "turngate.event_loop.delay": ["s", "How late the event loop has recently been"],
+} as const;
+
+export type CounterName = keyof typeof COUNTERS;
+export type HistogramName = keyof typeof HISTOGRAMS;
+export type GaugeName = keyof typeof GAUGES;
+
+export interface Reading {
+  name: GaugeName;
+  value: number;
+  attributes: Attributes;
+}
+
+export interface Instruments {
+  counters: Record<CounterName, Counter>;
+  histograms: Record<HistogramName, Histogram>;
+  /** Stops the meter from asking for gauges. */
+  release(): void;
+}
+
+function mapTable<Name extends string, Row, Made>(
+  table: Record<Name, Row>,
+  make: (name: string, row: Row) => Made,
+): Record<Name, Made> {
+  const entries = Object.entries<Row>(table).map(([name, row]) => [name, make(name, row)]);
+  return Object.fromEntries(entries);
+}
+
+export function instrumentsOf(meter: Meter, read: () => Promise<Reading[]>): Instruments {
+  const gauges = mapTable(GAUGES, (name, [unit, description]) =>
+    meter.createObservableGauge(name, { unit, description }),
+  );
+  const observables: Observable[] = Object.values(gauges);
+  const observe: Parameters<Meter["addBatchObservableCallback"]>[0] = async (result) => {
+    for (const { name, value, attributes } of await read()) result.observe(gauges[name], value, attributes);
+  };
+  meter.addBatchObservableCallback(observe, observables);
+  return {
+    counters: mapTable(COUNTERS, (name, [unit, description]) => meter.createCounter(name, { unit, description })),
+    histograms: mapTable(HISTOGRAMS, (name, [explicitBucketBoundaries, description]) =>
+      meter.createHistogram(name, { unit: "s", description, advice: { explicitBucketBoundaries } }),
+    ),
+    release: () => meter.removeBatchObservableCallback(observe, observables),
+  };
+}

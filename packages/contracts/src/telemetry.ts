@@ -1,0 +1,17 @@
+/** One thing that happened. It never holds a token, a key, a payload or a prompt. */
+export interface LogEntry {
+  /** RFC 3339. */
+  time: string;
+  level: "info" | "warn" | "error";
+  /** A stable name, such as `turn.lost`. */
+  event: string;
+  [field: string]: unknown;
+}
+
+const TRACEPARENT = /^(?!ff)([\da-f]{2})-((?!0{32})[\da-f]{32}-(?!0{16})[\da-f]{16}-[\da-f]{2})(-|$)/;
+
+/** A W3C `traceparent` in the form of version 00. One that is malformed is ignored, as the standard asks. */
+export function parseTraceparent(value: unknown): string | undefined {
+  const match = typeof value === "string" ? TRACEPARENT.exec(value) : null;
+  return match === null || (match[1] === "00" && match[3] === "-") ? undefined : `00-${match[2]}`;
+}
