@@ -33,9 +33,8 @@ test("says what to do without history, and shows the server's report once there 
   await expectNoAxeViolations(page);
 
   await makeHistory(server);
-  const reply = page.waitForResponse(/\/v1\/report/);
   await page.getByRole("button", { name: "Refresh" }).click();
-  const report: Report = await (await reply).json();
+  const report = await server.api<Report>("GET", "/v1/report");
   await page.getByText(`From ${3 * TURNS_PER_CAP} ended turns`).waitFor();
   expect(await page.getByRole("region", { name: "Narrowest limit" }).textContent()).toContain(
     report.narrowest?.finding,

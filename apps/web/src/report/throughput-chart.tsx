@@ -2,9 +2,10 @@ import type { ReportSection } from "@turngate/contracts";
 import type { ReactElement } from "react";
 import { formatRate } from "./figures.ts";
 
-const TOP = 40;
-const BASE = 150;
+const TOP = 56;
+const BASE = 160;
 const MAX_LABELS = 10;
+const MAX_VALUES = 8;
 
 /** Widths are percentages and heights are pixels, so that the text keeps its size on any screen. */
 export function ThroughputChart({ section }: { section: ReportSection }): ReactElement {
@@ -12,6 +13,7 @@ export function ThroughputChart({ section }: { section: ReportSection }): ReactE
   // A level seen for an instant can show any rate, so it does not set the scale.
   const solid = levels.filter((level) => !level.thin);
   const peak = Math.max(0, ...(solid.length > 0 ? solid : levels).map((level) => level.completedPerMinute)) || 1;
+  const heightOf = (rate: number): number => Math.max(1, Math.min(1, rate / peak) * (BASE - TOP));
   const slot = 100 / Math.max(levels.length, 4);
   const stride = Math.ceil(levels.length / MAX_LABELS);
   const marks = [
@@ -28,7 +30,12 @@ export function ThroughputChart({ section }: { section: ReportSection }): ReactE
           const x = (index + 0.5) * slot;
           return (
             <g key={className} className={className}>
-              <line x1={`${x}%`} x2={`${x}%`} y1={y - 10} y2={BASE} />
+              <line
+                x1={`${x}%`}
+                x2={`${x}%`}
+                y1={y - 10}
+                y2={BASE - heightOf(levels[index]?.completedPerMinute ?? 0) - 19}
+              />
               <text x={`${x}%`} y={y} dx={x > 50 ? -6 : 6} textAnchor={x > 50 ? "end" : "start"}>
                 {text}
               </text>
@@ -36,7 +43,7 @@ export function ThroughputChart({ section }: { section: ReportSection }): ReactE
           );
         })}
         {levels.map(({ concurrency, completedPerMinute, thin }, index) => {
-          const height = Math.max(1, Math.min(1, completedPerMinute / peak) * (BASE - TOP));
+          const height = heightOf(completedPerMinute);
           return (
             <g key={concurrency}>
               <rect
@@ -49,6 +56,11 @@ export function ThroughputChart({ section }: { section: ReportSection }): ReactE
               >
                 <title>{`${concurrency} at once: ${formatRate(completedPerMinute)} per minute`}</title>
               </rect>
+              {(levels.length <= MAX_VALUES || concurrency === flattensAt) && (
+                <text x={`${(index + 0.5) * slot}%`} y={BASE - height - 5} textAnchor="middle">
+                  {formatRate(completedPerMinute)}
+                </text>
+              )}
               {index % stride === 0 && (
                 <text x={`${(index + 0.5) * slot}%`} y={BASE + 17} textAnchor="middle">
                   {concurrency}
@@ -61,7 +73,7 @@ export function ThroughputChart({ section }: { section: ReportSection }): ReactE
       </svg>
       <figcaption className="muted small">
         Turns completed per minute, by turns at once.
-        {solid.length < levels.length && " Hollow bars rest on too little."}
+        {solid.length < levels.length && " Hollow: thin evidence."}
       </figcaption>
     </figure>
   );

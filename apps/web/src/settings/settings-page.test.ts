@@ -142,6 +142,30 @@ test("nothing can be changed with a client token, or while disconnected", async 
   await stored(server).toMatchObject({ maxRunningTurns: 6 });
 });
 
+test("with several hosts it changes the chosen one, and offers only what is reported", async ({ server, open }) => {
+  await change(server, { maxRunningTurns: 8 });
+  const page = await toSettings(open());
+  // This server has one host and every capability, so the page is told of another state.
+  await page.addInitScript(() => {
+    const parse = JSON.parse;
+    JSON.parse = (text) =>
+      parse(text, (key, value) => {
+        if (key === "capabilities") return { ...value, paceByHostLoad: false, quotas: false };
+        return key === "hosts" && Array.isArray(value) ? [...value, { ...value[0], name: "spare" }] : value;
+      });
+  });
+  await page.reload();
+  await page.getByText("Changes apply to all hosts.").waitFor();
+  expect(await page.getByText(/Pace new turns|Add limit/).count()).toBe(0);
+
+  await page.getByLabel("Host to change").selectOption("spare");
+  await page.getByLabel("Turns at once").fill("2");
+  await button(page, "Save").click();
+  await stored(server).toMatchObject({ maxRunningTurns: 8, hosts: { spare: { maxRunningTurns: 2 } } });
+  await button(page, "Use the limit for all hosts").click();
+  await stored(server).toHaveProperty("hosts", { spare: {} });
+});
+
 test.for([
   { theme: "light", width: 1280 },
   { theme: "dark", width: 375 },
