@@ -161,10 +161,9 @@ test("the log is lines of JSON with no secret in them", async ({ box }) => {
   const stop = await serve(box, {});
   const threadId = 'x"\u202e';
   await box.api("PATCH", "/v1/settings", { paused: true, providers: { p: { upstream: "http://127.0.0.1/SECRET" } } });
-  await box.api("POST", "/v1/turns", { id: "a", threadId, label: "SECRET", payload: "SECRET", leaseMs: 2000 });
+  await box.api("POST", "/v1/turns", { id: "a", threadId, label: "SECRET", payload: "SECRET" });
   await box.api("POST", "/v1/turns/a/start-now", {});
   await box.api("POST", "/v1/turns/a/force-stop", {});
-  await until(async () => (await box.api("GET", "/v1/turns/a")).state === "ended");
   const { stderr } = await stop();
   const entries = stderr
     .trimEnd()
@@ -175,7 +174,6 @@ test("the log is lines of JSON with no secret in them", async ({ box }) => {
     { event: "settings.changed", changes: { paused: true, providers: "changed" } },
     { event: "turn.start_now", id: "a", threadId },
     { event: "turn.force_stop" },
-    { event: "turn.lost" },
     { event: "server.stopped" },
   ]);
   for (const hidden of ["SECRET", "\u202e", box.read("data/operator.token").trim()])

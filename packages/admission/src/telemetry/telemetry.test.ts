@@ -1,0 +1,33 @@
+import type { LogEntry } from "@turngate/contracts";
+import { expect, it } from "vitest";
+import { openService } from "../testing/harness.ts";
+
+async function logged() {
+  const entries: LogEntry[] = [];
+  const service = await openService({ log: (entry) => entries.push(entry) });
+  entries.length = 0;
+  return { service, entries };
+}
+
+it("logs an outage once, and nothing that it failed to commit", async () => {
+  const { service, entries } = await logged();
+  service.store.fault = "before";
+  for (const id of ["a", "b"]) {
+    await expect(service.submit(id, { startNow: true })).rejects.toMatchObject({ code: "storage_failed" });
+    await service.advance(1000);
+  }
+  service.store.fault = undefined;
+  await service.submit("c");
+  expect(entries.map(({ event }) => event)).toEqual(["storage.failed", "storage.recovered"]);
+});
+
+it("logs a change of pressure and a lost turn", async () => {
+  const { service, entries } = await logged();
+  await service.submit("a", { leaseMs: 5000 });
+  service.writeSensors({ ioFull: 50 });
+  await service.advance(7000);
+  expect(entries).toMatchObject([
+    { event: "pressure.changed", from: "calm", to: "severe" },
+    { event: "turn.lost", id: "a" },
+  ]);
+});
