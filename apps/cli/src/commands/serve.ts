@@ -10,6 +10,7 @@ import { hostControls, quotaControls } from "../controls.ts";
 import { logLine } from "../log-line.ts";
 import { writeAside } from "../output.ts";
 import { parseInteger } from "../quantities.ts";
+import { withSmallHeap } from "../small-heap.ts";
 import { plain } from "../text.ts";
 
 const FLAGS = {
@@ -99,7 +100,7 @@ Settings are stored. --config is applied over the stored ones, and the other fla
       cgroup: directoryOf(flags.cgroup, "--cgroup"),
     };
     const config = flags.config === undefined ? undefined : await readConfigFile(flags.config);
-    const { startServer } = await import("@turngate/server");
+    const { startServer } = await withSmallHeap(() => import("@turngate/server"));
     const stopped = stopRequest();
     const server = await startServer({ ...options, settings: { ...config?.patch, ...fromFlags } }).catch((error) => {
       throw withPlace(error, config);
