@@ -55,7 +55,7 @@ function sendToBack(state: State, worker: string, name: string): void {
 }
 
 /** Also call when a suspended turn's waits have changed: with none left, it is in line to resume. */
-export function suspend(state: State, turn: LiveTurn): void {
+function suspend(state: State, turn: LiveTurn): void {
   update(state, turn, (progress) => {
     progress.state = "suspended";
   });
