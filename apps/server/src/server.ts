@@ -1,17 +1,17 @@
-import { Admission, layer } from "@turngate/admission";
+import type { AdmissionOptions } from "@turngate/admission";
 import { type LogEntry, messageOf, type SettingsPatch, TurngateError } from "@turngate/contracts";
 import { invalid, show } from "@turngate/contracts/schemas";
 import * as Cause from "effect/Cause";
-import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
-import * as Layer from "effect/Layer";
 import * as Scope from "effect/Scope";
 import { announce } from "./announce.ts";
 import { apiEndpoints } from "./api.ts";
 import { makeApp } from "./app.ts";
+import { type Backend, openAlone } from "./backend.ts";
 import { pageEndpoints } from "./dashboard/page.ts";
 import { makeSignIn } from "./dashboard/sign-in.ts";
+import type { FleetOptions } from "./fleet/member.ts";
 import { type GatewayOptions, makeGateway } from "./gateway/gateway.ts";
 import { cacheSettings } from "./gateway/settings-cache.ts";
 import { listen } from "./listen.ts";
@@ -38,6 +38,8 @@ export interface ServerOptions {
   durability?: "full" | "process";
   procfs?: string;
   cgroup?: string;
+  /** Keeps the queue in PostgreSQL, shared with other servers, and not in `dataDir`. */
+  fleet?: FleetOptions;
   gateway?: GatewayOptions;
   /** Default: silence. */
   log?: (entry: LogEntry) => void;
@@ -58,6 +60,19 @@ const DEFAULT_ADDRESS = "127.0.0.1";
 
 const health: Endpoint = { method: "GET", path: "/healthz", access: "anyone", handle: () => json(200, { ok: true }) };
 
+/** The PostgreSQL driver is loaded only for a fleet. */
+function openBackend(
+  fleet: FleetOptions | undefined,
+  options: AdmissionOptions,
+  log: ServerLog,
+): Effect.Effect<Backend, TurngateError, Scope.Scope> {
+  if (fleet === undefined) return openAlone(options);
+  return Effect.flatMap(
+    Effect.promise(() => import("./fleet/member.ts")),
+    ({ joinFleet }) => joinFleet(fleet, options, log),
+  );
+}
+
 function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close">, TurngateError, Scope.Scope> {
   return Effect.gen(function* () {
     const {
@@ -66,6 +81,7 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
       allowedHosts = [],
       gateway: tuning,
       webDir,
+      fleet,
       ...gate
     } = options;
     if (!Number.isInteger(port) || port < 0 || port > 65_535) {
@@ -85,19 +101,16 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
     );
     const { meterProvider, endpoint: metrics } = makePrometheus();
 
-    // The lock comes first: nothing else in the directory may be touched without it.
-    const admission = Context.get(
-      yield* Layer.build(layer({ ...gate, meterProvider, log: log.take, startPumping: false })),
-      Admission,
-    );
-    const { roleOf, operatorToken } = yield* loadTokens(gate.dataDir);
+    const backend = yield* openBackend(fleet, { ...gate, meterProvider, log: log.take }, log);
+    const { roleOf, operatorToken } = backend.tokens;
     const signIn = makeSignIn(operatorToken);
     const page = yield* Effect.tryPromise({ try: () => pageEndpoints(webDir), catch: asTurngateError });
-    const settings = cacheSettings(admission.transport);
-    const gateway = makeGateway({ ...tuning, settings, checkSite, roleOf, onRateLimit: admission.noteRateLimit });
+    const settings = cacheSettings(backend.transport, backend.settingsMaxAgeMs);
+    const gateway = makeGateway({ ...tuning, settings, checkSite, roleOf, onRateLimit: backend.noteRateLimit });
     const mcp = mcpEndpoint(settings.transport);
     const endpoints = [
       ...apiEndpoints(settings.transport),
+      ...backend.endpoints,
       mcp,
       openApiEndpoint(),
       metrics,
@@ -106,13 +119,13 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
       ...page,
     ];
     const url = yield* listen(makeApp({ endpoints, checkSite, roleOf }), address, port, gateway.take);
-    yield* announce(gate.dataDir, url);
     // Added late so that it runs early, while the connections of open waits can still carry their answer.
-    yield* Effect.addFinalizer(() => admission.shutdown);
+    yield* Effect.addFinalizer(() => backend.shutdown);
     // Earlier still: callers that lent their slots can be resumed only while the service takes commands.
     yield* Effect.addFinalizer(() => Effect.promise(() => mcp.close()));
     yield* Effect.addFinalizer(() => Effect.promise(() => gateway.close()));
-    yield* admission.start;
+    yield* backend.start(url);
+    yield* announce(gate.dataDir, url);
     log.started(url);
     return { url, signInLink: () => signIn.linkTo(url) };
   });

@@ -10,9 +10,10 @@ export type Role = "operator" | "client";
 /** Whose token an `Authorization` header carries, if anyone's. */
 export type RoleOf = (authorization: string | undefined) => Role | undefined;
 
-interface Tokens {
+export interface Tokens {
   roleOf: RoleOf;
   operatorToken: string;
+  clientToken: string;
 }
 
 const TOKEN = /^[!-~]{16,512}$/;
@@ -55,11 +56,25 @@ export function loadTokens(dataDir: string): Effect.Effect<Tokens, TurngateError
         if (matches(given, client)) return "client";
         return matches(given, operator) ? "operator" : undefined;
       };
-      return { roleOf, operatorToken: operator.toString() };
+      return { roleOf, operatorToken: operator.toString(), clientToken: client.toString() };
     },
-    catch: (cause) =>
-      cause instanceof TurngateError
-        ? cause
-        : new TurngateError("storage_failed", `Cannot keep tokens in ${dataDir}: ${messageOf(cause)}`, { cause }),
+    catch: (cause) => unkept(dataDir, cause),
   });
+}
+
+/** Puts a fleet's tokens in place of this directory's own. */
+export function replaceTokens(dataDir: string, tokens: Record<Role, string>): Effect.Effect<Tokens, TurngateError> {
+  const write = (role: Role): Promise<void> => writePrivateFile(join(dataDir, `${role}.token`), tokens[role]);
+  return Effect.andThen(
+    Effect.tryPromise({
+      try: () => Promise.all([write("operator"), write("client")]),
+      catch: (cause) => unkept(dataDir, cause),
+    }),
+    loadTokens(dataDir),
+  );
+}
+
+function unkept(dataDir: string, cause: unknown): TurngateError {
+  if (cause instanceof TurngateError) return cause;
+  return new TurngateError("storage_failed", `Cannot keep tokens in ${dataDir}: ${messageOf(cause)}`, { cause });
 }

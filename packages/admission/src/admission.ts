@@ -1,4 +1,4 @@
-import type { SettingsPatch, Transport, TurngateError } from "@turngate/contracts";
+import type { HostOrders, HostReport, Origin, SettingsPatch, Transport, TurngateError } from "@turngate/contracts";
 import { Store, sqliteLayer } from "@turngate/store";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
@@ -16,6 +16,10 @@ import { transportOf } from "./transport.ts";
 
 export interface AdmissionService {
   readonly transport: Transport;
+  /** For calls that another server of the fleet passes on. */
+  transportFor(origin: Origin): Transport;
+  /** Takes another host's sample, and tells it which of its processes to measure and to kill. */
+  report(report: HostReport): Promise<HostOrders>;
   /** Turns the pump on. Only needed with `startPumping: false`. */
   readonly start: Effect.Effect<void>;
   /** Stops all starts at once, answers the calls already made, fails open waits and ends streams. */
@@ -96,6 +100,11 @@ function make(options: ServiceOptions): Effect.Effect<AdmissionService, Turngate
     if (options.startPumping !== false) yield* start;
     return {
       transport,
+      transportFor: (origin) => transportOf(core, origin),
+      report: (report) =>
+        new Promise((resolve, reject) =>
+          core.inbox.offer({ apply: (batch) => core.peers.apply(report, batch), resolve, reject }),
+        ),
       start,
       shutdown,
       pumpPasses: () => loop.scheduler.passes,

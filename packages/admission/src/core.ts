@@ -8,6 +8,7 @@ import { History } from "./history.ts";
 import { Inbox } from "./inbox.ts";
 import { Leases } from "./leases.ts";
 import type { MachineService } from "./machine.ts";
+import { Peers } from "./peers.ts";
 import type { TelemetryOptions } from "./telemetry/sinks.ts";
 import { Telemetry } from "./telemetry/telemetry.ts";
 import { Waits } from "./waits.ts";
@@ -25,6 +26,7 @@ export class Core {
   readonly workers = new Workers(this.inbox);
   /** Opened when a measured turn ends while another waits for memory. */
   readonly memoryFreed: Effect.Latch = Effect.unsafeMakeLatch();
+  readonly peers = new Peers();
   readonly events: Events;
   readonly leases: Leases;
   readonly waits: Waits;
@@ -44,10 +46,18 @@ export class Core {
     this.machine = machine;
     this.embeddedIn = embeddedIn;
     this.events = new Events(offer);
-    this.leases = new Leases({ offer, isAlive: (_turn, process) => this.isAlive(process) });
+    this.leases = new Leases({
+      offer,
+      isAlive: async (turn, process, nowMs) =>
+        this.isLocal(turn) ? this.isAlive(process) : this.peers.isAlive(turn, process, nowMs),
+    });
     this.waits = new Waits(this.leases);
     this.telemetry = new Telemetry(telemetry, offer);
     this.history = new History(store);
+  }
+
+  isLocal({ progress }: LiveTurn): boolean {
+    return !this.machine.isInFleet || progress.host === this.machine.name;
   }
 
   /** A process table that cannot be read is no proof of death. */
@@ -55,8 +65,9 @@ export class Core {
     return this.machine.processes.isAlive(process).catch(() => true);
   }
 
-  /** If this fails the turn stays started and marked, and the operator can ask again. */
-  kill({ progress: { process } }: LiveTurn): void {
-    if (process !== undefined) this.machine.processes.killTree(process).catch(() => 0);
+  /** If this fails the turn stays started and marked, and the operator can ask again. Another host kills its own. */
+  kill(turn: LiveTurn): void {
+    const { process } = turn.progress;
+    if (process !== undefined && this.isLocal(turn)) this.machine.processes.killTree(process).catch(() => 0);
   }
 }

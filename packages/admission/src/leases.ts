@@ -18,7 +18,7 @@ interface Lease {
 
 export interface LeaseSupport {
   /** Must resolve to `true` when it cannot tell. */
-  isAlive(turn: LiveTurn, process: ProcessIdentity): Promise<boolean>;
+  isAlive(turn: LiveTurn, process: ProcessIdentity, nowMs: number): Promise<boolean>;
   offer(command: Command): void;
 }
 
@@ -101,7 +101,7 @@ export class Leases {
   private lapse(scheduler: Scheduler, turn: LiveTurn, lease: Lease, nowMs: number): void {
     if (turn.isStarted && lease.toldAttempt === turn.progress.attempt) {
       if (turn.progress.process === undefined) scheduler.lose(turn);
-      else this.loseUnlessAlive(turn, turn.progress.process, lease);
+      else this.loseUnlessAlive(turn, turn.progress.process, lease, nowMs);
       return;
     }
     if (turn.isStarted) scheduler.undoStart(turn);
@@ -112,9 +112,9 @@ export class Leases {
     else this.checks.set(lease, lostAtMs);
   }
 
-  private loseUnlessAlive(turn: LiveTurn, process: ProcessIdentity, lease: Lease): void {
+  private loseUnlessAlive(turn: LiveTurn, process: ProcessIdentity, lease: Lease, nowMs: number): void {
     const { seenAtMs } = lease;
-    void this.support.isAlive(turn, process).then((isAlive) =>
+    void this.support.isAlive(turn, process, nowMs).then((isAlive) =>
       this.support.offer({
         apply: ({ scheduler, time }) => {
           const current = scheduler.turns.get(lease.id);

@@ -46,7 +46,7 @@ export class Loop {
   constructor(core: Core, stored: StoredState) {
     this.core = core;
     this.clock = new ServiceClock(core.machine.clock, entryOf<Time>(stored, CLOCK_ENTRY));
-    this.surroundings = surroundingsOf(core.machine.name);
+    this.surroundings = surroundingsOf(core.machine.name, core.machine.isInFleet);
     this.scheduler = this.build(stored, true);
   }
 
@@ -75,6 +75,7 @@ export class Loop {
     this.core.overrides = overrides;
     this.core.leases.recover(scheduler, this.time.nowMs, isRestart);
     this.core.workers.recover(scheduler, entryOf(stored, UNREPORTED_ENTRY), this.time.nowMs);
+    this.core.peers.recover(this.time.nowMs);
     return scheduler;
   }
 

@@ -9,21 +9,34 @@ import { asTurngateError } from "./command.ts";
 
 export interface MachineService {
   name: string;
+  /** Whether other machines share its queue. */
+  isInFleet: boolean;
   clock: Clock;
   sensors: Sensors;
   processes: Processes;
 }
 
+export interface MachineOptions extends SensorOptions {
+  hostName?: string;
+  isInFleet?: boolean;
+}
+
 /** The machine that the service runs on. */
 export class Machine extends Context.Tag("turngate/Machine")<Machine, MachineService>() {}
 
-export function machineLayer(options: SensorOptions, clock: Clock = systemClock): Layer.Layer<Machine, TurngateError> {
+export function machineLayer(options: MachineOptions, clock: Clock = systemClock): Layer.Layer<Machine, TurngateError> {
   const sensors = Effect.acquireRelease(
     Effect.tryPromise({ try: () => openSensors(options), catch: asTurngateError }),
     (opened) => Effect.promise(() => opened.close()),
   );
   return Layer.scoped(
     Machine,
-    Effect.map(sensors, (opened) => ({ name: hostname(), clock, sensors: opened, processes })),
+    Effect.map(sensors, (opened) => ({
+      name: options.hostName ?? hostname(),
+      isInFleet: options.isInFleet ?? false,
+      clock,
+      sensors: opened,
+      processes,
+    })),
   );
 }

@@ -24,6 +24,8 @@ interface Plan<Out> extends Command {
 }
 
 export interface Call extends CallOptions {
+  /** The host of a fleet whose server took the call, if it is not this one. */
+  origin?: string;
   /** The process that a `renew` names, found before the call joined the queue. */
   process?: ProcessIdentity | null;
 }
@@ -106,7 +108,14 @@ const submit: Planner<"submit"> = (input, core, call) => {
       else if (spec.parentId !== undefined) batch.require(spec.parentId, "parentId");
       const record =
         known ??
-        scheduler.submit({ id, spec, payloadJson, embeddedIn: core.embeddedIn, traceparent: call.traceparent });
+        scheduler.submit({
+          id,
+          spec,
+          payloadJson,
+          embeddedIn: core.embeddedIn,
+          origin: call.origin,
+          traceparent: call.traceparent,
+        });
       batch.note(record);
       const live = batch.live(record);
       if (live !== undefined) core.leases.touch(scheduler, live, batch.time.nowMs);

@@ -1,32 +1,39 @@
-import type { HostSample } from "@turngate/contracts";
+import type { HostOrders, HostReport } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import type { Command } from "./command.ts";
 import type { Core } from "./core.ts";
 import type { Loop } from "./loop.ts";
+import type { MachineService } from "./machine.ts";
 
 const SAMPLE_INTERVAL_MS = 1000;
 /** Memory that an ended turn has freed is sampled this soon, rather than left idle for the rest of the second. */
 const HURRIED_INTERVAL_MS = 50;
 
-async function sampleWithTrees({ machine }: Core, loop: Loop): Promise<HostSample> {
-  const registered = loop.scheduler.processesOn(machine.name);
-  if (registered.length === 0) return machine.sensors.sample();
+/** Reads the sensors and measures these processes. A process is `gone` only if the table could be read. */
+export async function sampleHost(
+  machine: MachineService,
+  measure: HostOrders["measure"],
+): Promise<Pick<HostReport, "sample" | "gone">> {
+  if (measure.length === 0) return { sample: await machine.sensors.sample(), gone: [] };
   // Trees first: what they gain before the host is read then counts twice, rather than not at all.
-  const sizes = await machine.processes.measureTrees(registered.map(([, process]) => process)).catch(() => []);
-  const trees = registered.flatMap(([id], index): [string, number][] => {
+  const sizes = await machine.processes.measureTrees(measure.map(([, process]) => process)).catch(() => []);
+  const trees = measure.flatMap(([id], index): [string, number][] => {
     const bytes = sizes[index] ?? null;
     return bytes === null ? [] : [[id, bytes]];
   });
-  return { ...(await machine.sensors.sample()), trees };
+  const gone = measure.flatMap(([, process], index) => (sizes[index] === null ? [process] : []));
+  return { sample: { ...(await machine.sensors.sample()), trees }, gone };
 }
 
 /** Reads the sensors, off the decision path, and gives the command that tells the scheduler. */
 export function takeSample(core: Core, loop: Loop): Effect.Effect<Command> {
   return Effect.map(
-    Effect.promise(() => sampleWithTrees(core, loop)),
-    (sample) => ({
-      apply({ scheduler }): undefined {
+    Effect.promise(() => sampleHost(core.machine, loop.scheduler.processesOn(core.machine.name))),
+    ({ sample }) => ({
+      apply(batch): undefined {
+        const { scheduler } = batch;
         scheduler.observe(core.machine.name, sample);
+        core.peers.forgetSilent(batch);
         const deadlocked = scheduler.isPumping ? scheduler.deadlockedRequest() : undefined;
         if (deadlocked !== undefined) scheduler.cancel(deadlocked);
         loop.isSampled = true;

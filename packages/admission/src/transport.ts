@@ -1,4 +1,4 @@
-import type { CallOptions, Input, OperationName, Output, StreamName, Transport } from "@turngate/contracts";
+import type { CallOptions, Input, OperationName, Origin, Output, StreamName, Transport } from "@turngate/contracts";
 import { decodeInput } from "@turngate/contracts/schemas";
 import { asTurngateError, type Command, shuttingDown } from "./command.ts";
 import type { Core } from "./core.ts";
@@ -18,7 +18,7 @@ function abandonOnAbort(core: Core, wait: Wait, signal: AbortSignal, reject: (re
 }
 
 /** Validates calls and hands them to the loop, with no fiber for each: this is the path that every turn takes. */
-export function transportOf(core: Core): Transport {
+export function transportOf(core: Core, origin?: Origin): Transport {
   const report = reporterOf(core);
 
   function send<Name extends OperationName>(name: Name, input: Input<Name>, call: Call): Promise<Output<Name>> {
@@ -54,6 +54,8 @@ export function transportOf(core: Core): Transport {
     call<Name extends OperationName>(name: Name, raw: Input<Name>, options: CallOptions = {}): Promise<Output<Name>> {
       try {
         const input = decodeInput(name, raw);
+        if (origin !== undefined)
+          return send(name, input, { ...options, origin: origin.host, process: origin.process });
         const pid = name === "renew" ? (input as Input<"renew">).pid : undefined;
         if (pid === undefined) return send(name, input, options);
         return core.machine.processes.identify(pid).then(
@@ -66,12 +68,15 @@ export function transportOf(core: Core): Transport {
     },
 
     // Not a generator, whose `return` would queue behind a read that may never end.
-    stream: (name, raw, signal) => ({ [Symbol.asyncIterator]: () => openStream(core, name, raw, signal) }),
+    stream: (name, raw, signal) => ({
+      [Symbol.asyncIterator]: () => openStream(core, origin?.host ?? core.machine.name, name, raw, signal),
+    }),
   };
 }
 
 function openStream<Name extends StreamName>(
   core: Core,
+  host: string,
   name: Name,
   raw: Input<Name>,
   signal: AbortSignal | undefined,
@@ -81,7 +86,7 @@ function openStream<Name extends StreamName>(
     if (core.inbox.isClosed) throw shuttingDown();
     const feed =
       name === "attach"
-        ? core.workers.open(input as Input<"attach">, core.machine.name, signal)
+        ? core.workers.open(input as Input<"attach">, host, signal)
         : core.events.open(input as Input<"events">, signal);
     return feed as AsyncIterator<Output<Name>>;
   } catch (error) {

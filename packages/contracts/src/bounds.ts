@@ -14,6 +14,7 @@ export const BOUNDS = {
   stillRunning: 10_000,
   /** Live requests and blocking children of one turn, which `maxWaiting` does not count. */
   childrenPerTurn: 10_000,
+  hosts: 1000,
   maxRunningTurns: 1024,
   maxWaiting: 1_000_000,
   /** Entries in each of the settings' `providers`, `models`, `pools` and `hosts`. */

@@ -28,3 +28,25 @@ export interface ProcessIdentity {
   pid: number;
   startTime: string;
 }
+
+/** What a server of a fleet tells the one that schedules, once a second. */
+export interface HostReport {
+  host: string;
+  sample: HostSample;
+  /** How old the sample is. An age needs no agreement between clocks. */
+  ageMs: number;
+  /** Of the processes that it was asked to measure, those that have ended. */
+  gone: ProcessIdentity[];
+}
+
+/** The answer to a report. Each host measures and stops its own processes. */
+export interface HostOrders {
+  measure: [turnId: string, process: ProcessIdentity][];
+  kill: ProcessIdentity[];
+}
+
+/** The server of a fleet that took a call. It has found the process that a `renew` names by itself. */
+export interface Origin {
+  host: string;
+  process?: ProcessIdentity | null;
+}

@@ -26,6 +26,10 @@ export interface MemoryStatus {
 
 export interface HostStatus {
   name: string;
+  /** A host of a fleet that has stopped reporting. It gets no new turns. */
+  silent: boolean;
+  /** Whether this host's server is the one that schedules. */
+  leader: boolean;
   /** Turns that count against `maxRunningTurns` here. */
   running: number;
   maxRunningTurns: number | null;

@@ -1,7 +1,9 @@
 export type * from "./batch-types.ts";
+export { readEvents, readReply } from "./decode.ts";
 export { createLocator, defaultDataDir } from "./discovery.ts";
 export { createGate } from "./gate.ts";
 export { createHttpTransport } from "./http-transport.ts";
+export { isOutage } from "./link.ts";
 export { checkOptions } from "./options.ts";
 export { connectGate, createRemoteGate } from "./remote.ts";
 export { isRetryOf } from "./retry.ts";

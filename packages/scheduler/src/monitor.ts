@@ -39,6 +39,7 @@ export class Monitor {
   cpuBusy = false;
   memory: HostSample["memory"] = null;
   sampledAtMs = 0;
+  reportedAtMs = -Infinity;
   /** The process trees of started turns, by turn id. */
   readonly trees = new Map<string, { bytes: number; peakBytes: number }>();
   private memoryMisses = 0;
@@ -62,6 +63,7 @@ export class Monitor {
       signal.misses = value === null ? signal.misses + 1 : 0;
       if (value !== null || signal.misses >= MISSES_TO_UNKNOWN) signal.value = value;
     }
+    this.reportedAtMs = nowMs;
     this.memoryMisses = sample.memory === null ? this.memoryMisses + 1 : 0;
     if (sample.memory !== null || this.memoryMisses >= MISSES_TO_UNKNOWN) this.memory = sample.memory;
     if (sample.memory !== null) this.sampledAtMs = nowMs;

@@ -24,5 +24,6 @@ export function placementsOf(state: State, turn: LiveTurn): Placement[] {
 export function placementKey(turn: LiveTurn): string {
   const { worker, host } = turn.spec;
   const where = worker === undefined ? (turn.progress.host ?? "") : `${host ?? ""}\t${worker}`;
+  if (turn.progress.startNow) return `now\t${where}`;
   return turn.isBlockingChild ? `child\t${where}` : `turn\t${where}`;
 }

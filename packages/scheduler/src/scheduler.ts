@@ -34,6 +34,7 @@ import { isQueueFull, type Submission, submit } from "./commands/submit.ts";
 import { type Acknowledgement, acknowledge, attach, detach, drain, lose } from "./commands/workers.ts";
 import { deadlockedRequest } from "./deadlock.ts";
 import { refreshPromises } from "./forecast.ts";
+import { forgetHost, observe } from "./hosts.ts";
 import { reconsider } from "./indexes.ts";
 import { Journal } from "./journal.ts";
 import { end, undoStart } from "./lifecycle.ts";
@@ -44,7 +45,7 @@ import { pump } from "./pump.ts";
 import { forgetWhenAtRest, reconfigureQuota } from "./quotas.ts";
 import { type Depth, depthsOf } from "./reading/depth.ts";
 import { turnsWithNewReason } from "./reading/explain.ts";
-import { cooldownsOf, hostStatus, quotaStatuses, statusOf } from "./reading/status.ts";
+import { cooldownsOf, hostStatuses, quotaStatuses, statusOf } from "./reading/status.ts";
 import { viewOf } from "./reading/view.ts";
 import { State, type Surroundings, type Time, type WorkerInstance } from "./state.ts";
 
@@ -63,8 +64,8 @@ export interface Step {
   changed: ReadonlySet<LiveTurn>;
 }
 
-export function surroundingsOf(localHost: string): Surroundings {
-  return { localHost, monitors: new Map(), workers: new Map() };
+export function surroundingsOf(localHost: string, isFleet = false): Surroundings {
+  return { localHost, isFleet, monitors: new Map(), workers: new Map() };
 }
 
 /**
@@ -263,18 +264,17 @@ export class Scheduler {
     }
   }
 
-  observe(hostName: string, sample: HostSample): void {
-    const { state } = this;
-    const host = state.host(hostName);
-    const { pressure, cpuBusy } = host.monitor;
-    host.monitor.observe(sample, host.settings.pacing, state.time.nowMs);
-    for (const [id, bytes] of sample.trees ?? []) {
-      if (state.turns.get(id)?.host !== host || state.turns.get(id)?.progress.process === undefined) continue;
-      host.monitor.trees.set(id, { bytes, peakBytes: Math.max(bytes, host.monitor.trees.get(id)?.peakBytes ?? 0) });
-    }
-    refreshPromises(state, host);
-    const levelsChanged = pressure !== host.monitor.pressure || cpuBusy !== host.monitor.cpuBusy;
-    if (host.settings.paceByHostLoad && (levelsChanged || host.record.tooLarge !== undefined)) this.hasCause = true;
+  observe(hostName: string, sample: HostSample, ageMs = 0): void {
+    if (observe(this.state, this.state.host(hostName), sample, ageMs)) this.hasCause = true;
+  }
+
+  otherHosts(): string[] {
+    return [...this.state.hosts.keys()].filter((name) => name !== this.state.surroundings.localHost);
+  }
+
+  /** Returns whether the host could be forgotten. */
+  forgetHost(hostName: string): boolean {
+    return forgetHost(this.state, this.state.host(hostName));
   }
 
   /** What the next sample of this host should measure. */
@@ -316,7 +316,7 @@ export class Scheduler {
   }
 
   hostStatuses(): HostStatus[] {
-    return Array.from(this.state.hosts.values(), hostStatus);
+    return hostStatuses(this.state);
   }
 
   quotaStatuses(): QuotaStatus[] {

@@ -28,6 +28,8 @@ export interface WorkerInstance {
 /** What the scheduler knows that is not stored. It outlives a rebuild from the store. */
 export interface Surroundings {
   localHost: string;
+  /** Whether there may be hosts other than this one. */
+  isFleet: boolean;
   monitors: Map<string, Monitor>;
   /** Attached instances, by worker and then by instance. */
   workers: Map<string, Map<string, WorkerInstance>>;
@@ -85,17 +87,18 @@ export class State {
     this.settings = settings;
     this.surroundings = surroundings;
     this.time = time;
-    this.host(surroundings.localHost);
+    for (const name of [surroundings.localHost, ...surroundings.monitors.keys()]) this.host(name);
   }
 
   /** A lone host answers to any stored name, since machines and containers get renamed. */
-  host(_name: string | undefined): Host {
-    const name = this.surroundings.localHost;
+  host(wanted: string | undefined): Host {
+    const { isFleet, localHost } = this.surroundings;
+    const name = isFleet && wanted ? wanted : localHost;
     let host = this.hosts.get(name);
     if (host === undefined) {
       const monitor = this.surroundings.monitors.get(name) ?? new Monitor();
       this.surroundings.monitors.set(name, monitor);
-      host = new Host(name, HOST_ENTRY, monitor, settingsOfHost(this.settings, name));
+      host = new Host(name, isFleet ? HOST_ENTRY + name : HOST_ENTRY, monitor, settingsOfHost(this.settings, name));
       this.hosts.set(name, host);
     }
     return host;

@@ -7,6 +7,7 @@ import { memory } from "./limits/memory.ts";
 import { pacing } from "./limits/pacing.ts";
 import { isPaused, PAUSED } from "./limits/pause.ts";
 import { requestRate, tokenRate } from "./limits/rates.ts";
+import { silence } from "./limits/silence.ts";
 import type { Waitlist } from "./line.ts";
 import type { LiveTurn } from "./live-turn.ts";
 import { type Placement, placementsOf } from "./placement.ts";
@@ -15,7 +16,7 @@ import type { State } from "./state.ts";
 
 // In the order in which their reasons are reported.
 const QUOTA_LIMITS: readonly QuotaLimit[] = [cooldown, concurrency, requestRate, tokenRate];
-const HOST_LIMITS: readonly HostLimit[] = [capacity, pacing, memory];
+const HOST_LIMITS: readonly HostLimit[] = [silence, capacity, pacing, memory];
 /** A resuming turn was charged when it started, and needs only its slots back. */
 const RESUME_LIMITS: readonly QuotaLimit[] = [concurrency];
 
@@ -48,7 +49,8 @@ export function quotaRefusal(
 }
 
 function hostShortage(state: State, host: Host, turn: LiveTurn): Shortage | undefined {
-  if (turn.isRequest || turn.progress.startNow) return undefined;
+  if (turn.isRequest) return undefined;
+  if (turn.progress.startNow) return silence(state, host, turn);
   for (const limit of HOST_LIMITS) {
     const shortage = limit(state, host, turn);
     if (shortage !== undefined) return shortage;

@@ -1,2 +1,2 @@
-export { sqliteLayer } from "./sqlite/layer.ts";
+export { ownDataDirectory, sqliteLayer } from "./sqlite/layer.ts";
 export { type HistorySize, type PruneRequest, type RecordQuery, Store, type StoreService } from "./store.ts";

@@ -1,8 +1,16 @@
 import { readFileSync, statSync } from "node:fs";
+import { hostname } from "node:os";
 import { resolve } from "node:path";
-import { BOUNDS, type LogEntry, type Settings, type SettingsPatch, TurngateError } from "@turngate/contracts";
+import {
+  BOUNDS,
+  type LogEntry,
+  type Settings,
+  type SettingsPatch,
+  settingsOfHost,
+  TurngateError,
+} from "@turngate/contracts";
 import { defaultDataDir } from "@turngate/gate";
-import type { RunningServer } from "@turngate/server";
+import type { RunningServer, ServerOptions } from "@turngate/server";
 import { defineCommand, type FlagValues, UsageError } from "../arguments.ts";
 import { type ConfigFile, readConfigFile } from "../config/config-file.ts";
 import { withGate } from "../connection.ts";
@@ -23,6 +31,9 @@ const FLAGS = {
   "no-pace": { help: "Turn pacing off" },
   config: { value: "FILE", help: "Settings in JSON or YAML" },
   durability: { value: "full|process", help: "Survive a power cut (full, the default), or only a crash" },
+  store: { value: "URL", help: "Join a fleet on this PostgreSQL database (default: TURNGATE_STORE, or SQLite alone)" },
+  "host-name": { value: "NAME", help: "This host's name in the fleet (default: the machine's)" },
+  advertise: { value: "URL", help: "Where the fleet's other servers reach this one (default: where it listens)" },
   procfs: { value: "DIR", help: "Where the host's /proc is mounted" },
   cgroup: { value: "DIR", help: "The cgroup to watch (default: the server's own)" },
 } as const;
@@ -35,6 +46,26 @@ function patchOfFlags(flags: FlagValues<typeof FLAGS>): SettingsPatch {
   else if (cap !== undefined) patch.maxRunningTurns = parseInteger(cap, "--max-running", 1, BOUNDS.maxRunningTurns);
   if (flags.pace || flags["no-pace"]) patch.paceByHostLoad = flags.pace === true;
   return patch;
+}
+
+function fleetOf(flags: FlagValues<typeof FLAGS>): ServerOptions["fleet"] {
+  const store = flags.store ?? (process.env.TURNGATE_STORE || undefined);
+  if (store === undefined) {
+    if ((flags["host-name"] ?? flags.advertise) === undefined) return undefined;
+    throw new UsageError("--host-name and --advertise are for a fleet: add --store postgres://…");
+  }
+  if (flags.advertise === undefined && (flags.listen === "0.0.0.0" || flags.listen === "::")) {
+    throw new UsageError(
+      `With --listen ${flags.listen}, add --advertise URL so that the other servers can find this one.`,
+    );
+  }
+  return { store, hostName: flags["host-name"] ?? hostname(), advertise: flags.advertise };
+}
+
+/** In a fleet the flags are this host's own, and change no other's. */
+function patchOf(config: SettingsPatch = {}, fromFlags: SettingsPatch, hostName: string | undefined): SettingsPatch {
+  if (hostName === undefined || Object.keys(fromFlags).length === 0) return { ...config, ...fromFlags };
+  return { ...config, hosts: { ...config.hosts, [hostName]: { ...config.hosts?.[hostName], ...fromFlags } } };
 }
 
 function durabilityOf(text: string | undefined): "full" | "process" | undefined {
@@ -55,8 +86,9 @@ function withPlace(error: unknown, config: ConfigFile | undefined): unknown {
   return place === undefined ? error : new UsageError(`${place}: ${error.message}`);
 }
 
-function announce(server: RunningServer, dataDir: string, settings: Settings): void {
-  const controls = [...hostControls(settings), ...quotaControls(settings)].join(", ");
+function announce(server: RunningServer, dataDir: string, settings: Settings, hostName?: string): void {
+  const here = hostName === undefined ? settings : { ...settings, ...settingsOfHost(settings, hostName), hosts: {} };
+  const controls = [...hostControls(here), ...quotaControls(settings)].join(", ");
   const lines = [
     `turngate is listening on ${server.url}`,
     `Data directory: ${dataDir}`,
@@ -94,6 +126,7 @@ Settings are stored. --config is applied over the stored ones, and the other fla
       dataDir,
       port: flags.port === undefined ? undefined : parseInteger(flags.port, "--port", 0, 65_535),
       listen: flags.listen,
+      fleet: fleetOf(flags),
       allowedHosts: flags["allow-host"],
       durability: durabilityOf(flags.durability),
       procfs: directoryOf(flags.procfs, "--procfs"),
@@ -102,13 +135,16 @@ Settings are stored. --config is applied over the stored ones, and the other fla
     const config = flags.config === undefined ? undefined : await readConfigFile(flags.config);
     const { startServer } = await withSmallHeap(() => import("@turngate/server"));
     const stopped = stopRequest();
-    const server = await startServer({ ...options, settings: { ...config?.patch, ...fromFlags } }).catch((error) => {
-      throw withPlace(error, config);
-    });
+    const hostName = options.fleet?.hostName;
+    const server = await startServer({ ...options, settings: patchOf(config?.patch, fromFlags, hostName) }).catch(
+      (error) => {
+        throw withPlace(error, config);
+      },
+    );
     try {
       // A TURNGATE_TOKEN in the environment may be for some other server.
       const token = readFileSync(resolve(dataDir, "operator.token"), "utf8");
-      announce(server, dataDir, await withGate({ "data-dir": dataDir, token }, (gate) => gate.settings()));
+      announce(server, dataDir, await withGate({ "data-dir": dataDir, token }, (gate) => gate.settings()), hostName);
       await stopped;
     } finally {
       await server.close();

@@ -1,14 +1,15 @@
 import type { Settings, Transport } from "@turngate/contracts";
 
 export interface SettingsCache {
-  /** Every change of the settings must go through this transport, which is how the cache hears of it. */
+  /** A change of the settings on this server must go through this transport, which is how the cache hears of it. */
   transport: Transport;
   read(): Promise<Settings>;
 }
 
 /** Spares each call a round trip. A reader of the event stream would instead make every turn dearer. */
-export function cacheSettings(inner: Transport): SettingsCache {
+export function cacheSettings(inner: Transport, maxAgeMs: number): SettingsCache {
   let cached: Promise<Settings> | undefined;
+  let readAtMs = 0;
   const forget = (): void => {
     cached = undefined;
   };
@@ -22,7 +23,8 @@ export function cacheSettings(inner: Transport): SettingsCache {
       },
     },
     read(): Promise<Settings> {
-      if (cached === undefined) {
+      if (cached === undefined || performance.now() - readAtMs > maxAgeMs) {
+        readAtMs = performance.now();
         cached = inner.call("settings", {});
         cached.catch(forget);
       }

@@ -13,6 +13,8 @@ const Pressure = oneOf(...PRESSURES);
 const HostStatus = object<Types.HostStatus>(
   {
     name: Name,
+    silent: Flag,
+    leader: Flag,
     running: Count,
     maxRunningTurns: Schema.NullOr(Count),
     paceByHostLoad: Flag,

@@ -104,6 +104,10 @@ function checkHost(state: State, spec: StoredSpec, origin: string | undefined): 
     const message = `host: no host is named ${spec.host}; use one of ${[...state.hosts.keys()].join(", ")}, or leave it out`;
     throw new TurngateError("impossible", message, { field: "host" });
   }
+  if (spec.host !== undefined && spec.worker === undefined && state.host(spec.host) !== state.host(origin)) {
+    const message = `host: a ticket runs on the host whose server took it, ${state.host(origin).name}; call ${spec.host}'s server, or leave it out`;
+    throw new TurngateError("impossible", message, { field: "host" });
+  }
   if (spec.memoryBytes === undefined || spec.kind === "request") return;
   const floats = spec.worker !== undefined && spec.host === undefined;
   const hosts = floats ? [...state.hosts.values()] : [state.host(spec.host ?? origin)];

@@ -3,6 +3,7 @@ import { type Bucket, levelOf, type Rate } from "../bucket.ts";
 import { floorBytes } from "../forecast.ts";
 import type { Host } from "../host.ts";
 import { isCoolingDown } from "../limits/cooldown.ts";
+import { isSilent } from "../limits/silence.ts";
 import { modelKey, poolKey, providerKey, Quota } from "../quota.ts";
 import type { State } from "../state.ts";
 import { timestampOf } from "./timestamp.ts";
@@ -19,10 +20,24 @@ function heaviestOn({ started, monitor }: Host): HeavyTurn[] {
   return measured.sort((a, b) => b.bytes - a.bytes).slice(0, HEAVIEST_SHOWN);
 }
 
-export function hostStatus(host: Host): HostStatus {
-  const { pressure, cpuBusy, signals, memory } = host.monitor;
+const UNHEARD: Pick<HostStatus, "pressure" | "cpuBusy" | "signals"> & { memory: null } = {
+  pressure: "unknown",
+  cpuBusy: false,
+  signals: [],
+  memory: null,
+};
+
+export function hostStatuses(state: State): HostStatus[] {
+  return Array.from(state.hosts.values(), (host) => hostStatus(state, host)).sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+function hostStatus(state: State, host: Host): HostStatus {
+  const silent = isSilent(state, host);
+  const { pressure, cpuBusy, signals, memory } = silent ? UNHEARD : host.monitor;
   return {
     name: host.name,
+    silent,
+    leader: host.name === state.surroundings.localHost,
     running: host.slots,
     maxRunningTurns: host.settings.maxRunningTurns,
     paceByHostLoad: host.settings.paceByHostLoad,
@@ -91,7 +106,7 @@ export function cooldownsOf({ quotas, time }: State): Cooldowns {
 }
 
 export function statusOf(state: State): Status {
-  const hosts = Array.from(state.hosts.values(), hostStatus);
+  const hosts = hostStatuses(state);
   return {
     ...state.counts,
     paused: state.settings.paused,

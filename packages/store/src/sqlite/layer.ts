@@ -2,11 +2,20 @@ import { join, resolve } from "node:path";
 import { TurngateError } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import type * as Scope from "effect/Scope";
 import { Store, type StoreService } from "../store.ts";
 import { damaged, storageFailure } from "./failures.ts";
 import { ownDirectory, unusableDirectory } from "./ownership.ts";
 import { encodeChanges, type Reply, type Request } from "./protocol.ts";
 import { DatabaseThread } from "./thread.ts";
+
+/** Makes the directory if need be, and keeps every other process out of it until the scope closes. */
+export function ownDataDirectory(dataDir: string): Effect.Effect<void, TurngateError, Scope.Scope> {
+  return Effect.acquireRelease(
+    Effect.tryPromise({ try: () => ownDirectory(dataDir), catch: (error) => unusableDirectory(dataDir, error) }),
+    (release) => Effect.sync(release),
+  );
+}
 
 /** The store in `dataDir`, which this process owns, and stays alive for, until the layer's scope closes. */
 export function sqliteLayer(options: {
@@ -18,10 +27,7 @@ export function sqliteLayer(options: {
     Effect.gen(function* () {
       const dataDir = resolve(options.dataDir);
       const file = join(dataDir, "turngate.db");
-      yield* Effect.acquireRelease(
-        Effect.tryPromise({ try: () => ownDirectory(dataDir), catch: (error) => unusableDirectory(dataDir, error) }),
-        (release) => Effect.sync(release),
-      );
+      yield* ownDataDirectory(dataDir);
       const thread = yield* Effect.acquireRelease(
         Effect.sync(() => new DatabaseThread({ file, durability: options.durability ?? "full" })),
         (opened) => Effect.promise(() => opened.close()),

@@ -1,4 +1,5 @@
-import type { Changes, ErrorCode, TurnRecord } from "@turngate/contracts";
+import type { Changes, ErrorCode } from "@turngate/contracts";
+import { endOf, escapeLoneSurrogates } from "../rows.ts";
 import type { PruneRequest, RecordQuery } from "../store.ts";
 
 export interface DatabaseOptions {
@@ -35,14 +36,4 @@ export function encodeChanges({ added, updated, payloads, entries }: Changes): E
 
 function encodeRows(rows: unknown[]): string | null {
   return rows.length === 0 ? null : JSON.stringify(rows);
-}
-
-/** Null exactly while the turn is live: recovery and pruning both rely on it. */
-function endOf({ progress }: TurnRecord): number | null {
-  return progress.state === "ended" ? (progress.endedWallMs ?? progress.submittedWallMs) : null;
-}
-
-/** UTF-8 cannot hold half of a surrogate pair, but a JSON escape can. */
-function escapeLoneSurrogates(json: string): string {
-  return json.replace(/\p{Surrogate}/gu, (half) => `\\u${half.charCodeAt(0).toString(16)}`);
 }

@@ -1,27 +1,15 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import type { SqlError } from "@effect/sql/SqlError";
 import { TurngateError } from "@turngate/contracts";
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
+import { readMigrations } from "../migrations.ts";
 import { connect, type Run, type Sql, transaction } from "./connection.ts";
 import { codeOf, damaged, foreign, storageFailure } from "./failures.ts";
 
 /** "TGAT" in ASCII. */
 const APPLICATION_ID = 0x54474154;
 const SMALLEST_PAGE_BYTES = 512;
-
-/** The published package has migrations/ beside a flat dist/. */
-const MIGRATIONS = new URL(
-  import.meta.url.endsWith(".ts") ? "../../../../migrations/sqlite/" : "../migrations/sqlite/",
-  import.meta.url,
-);
-
-/** The schema version is the number of these files that have been applied. */
-function migrationFiles(): string[] {
-  return readdirSync(MIGRATIONS)
-    .filter((name) => /^\d{4}_.+\.sql$/.test(name))
-    .sort();
-}
 
 /** Refuses a foreign, newer or damaged file. It only reads: a writer would checkpoint the file on closing. */
 export function inspect(file: string): Effect.Effect<void, TurngateError> {
@@ -45,7 +33,7 @@ function check(file: string, run: Run): Effect.Effect<void, TurngateError | SqlE
     // A first start that was killed before its migration leaves this.
     if (application === 0 && version === 0 && objects.length === 0) return;
     if (application !== APPLICATION_ID) return yield* Effect.fail(foreign(file));
-    const known = migrationFiles().length;
+    const known = readMigrations("sqlite").length;
     if (version > known) {
       const cause = `${file} is from a newer turngate (schema version ${version}; this release reads up to ${known})`;
       const mend = "Upgrade turngate, or choose another data directory.";
@@ -73,11 +61,11 @@ function pragma<A>(run: Run, name: string): Sql<A> {
 /** Applies the missing migrations, all or none. In their files a statement ends with a semicolon at a line's end. */
 export function migrate(run: Run): Sql<void> {
   return Effect.gen(function* () {
-    const files = migrationFiles();
+    const files = readMigrations("sqlite");
     const missing = files.slice(yield* pragma<number>(run, "user_version"));
     if (missing.length === 0) return;
     const statements = missing
-      .flatMap((name) => readFileSync(new URL(name, MIGRATIONS), "utf8").split(/;\s*$/m))
+      .flatMap((migration) => migration.split(/;\s*$/m))
       .filter((statement) => statement.trim() !== "")
       .concat(`PRAGMA application_id = ${APPLICATION_ID}`, `PRAGMA user_version = ${files.length}`);
     yield* transaction(

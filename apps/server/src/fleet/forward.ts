@@ -1,0 +1,92 @@
+import * as http from "node:http";
+import * as https from "node:https";
+import type { MachineService } from "@turngate/admission";
+import {
+  BOUNDS,
+  type CallOptions,
+  type HostOrders,
+  type Input,
+  messageOf,
+  type OperationName,
+  type Origin,
+  type Output,
+  type StreamName,
+  TurngateError,
+} from "@turngate/contracts";
+import { decodeInput } from "@turngate/contracts/schemas";
+import { readEvents, readReply } from "@turngate/gate";
+import type { LeaderRoute } from "./route.ts";
+
+const REPLY_TIMEOUT_MS = 10_000;
+/** Longer than the longest wait, and than the gap between a stream's heartbeats. */
+const HELD_TIMEOUT_MS = BOUNDS.waitCallMs + REPLY_TIMEOUT_MS;
+
+/** A call that one server of a fleet passes to the leader. */
+export interface Forwarded {
+  name: OperationName | StreamName;
+  input: unknown;
+  origin: Origin;
+  options?: Omit<CallOptions, "signal">;
+}
+
+/** The route to a leader elsewhere. `close` cuts off every open exchange, as a frozen leader would never answer them. */
+export function forwardTo(url: string, token: string, machine: MachineService): LeaderRoute & { close(): void } {
+  const client = url.startsWith("https:") ? https : http;
+  const agent = new client.Agent({ keepAlive: true });
+  const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+
+  const post = (path: string, body: unknown, timeout: number, signal?: AbortSignal): Promise<http.IncomingMessage> =>
+    new Promise((resolve, reject) => {
+      const request = client.request(
+        `${url}/v1/fleet/${path}`,
+        { method: "POST", agent, headers, timeout, signal },
+        resolve,
+      );
+      request.on("timeout", () => request.destroy(new Error("no answer in time"))).on("error", reject);
+      request.end(JSON.stringify(body));
+    });
+
+  const explain = (cause: unknown): TurngateError =>
+    cause instanceof TurngateError
+      ? cause
+      : new TurngateError(
+          "storage_failed",
+          `The fleet's leader at ${url} cannot be reached (${messageOf(cause)}); check its --advertise address`,
+        );
+
+  async function exchange<Reply>(path: string, body: unknown, timeout: number, signal?: AbortSignal): Promise<Reply> {
+    try {
+      const reply = await post(path, body, timeout, signal);
+      return (await readReply(reply.statusCode ?? 0, reply)) as Reply;
+    } catch (cause) {
+      signal?.throwIfAborted();
+      throw explain(cause);
+    }
+  }
+
+  return {
+    close: () => agent.destroy(),
+    report: (report) => exchange<HostOrders>("report", report, REPLY_TIMEOUT_MS),
+    transport: {
+      async call<Name extends OperationName>(name: Name, raw: Input<Name>, { signal, ...options }: CallOptions = {}) {
+        const input = decodeInput(name, raw);
+        // A pid means something only on this machine.
+        const pid = name === "renew" ? (input as Input<"renew">).pid : undefined;
+        const process = pid === undefined ? undefined : await machine.processes.identify(pid);
+        const body: Forwarded = { name, input, origin: { host: machine.name, process }, options };
+        return exchange<Output<Name>>("call", body, name === "wait" ? HELD_TIMEOUT_MS : REPLY_TIMEOUT_MS, signal);
+      },
+
+      async *stream<Name extends StreamName>(name: Name, raw: Input<Name>, signal?: AbortSignal) {
+        const body: Forwarded = { name, input: decodeInput(name, raw), origin: { host: machine.name } };
+        try {
+          const reply = await post("stream", body, HELD_TIMEOUT_MS, signal);
+          if (reply.statusCode !== 200) await readReply(reply.statusCode ?? 0, reply);
+          yield* readEvents(reply) as AsyncIterable<Output<Name>>;
+        } catch (cause) {
+          if (!signal?.aborted) throw explain(cause);
+        }
+      },
+    },
+  };
+}

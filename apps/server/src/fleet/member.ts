@@ -1,0 +1,120 @@
+import { hostname } from "node:os";
+import {
+  type AdmissionOptions,
+  type AdmissionService,
+  asTurngateError,
+  Machine,
+  machineLayer,
+} from "@turngate/admission";
+import type { TurngateError } from "@turngate/contracts";
+import { decodeOrigin, invalid } from "@turngate/contracts/schemas";
+import { ownDataDirectory } from "@turngate/store";
+import { connectFleet } from "@turngate/store/postgres";
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import * as Fiber from "effect/Fiber";
+import * as Layer from "effect/Layer";
+import * as Schedule from "effect/Schedule";
+import type * as Scope from "effect/Scope";
+import type { Backend } from "../backend.ts";
+import type { ServerLog } from "../telemetry/log.ts";
+import { loadTokens, replaceTokens } from "../tokens.ts";
+import { takePart } from "./election.ts";
+import { fleetEndpoints } from "./endpoints.ts";
+import { relay } from "./relay.ts";
+import { startReporting } from "./reporter.ts";
+import { CurrentRoute } from "./route.ts";
+
+const SETTINGS_MAX_AGE_MS = 1000;
+/** A server of the same name that has just died may hold that name for a few seconds more. */
+const WHILE_NAME_IS_FREED = Schedule.intersect(Schedule.spaced(500), Schedule.recurs(10));
+
+export interface FleetOptions {
+  /** A PostgreSQL URL. */
+  store: string;
+  /** Default: the machine's name. */
+  hostName?: string;
+  /** The URL at which the other servers reach this one. Default: where it listens. */
+  advertise?: string;
+}
+
+function checkOptions({ hostName = hostname(), advertise }: FleetOptions): string {
+  if (advertise !== undefined && !(/^https?:\/\/[^@?#]+$/.test(advertise) && URL.canParse(advertise))) {
+    throw invalid(["advertise"], "must be an http or https URL without credentials, such as http://10.0.0.5:7717");
+  }
+  return decodeOrigin({ host: hostName }).host;
+}
+
+/** Makes this server one of a fleet. It leads if it gets the lock, and passes its calls on if not. */
+export function joinFleet(
+  fleet: FleetOptions,
+  options: AdmissionOptions,
+  log: ServerLog,
+): Effect.Effect<Backend, TurngateError, Scope.Scope> {
+  return Effect.gen(function* () {
+    const { dataDir, procfs, cgroup, settings, ...service } = options;
+    const hostName = yield* Effect.try({ try: () => checkOptions(fleet), catch: asTurngateError });
+    yield* ownDataDirectory(dataDir);
+    const machine = Context.get(
+      yield* Layer.build(machineLayer({ procfs, cgroup, hostName, isInFleet: true })),
+      Machine,
+    );
+    const own = yield* loadTokens(dataDir);
+    const agreed = yield* Effect.scoped(
+      Effect.gen(function* () {
+        const database = yield* connectFleet(fleet.store);
+        yield* Effect.retry(database.claimName(hostName), WHILE_NAME_IS_FREED);
+        return yield* database.agreeTokens({ operator: own.operatorToken, client: own.clientToken });
+      }),
+    );
+    const tokens = yield* replaceTokens(dataDir, agreed);
+
+    const current = new CurrentRoute();
+    const transport = relay(current);
+    let leading: AdmissionService | undefined;
+    let election: Fiber.Fiber<never> | undefined;
+    let lastFailure: string | undefined;
+    const shutdown = Effect.suspend(() => {
+      current.close();
+      return election === undefined ? Effect.void : Effect.asVoid(Fiber.interrupt(election));
+    });
+    yield* Effect.addFinalizer(() => shutdown);
+
+    const start = (listeningAt: string): Effect.Effect<void, TurngateError> =>
+      Effect.gen(function* () {
+        election = yield* takePart({
+          storeUrl: fleet.store,
+          url: (fleet.advertise ?? listeningAt).replace(/\/+$/, ""),
+          token: agreed.operator,
+          machine,
+          current,
+          service,
+          onLead(next: AdmissionService | undefined): void {
+            leading = next;
+            lastFailure = undefined;
+            log.write("info", next === undefined ? "fleet.stepped_down" : "fleet.leading");
+          },
+          onFailure({ message }: TurngateError): void {
+            if (message !== lastFailure) log.write("warn", "fleet.disconnected", { error: message });
+            lastFailure = message;
+          },
+        }).pipe(Effect.interruptible, Effect.forkDaemon);
+        // Before the first report, so that no turn starts here under limits that are about to change.
+        yield* Effect.tryPromise({
+          try: () => transport.call("updateSettings", settings ?? {}),
+          catch: asTurngateError,
+        });
+        yield* Effect.tryPromise({ try: () => startReporting(current, machine), catch: asTurngateError });
+      });
+
+    return {
+      transport,
+      tokens,
+      endpoints: fleetEndpoints(() => leading),
+      settingsMaxAgeMs: SETTINGS_MAX_AGE_MS,
+      noteRateLimit: (route) => leading?.noteRateLimit(route),
+      start,
+      shutdown,
+    };
+  });
+}
