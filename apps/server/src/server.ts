@@ -23,7 +23,6 @@ import { makeSiteCheck } from "./site-check.ts";
 import { startExport } from "./telemetry/export.ts";
 import { ServerLog } from "./telemetry/log.ts";
 import { makePrometheus } from "./telemetry/prometheus.ts";
-import { loadTokens } from "./tokens.ts";
 
 export interface ServerOptions {
   dataDir: string;

@@ -40,7 +40,10 @@ export class Story {
   private readonly storedEntries = new Map<string, string>();
   private readonly attempts = new Map<string, number>();
 
-  constructor(patch: SettingsPatch = {}) {
+  private readonly isFleet: boolean;
+
+  constructor(patch: SettingsPatch = {}, { isFleet = false } = {}) {
+    this.isFleet = isFleet;
     this.overrides = mergePatch({}, patch);
     this.scheduler = this.rebuilt();
     this.step();
@@ -171,7 +174,12 @@ export class Story {
     const entries = Array.from(this.storedEntries, ([key, json]): Entry => [key, JSON.parse(json)]);
     const { time } = this;
     const settings = withDefaults(this.overrides);
-    const scheduler = new Scheduler({ stored: { turns, entries }, settings, time, surroundings: surroundingsOf(HOST) });
+    const scheduler = new Scheduler({
+      stored: { turns, entries },
+      settings,
+      time,
+      surroundings: surroundingsOf(HOST, this.isFleet),
+    });
     if (this.lastSample !== undefined) scheduler.observe(HOST, this.lastSample);
     scheduler.isPumping = true;
     scheduler.advance(time);
