@@ -5,6 +5,7 @@ const BENCHMARKS = {
   embedded: () => import("./embedded.mjs"),
   "gateway-burst": () => import("./gateway/burst.mjs"),
   "gateway-first-byte": () => import("./gateway/first-byte.mjs"),
+  postgres: () => import("./postgres/throughput.mjs"),
 };
 
 /** A word names one benchmark, or all whose names begin with it, as "gateway" does. */
