@@ -68,7 +68,8 @@ Blank lines and lines that begin with # are skipped. Exits with 0 only if every 
     const total = await countList(path, verbatim);
     const gate = await connect({ dataDir: flags["data-dir"] });
     const parent = await parentOf(gate, process.env.TURNGATE_TURN_ID);
-    if (concurrency === undefined || flags.memory) for (const notice of await noticesFor(gate, common)) say(notice);
+    if (concurrency === undefined || flags.memory)
+      for (const notice of (await noticesFor(gate, common)).certain) say(notice);
     const turnEnv = await gatewayEnv(gate, common.provider, flags["data-dir"]);
 
     const progress = new Progress(total);

@@ -47,7 +47,7 @@ function machineLines({ sensors, memory, processTrees, advice }: Diagnosis): str
 function serverLines(server: ServerReport): string[] {
   if (!server.answers) return [`Server: not reached. ${server.error}`];
   const none = 'none, so every turn starts at once. Try "turngate settings set paceByHostLoad=true".';
-  return ["Server: answers", `Controls: ${server.controls.join(", ") || none}`, ...server.hosts.flatMap(hostSections)];
+  return ["Server: answers", `Controls: ${server.controls.join(", ") || none}`, ...hostSections(server.hosts)];
 }
 
 export const command = defineCommand(

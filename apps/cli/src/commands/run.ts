@@ -67,8 +67,11 @@ turn was cancelled), 126 (the command cannot be run) or 127 (it was not found).`
     const { env, onServersHost } = placeOf(dataDir);
     const gate = await connect({ dataDir });
     const parent = await parentOf(gate, process.env.TURNGATE_TURN_ID);
-    for (const notice of await noticesFor(gate, spec)) say(notice);
+    const { certain, ofTurn: noticesOf } = await noticesFor(gate, spec);
+    for (const notice of certain) say(notice);
     const turnEnv = await gatewayEnv(gate, spec.provider, dataDir);
-    return endAs(await wrap(gate, { file, args, env, turnEnv, spec: { ...spec, ...parent }, onServersHost }));
+    return endAs(
+      await wrap(gate, { file, args, env, turnEnv, spec: { ...spec, ...parent }, onServersHost, noticesOf }),
+    );
   },
 );

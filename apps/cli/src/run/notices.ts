@@ -1,24 +1,47 @@
-import type { TurnSpec } from "@turngate/contracts";
+import { type Settings, settingsOfHost, type TurnSpec } from "@turngate/contracts";
 import type { Gate } from "@turngate/gate";
 import { hostControls, quotaControls } from "../controls.ts";
 
-/** What the user probably expects of this run, but will not get from the server as it is set. */
-export async function noticesFor(gate: Gate, spec: TurnSpec): Promise<string[]> {
-  const settings = await gate.settings();
+/** What the user probably expects of a run, but will not get from the server as it is set. */
+interface Notices {
+  /** Those that hold on every host. */
+  certain: string[];
+  /** The rest, for the host that a turn was given: in a fleet, nothing tells that sooner. Never rejects. */
+  ofTurn(id: string): Promise<string[]>;
+}
+
+function noticesUnder(settings: Settings, spec: TurnSpec, canForecast: boolean): string[] {
   const notices: string[] = [];
   const namesQuota = spec.provider !== undefined || spec.pools !== undefined;
   if (hostControls(settings).length === 0 && !(namesQuota && quotaControls(settings).length > 0)) {
     notices.push('No control is on, so nothing limits this command. Try "turngate settings set maxRunningTurns=2".');
   }
-  if (spec.memoryBytes !== undefined) {
-    const { hosts, capabilities } = await gate.status();
-    if (!hosts.some((host) => host.paceByHostLoad)) {
-      notices.push(
-        '--memory has no effect without pacing. Turn it on with "turngate settings set paceByHostLoad=true".',
-      );
-    } else if (!capabilities.memoryForecast || !settings.memory.forecast) {
-      notices.push("--memory has no effect, because this server makes no memory forecast.");
-    }
+  if (spec.memoryBytes === undefined) return notices;
+  if (!settings.paceByHostLoad) {
+    notices.push('--memory has no effect without pacing. Turn it on with "turngate settings set paceByHostLoad=true".');
+  } else if (!canForecast || !settings.memory.forecast) {
+    notices.push("--memory has no effect, because this server makes no memory forecast.");
   }
   return notices;
+}
+
+export async function noticesFor(gate: Gate, spec: TurnSpec): Promise<Notices> {
+  const settings = await gate.settings();
+  if (spec.memoryBytes === undefined && Object.keys(settings.hosts).length === 0) {
+    return { certain: noticesUnder(settings, spec, false), ofTurn: async () => [] };
+  }
+  const { hosts, capabilities } = await gate.status();
+  const on = (host: string): string[] =>
+    noticesUnder({ ...settings, ...settingsOfHost(settings, host), hosts: {} }, spec, capabilities.memoryForecast);
+  const ofHosts = hosts.map(({ name }) => on(name));
+  const certain = (ofHosts[0] ?? []).filter((notice) => ofHosts.every((each) => each.includes(notice)));
+  return {
+    certain,
+    async ofTurn(id) {
+      if (ofHosts.every((each) => each.length === certain.length)) return [];
+      // Advice is no reason to fail a command.
+      const host = (await gate.get(id).catch(() => undefined))?.host;
+      return host ? on(host).filter((notice) => !certain.includes(notice)) : [];
+    },
+  };
 }

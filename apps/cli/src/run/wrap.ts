@@ -19,6 +19,8 @@ export interface Job {
   spec: TurnSpec;
   /** Whether our pids mean the same processes to the server. */
   onServersHost: boolean;
+  /** What to tell the user once the turn has started, before the command has the terminal. */
+  noticesOf?(turnId: string): Promise<string[]>;
 }
 
 /** Waits for a turn, runs the command in it, and says how this process should end. */
@@ -50,6 +52,8 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
 
   const work = async (turn: RunningTurn): Promise<void> => {
     report.clear();
+    for (const notice of (await job.noticesOf?.(turn.id)) ?? []) report.note(notice);
+    leaving.signal.throwIfAborted();
     turn.signal.throwIfAborted();
     running = startChild(job.file, job.args, { ...job.env, ...job.turnEnv(turn.id), TURNGATE_TURN_ID: turn.id });
     turn.signal.addEventListener("abort", () => onTurnAborted(turn.signal.reason));

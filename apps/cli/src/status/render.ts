@@ -1,6 +1,7 @@
 import {
   formatBytes,
   formatDuration,
+  type HeavyTurn,
   type HostStatus,
   type QuotaStatus,
   SIGNAL_LABELS,
@@ -27,10 +28,14 @@ function section(header: string[], rows: string[][]): string[] {
   return rows.length === 0 ? [] : ["", ...table([header, ...rows])];
 }
 
-function hostRow({ name, running, maxRunningTurns, paceByHostLoad, pressure, memory }: HostStatus): string[] {
+function withSecond(row: string[], cells: string[]): string[] {
+  return row.toSpliced(1, 0, ...cells);
+}
+
+function loadCells({ running, maxRunningTurns, paceByHostLoad, pressure, memory }: HostStatus): string[] {
   const room = memory ? `${formatBytes(memory.availableBytes)} of ${formatBytes(memory.totalBytes)}` : "unknown";
   const kept = memory ? [memory.promisedBytes, memory.floorBytes].map(formatBytes) : [NONE, NONE];
-  return [name, outOf(running, maxRunningTurns), paceByHostLoad ? "on" : "off", pressure, room, ...kept];
+  return [outOf(running, maxRunningTurns), paceByHostLoad ? "on" : "off", pressure, room, ...kept];
 }
 
 export function formatReading(name: SignalName, value: number | null): string {
@@ -41,17 +46,30 @@ function signalRow({ name, value, level }: SignalStatus): string[] {
   return [SIGNAL_LABELS[name], formatReading(name, value), name === "cpu" && level === "elevated" ? "busy" : level];
 }
 
-export function hostSections(host: HostStatus): string[] {
-  const heavy = host.heaviest.map(({ id, threadId, label, bytes }) => [
-    id,
-    short(threadId, 20),
-    short(label, 40),
-    formatBytes(bytes),
-  ]);
+function heavyRow({ id, threadId, label, bytes }: HeavyTurn): string[] {
+  return [id, short(threadId, 20), short(label, 40), formatBytes(bytes)];
+}
+
+function roleOf({ silent, leader }: HostStatus): string {
+  return silent ? "silent" : leader ? "leader" : "follower";
+}
+
+/** Roles, and the host of each reading, are shown only when there are several hosts. */
+export function hostSections(hosts: readonly HostStatus[]): string[] {
+  const inFleet = (cell: string): string[] => (hosts.length > 1 ? [cell] : []);
   return [
-    ...section(["HOST", "RUNNING", "PACING", "PRESSURE", "MEMORY AVAILABLE", "PROMISED", "FLOOR"], [hostRow(host)]),
-    ...section(["SIGNAL", "READING", "LEVEL"], host.signals.map(signalRow)),
-    ...section(["HEAVIEST", "THREAD", "LABEL", "MEMORY"], heavy),
+    ...section(
+      ["HOST", ...inFleet("ROLE"), "RUNNING", "PACING", "PRESSURE", "MEMORY AVAILABLE", "PROMISED", "FLOOR"],
+      hosts.map((host) => [host.name, ...inFleet(roleOf(host)), ...loadCells(host)]),
+    ),
+    ...section(
+      ["SIGNAL", ...inFleet("HOST"), "READING", "LEVEL"],
+      hosts.flatMap(({ name, signals }) => signals.map((signal) => withSecond(signalRow(signal), inFleet(name)))),
+    ),
+    ...section(
+      ["HEAVIEST", ...inFleet("HOST"), "THREAD", "LABEL", "MEMORY"],
+      hosts.flatMap(({ name, heaviest }) => heaviest.map((turn) => withSecond(heavyRow(turn), inFleet(name)))),
+    ),
   ];
 }
 
@@ -86,17 +104,18 @@ function turnRow(turn: Turn, nowMs: number): string[] {
 export function renderStatus(status: Status, turns: readonly Turn[], nowMs: number): string[] {
   const { running, suspended, waiting } = status;
   const counts = `${running} running, ${suspended > 0 ? `${suspended} suspended, ` : ""}${waiting} waiting`;
+  const inFleet = (cell: string): string[] => (status.hosts.length > 1 ? [cell] : []);
   const unlisted = running + suspended + waiting - turns.length;
   return [
     status.paused ? `${counts}. Paused: "turngate settings set paused=false" resumes.` : counts,
-    ...status.hosts.flatMap(hostSections),
+    ...hostSections(status.hosts),
     ...section(
       ["QUOTA", "KIND", "RUNNING", "WAITING", "REQUESTS LEFT", "TOKENS LEFT", "COOLDOWN"],
       status.quotas.map((quota) => quotaRow(quota, nowMs)),
     ),
     ...section(
-      ["TURN", "STATE", "FOR", "STARTS IN", "THREAD", "LABEL", "WHY"],
-      turns.map((turn) => turnRow(turn, nowMs)),
+      ["TURN", ...inFleet("HOST"), "STATE", "FOR", "STARTS IN", "THREAD", "LABEL", "WHY"],
+      turns.map((turn) => withSecond(turnRow(turn, nowMs), inFleet(turn.host ?? NONE))),
     ),
     ...(unlisted > 0 ? [`… and ${unlisted} more`] : []),
   ];

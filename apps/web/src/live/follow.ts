@@ -20,8 +20,9 @@ function statusAfter(status: Status | null, event: GateEvent): Status | null {
     case "settings":
       return { ...status, paused: event.settings.paused };
     case "host": {
-      const hosts = status.hosts.map((host) => (host.name === event.host.name ? event.host : host));
-      return { ...status, hosts: hosts.includes(event.host) ? hosts : [...hosts, event.host] };
+      const others = status.hosts.filter(({ name }) => name !== event.host.name);
+      // The same order as a snapshot's, so that a reconnection moves no card.
+      return { ...status, hosts: [...others, event.host].sort((a, b) => (a.name < b.name ? -1 : 1)) };
     }
     default:
       return status;

@@ -28,10 +28,10 @@ const MEMORY: Series[] = [
 
 const percent = (value: number): string => `${value < 10 ? Math.round(value * 10) / 10 : Math.round(value)}%`;
 
-export function HostCard({ host }: { host: HostStatus }): ReactNode {
+export function HostCard({ host, inFleet }: { host: HostStatus; inFleet: boolean }): ReactNode {
   const has = ({ name }: { name: SignalName }): boolean => host.signals.some((each) => each.name === name);
   const stalls = STALLS.filter(has);
-  const [tone, text] = PRESSURE_BADGES[host.pressure];
+  const [tone, text] = host.silent ? ["danger", "Silent"] : PRESSURE_BADGES[host.pressure];
   const cap = host.maxRunningTurns === null ? "running, no cap" : `of ${host.maxRunningTurns} running`;
   return (
     <section className="card stack host" aria-label={`Host ${host.name}`}>
@@ -40,6 +40,7 @@ export function HostCard({ host }: { host: HostStatus }): ReactNode {
           <h2 className="cut" title={host.name}>
             Host {host.name}
           </h2>
+          {inFleet && host.leader && <span className="badge accent">Leader</span>}
           {host.cpuBusy && <span className="badge warn">CPU busy</span>}
           <span className={`badge ${tone}`}>{text}</span>
         </div>
@@ -53,7 +54,11 @@ export function HostCard({ host }: { host: HostStatus }): ReactNode {
       {host.memory && (
         <Chart title="Memory" host={host} series={MEMORY} top={host.memory.totalBytes} format={formatBytes} />
       )}
-      {host.signals.length === 0 && !host.memory && <p className="muted">No readings from this host yet.</p>}
+      {host.signals.length === 0 && !host.memory && (
+        <p className="muted">
+          {host.silent ? "This host has stopped reporting, and gets no new turns." : "No readings from this host yet."}
+        </p>
+      )}
     </section>
   );
 }

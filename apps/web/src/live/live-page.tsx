@@ -38,7 +38,7 @@ export function LivePage(): ReactNode {
         </div>
         <div className="side">
           {hosts.map((host) => (
-            <HostCard key={host.name} host={host} />
+            <HostCard key={host.name} host={host} inFleet={hosts.length > 1} />
           ))}
           {capabilities.quotas && <QuotaCard quotas={quotas} />}
         </div>

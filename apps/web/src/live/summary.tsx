@@ -1,4 +1,4 @@
-import type { Turn } from "@turngate/contracts";
+import type { HostStatus, Turn } from "@turngate/contracts";
 import { type ReactNode, useMemo } from "react";
 import { useCell } from "../cell.ts";
 import { count, Meter } from "./meter.tsx";
@@ -16,6 +16,17 @@ function tally(rows: readonly QueueRow[]): { running: number; requests: number; 
   return { running: started.turn, requests: started.request, oldest };
 }
 
+/** A silent host starts nothing, so it has no slots beyond those in use. */
+function slotsOf({ silent, running, maxRunningTurns }: HostStatus): number {
+  return silent ? running : (maxRunningTurns ?? Infinity);
+}
+
+function whyNoTotal(hosts: readonly HostStatus[]): string {
+  if (hosts.every(({ maxRunningTurns }) => maxRunningTurns === null)) return "No cap is set";
+  const uncapped = hosts.filter((host) => slotsOf(host) === Infinity);
+  return `No cap on ${uncapped.length === 1 ? uncapped[0]?.name : `${uncapped.length} hosts`}`;
+}
+
 function Tile({ name, note, children }: { name: string; note: ReactNode; children: ReactNode }): ReactNode {
   return (
     <div className="card tile">
@@ -31,12 +42,18 @@ export function Summary(): ReactNode {
   const { rows } = useCell(store.turns);
   // The status counts requests with turns, and a request takes no slot under the cap.
   const { running, requests, oldest } = useMemo(() => tally(rows), [rows]);
-  const cap = hosts.reduce((sum, host) => sum + (host.maxRunningTurns ?? Infinity), 0);
+  const cap = hosts.reduce((sum, host) => sum + slotsOf(host), 0);
   const isCapped = hosts.length > 0 && cap !== Infinity;
-  const others = [requests > 0 && `${count(requests)} in requests`, suspended > 0 && `${count(suspended)} suspended`];
+  const silentHosts = hosts.filter(({ silent }) => silent).length;
+  const others = [
+    requests > 0 && `${count(requests)} in requests`,
+    suspended > 0 && `${count(suspended)} suspended`,
+    hosts.length > 1 && `${hosts.length} hosts`,
+    hosts.length > 1 && silentHosts > 0 && `${silentHosts} silent`,
+  ];
   return (
     <dl className="tiles">
-      <Tile name="Running" note={isCapped ? <Meter used={running} limit={cap} /> : "No cap is set"}>
+      <Tile name="Running" note={isCapped ? <Meter used={running} limit={cap} /> : whyNoTotal(hosts)}>
         <span data-testid="running">
           {count(running)}
           {isCapped && <small> of {count(cap)}</small>}

@@ -4,7 +4,7 @@ import { type ReactNode, useCallback, useEffect, useRef, useState, useSyncExtern
 import { call } from "../api.ts";
 import type { QueueRow, QueueView } from "./queue.ts";
 import { useRefreshed } from "./refresh.ts";
-import { useCanOperate, useConnection } from "./store.ts";
+import { useCanOperate, useConnection, useStatus } from "./store.ts";
 import { type Act, TurnRow } from "./turn-row.tsx";
 
 /** The width at which the style sheet stacks a row. */
@@ -17,6 +17,7 @@ function subscribeToWidth(listener: () => void): () => void {
 
 function Rows({ rows, act }: { rows: readonly QueueRow[]; act: Act | undefined }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
+  const inFleet = useStatus().hosts.length > 1;
   const height = useSyncExternalStore(subscribeToWidth, () => (narrow.matches ? 96 : 56));
   const virtualizer = useVirtualizer({
     count: rows.length,
@@ -37,7 +38,7 @@ function Rows({ rows, act }: { rows: readonly QueueRow[]; act: Act | undefined }
             aria-setsize={rows.length}
             style={{ height, transform: `translateY(${item.start}px)` }}
           >
-            <TurnRow {...row} act={act} />
+            <TurnRow {...row} act={act} inFleet={inFleet} />
           </li>
         ))}
       </ul>

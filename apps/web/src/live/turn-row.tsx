@@ -32,8 +32,13 @@ function Timing({ turn, position }: Omit<QueueRow, "follows">): ReactNode {
   );
 }
 
-/** `act` is absent when the page may only look. */
-export const TurnRow = memo(({ turn, position, follows, act }: QueueRow & { act: Act | undefined }): ReactNode => {
+interface TurnRowProps extends QueueRow {
+  /** Absent when the page may only look. */
+  act: Act | undefined;
+  inFleet: boolean;
+}
+
+export const TurnRow = memo(({ turn, position, follows, act, inFleet }: TurnRowProps): ReactNode => {
   const name = turn.label ?? turn.id;
   const [style, state] = stateOf(turn);
   const facts = [turn.kind === "request" && "request", turn.provider, turn.model, ...turn.pools, turn.worker];
@@ -50,6 +55,11 @@ export const TurnRow = memo(({ turn, position, follows, act }: QueueRow & { act:
             <a className="thread cut" href={threadLink(turn.threadId)} title={`Thread ${turn.threadId}`}>
               {turn.threadId}
             </a>
+          )}
+          {inFleet && turn.host !== null && (
+            <span className="on-host cut muted" title={`Host ${turn.host}`}>
+              on {turn.host}
+            </span>
           )}
         </div>
         <p className="cut muted small" title={detail}>
