@@ -28,7 +28,7 @@ if (!existsSync(bundle)) {
     platform: "node",
     external: ["better-sqlite3"],
     // The migrations are found relative to the source.
-    define: { "import.meta.url": JSON.stringify(new URL("./sqlite-worker.ts", import.meta.url).href) },
+    define: { "import.meta.url": JSON.stringify(new URL("../migrations.ts", import.meta.url).href) },
     write: false,
   });
   mkdirSync(cache, { recursive: true });
