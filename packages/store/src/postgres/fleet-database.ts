@@ -3,10 +3,9 @@ import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import type { StoreService } from "../store.ts";
 import { fencedStore, superseded } from "./fenced-store.ts";
-import { LOCK_SPACE, migrate } from "./schema.ts";
+import { LEADER_LOCK, LOCK_SPACE, migrate } from "./schema.ts";
 import { openSession } from "./session.ts";
 
-const LEADER_LOCK = 1;
 const HOST_LOCK_SPACE = LOCK_SPACE + 1;
 
 export interface Tokens {

@@ -6,6 +6,9 @@ import type { Session } from "./session.ts";
 /** The first half of every advisory lock's key: "TGAT" in ASCII. */
 export const LOCK_SPACE = 0x54474154;
 const MIGRATION_LOCK = 0;
+export const LEADER_LOCK = 1;
+/** Every release has these. Other programs have a `schema_version` too, so it alone proves nothing. */
+const OWN_TABLES = ["schema_version", "fleet", "turns"];
 
 /** Brings the `turngate` schema up to date, all or nothing. A foreign or newer one is refused untouched. */
 export function migrate({ run, place }: Session): Effect.Effect<void, TurngateError> {
@@ -19,7 +22,7 @@ export function migrate({ run, place }: Session): Effect.Effect<void, TurngateEr
       const schemas = yield* run("SELECT FROM pg_namespace WHERE nspname = 'turngate'");
       if (schemas.length === 0) yield* run("CREATE SCHEMA turngate");
       yield* run("CREATE TABLE turngate.schema_version AS SELECT 0 AS version");
-    } else if (!tables.some(({ tablename }) => tablename === "schema_version")) {
+    } else if (!OWN_TABLES.every((name) => tables.some(({ tablename }) => tablename === name))) {
       return yield* refuse("is not turngate's. Choose another database.");
     }
     const [{ version } = { version: 0 }] = yield* run<{ version: number }>(
