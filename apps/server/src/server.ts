@@ -11,6 +11,7 @@ import { makeApp } from "./app.ts";
 import { type Backend, openAlone } from "./backend.ts";
 import { pageEndpoints } from "./dashboard/page.ts";
 import { makeSignIn } from "./dashboard/sign-in.ts";
+import { advertisedNames } from "./fleet/advertise.ts";
 import type { FleetOptions } from "./fleet/member.ts";
 import { type GatewayOptions, makeGateway } from "./gateway/gateway.ts";
 import { cacheSettings } from "./gateway/settings-cache.ts";
@@ -90,7 +91,10 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
     if (!/^[\w.:%-]{1,253}$/.test(address)) {
       return yield* Effect.fail(invalid(["listen"], `must be an address such as 127.0.0.1; got ${show(address)}`));
     }
-    const checkSite = yield* Effect.try({ try: () => makeSiteCheck(address, allowedHosts), catch: asTurngateError });
+    const checkSite = yield* Effect.try({
+      try: () => makeSiteCheck(address, [...allowedHosts, ...advertisedNames(fleet?.advertise)]),
+      catch: asTurngateError,
+    });
 
     const log = new ServerLog(options.log);
     yield* Effect.addFinalizer(() => Effect.sync(() => log.write("info", "server.stopped")));

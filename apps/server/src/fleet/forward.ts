@@ -15,7 +15,7 @@ import {
 } from "@turngate/contracts";
 import { decodeInput } from "@turngate/contracts/schemas";
 import { readEvents, readReply } from "@turngate/gate";
-import type { LeaderRoute } from "./route.ts";
+import { type LeaderRoute, noLeader } from "./route.ts";
 
 const REPLY_TIMEOUT_MS = 10_000;
 /** Longer than the longest wait, and than the gap between a stream's heartbeats. */
@@ -33,10 +33,13 @@ export interface Forwarded {
 export function forwardTo(url: string, token: string, machine: MachineService): LeaderRoute & { close(): void } {
   const client = url.startsWith("https:") ? https : http;
   const agent = new client.Agent({ keepAlive: true });
+  let isClosed = false;
   const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
 
   const post = (path: string, body: unknown, timeout: number, signal?: AbortSignal): Promise<http.IncomingMessage> =>
     new Promise((resolve, reject) => {
+      // A destroyed agent would open a new connection, which nothing would cut off.
+      if (isClosed) throw noLeader();
       const request = client.request(
         `${url}/v1/fleet/${path}`,
         { method: "POST", agent, headers, timeout, signal },
@@ -65,7 +68,10 @@ export function forwardTo(url: string, token: string, machine: MachineService): 
   }
 
   return {
-    close: () => agent.destroy(),
+    close(): void {
+      isClosed = true;
+      agent.destroy();
+    },
     report: (report) => exchange<HostOrders>("report", report, REPLY_TIMEOUT_MS),
     transport: {
       async call<Name extends OperationName>(name: Name, raw: Input<Name>, { signal, ...options }: CallOptions = {}) {

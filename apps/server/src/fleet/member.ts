@@ -7,7 +7,7 @@ import {
   machineLayer,
 } from "@turngate/admission";
 import type { TurngateError } from "@turngate/contracts";
-import { decodeOrigin, invalid } from "@turngate/contracts/schemas";
+import { decodeOrigin } from "@turngate/contracts/schemas";
 import { ownDataDirectory } from "@turngate/store";
 import { connectFleet } from "@turngate/store/postgres";
 import * as Context from "effect/Context";
@@ -38,13 +38,6 @@ export interface FleetOptions {
   advertise?: string;
 }
 
-function checkOptions({ hostName = hostname(), advertise }: FleetOptions): string {
-  if (advertise !== undefined && !(/^https?:\/\/[^@?#]+$/.test(advertise) && URL.canParse(advertise))) {
-    throw invalid(["advertise"], "must be an http or https URL without credentials, such as http://10.0.0.5:7717");
-  }
-  return decodeOrigin({ host: hostName }).host;
-}
-
 /** Makes this server one of a fleet. It leads if it gets the lock, and passes its calls on if not. */
 export function joinFleet(
   fleet: FleetOptions,
@@ -53,7 +46,10 @@ export function joinFleet(
 ): Effect.Effect<Backend, TurngateError, Scope.Scope> {
   return Effect.gen(function* () {
     const { dataDir, procfs, cgroup, settings, ...service } = options;
-    const hostName = yield* Effect.try({ try: () => checkOptions(fleet), catch: asTurngateError });
+    const hostName = yield* Effect.try({
+      try: () => decodeOrigin({ host: fleet.hostName ?? hostname() }).host,
+      catch: asTurngateError,
+    });
     yield* ownDataDirectory(dataDir);
     const machine = Context.get(
       yield* Layer.build(machineLayer({ procfs, cgroup, hostName, isInFleet: true })),

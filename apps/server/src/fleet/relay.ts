@@ -1,4 +1,5 @@
 import {
+  BOUNDS,
   type CallOptions,
   type Input,
   newId,
@@ -14,6 +15,7 @@ import { type CurrentRoute, noLeader } from "./route.ts";
 /** Longer than a takeover from a frozen leader, and shorter than the libraries' own timeout. */
 const PATIENCE_MS = 10_000;
 const RETRY_MS = 200;
+const HELD_MS = 1000;
 
 /** Whether a call that may have landed can be sent again. */
 function isRepeatable(name: OperationName, input: unknown): boolean {
@@ -42,15 +44,21 @@ export function relay(current: CurrentRoute): Transport {
     input: Input<Name>,
     options: CallOptions = {},
   ): Promise<Output<Name>> {
-    const endure = patience(options.signal);
+    let endure = patience(options.signal);
     for (let tried = options; ; ) {
       const { route } = current;
+      const sentAtMs = performance.now();
       try {
         if (route === undefined) throw noLeader();
         return await route.transport.call(name, input, tried);
       } catch (error) {
         if (route !== undefined && !isRepeatable(name, input)) throw error;
         tried = { ...options, freshId: false };
+        // A wait that one leader has held for a while meets a new outage, and not the rest of the last.
+        // One that outlasted every wait was never answered at all.
+        const heldMs = performance.now() - sentAtMs;
+        const wasHeld = name === "wait" && heldMs >= HELD_MS && heldMs <= BOUNDS.waitCallMs;
+        if (wasHeld) endure = patience(options.signal);
         await endure(error);
       }
     }
