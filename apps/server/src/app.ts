@@ -1,12 +1,8 @@
-import type { IncomingMessage, ServerResponse } from "node:http";
-import type * as HttpApp from "@effect/platform/HttpApp";
-import { HttpServerRequest } from "@effect/platform/HttpServerRequest";
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import type { HttpServerResponse } from "@effect/platform/HttpServerResponse";
-import * as NodeHttpServerRequest from "@effect/platform-node/NodeHttpServerRequest";
 import { TurngateError } from "@turngate/contracts";
 import { show } from "@turngate/contracts/schemas";
-import * as Effect from "effect/Effect";
-import { refuse } from "./replies.ts";
+import { refuse, reportFailure, send } from "./replies.ts";
 import { type Endpoint, makeRouter } from "./router.ts";
 import type { SiteCheck } from "./site-check.ts";
 import type { RoleOf } from "./tokens.ts";
@@ -18,7 +14,7 @@ interface AppParts {
 }
 
 /** What every request passes through: the site check, the router, the token, then its endpoint. */
-export function makeApp({ endpoints, checkSite, roleOf }: AppParts): HttpApp.Default {
+export function makeApp({ endpoints, checkSite, roleOf }: AppParts): RequestListener {
   const route = makeRouter(endpoints);
 
   const answer = async (request: IncomingMessage, response: ServerResponse): Promise<HttpServerResponse> => {
@@ -56,9 +52,10 @@ export function makeApp({ endpoints, checkSite, roleOf }: AppParts): HttpApp.Def
     }
   };
 
-  return Effect.flatMap(HttpServerRequest, (request) =>
-    Effect.promise(() =>
-      answer(NodeHttpServerRequest.toIncomingMessage(request), NodeHttpServerRequest.toServerResponse(request)),
-    ),
-  );
+  // No fiber is forked for a request: that would take about a fifth of a busy server's time.
+  return (request, response) => {
+    answer(request, response)
+      .then((reply) => send(response, reply))
+      .catch((cause) => response.destroy(reportFailure(cause)));
+  };
 }

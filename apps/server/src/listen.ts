@@ -1,7 +1,5 @@
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import type * as HttpApp from "@effect/platform/HttpApp";
-import * as HttpMiddleware from "@effect/platform/HttpMiddleware";
 import * as NodeHttpServer from "@effect/platform-node/NodeHttpServer";
 import { messageOf, TurngateError } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
@@ -42,10 +40,10 @@ async function dropConnections(node: Server): Promise<void> {
 
 /**
  * Serves the app until the scope closes, and gives a URL that reaches it from this machine. A request that
- * `takeFirst` claims never reaches the app, which would end its response as soon as the caller left.
+ * `takeFirst` claims never reaches the app.
  */
 export function listen(
-  app: HttpApp.Default,
+  app: RequestListener,
   address: string,
   port: number,
   takeFirst: (request: IncomingMessage, response: ServerResponse) => boolean,
@@ -59,18 +57,11 @@ export function listen(
     });
     node.on("clientError", refuseMalformed);
     node.on("checkExpectation", (request, response) => node.emit("request", request, response));
-    const server = yield* Effect.mapError(
+    node.on("request", (request, response) => takeFirst(request, response) || app(request, response));
+    yield* Effect.mapError(
       NodeHttpServer.make(() => node, { host: address, port }),
       (error) => bindError(error.cause, address, port),
     );
-    // A span for each request would cost more than most requests do.
-    yield* HttpMiddleware.withTracerDisabledWhenEffect(server.serve(app), () => true);
-    const toApp = node.listeners("request");
-    node.removeAllListeners("request").on("request", (request, response) => {
-      if (!takeFirst(request, response)) for (const listener of toApp) listener.call(node, request, response);
-    });
-    // With a listener for upgrades, Node drops the body of a request that merely offers one, as `curl --http2` does.
-    node.removeAllListeners("upgrade");
     yield* Effect.addFinalizer(() => Effect.promise(() => dropConnections(node)));
     return urlOf(node.address() as AddressInfo);
   });

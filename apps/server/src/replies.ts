@@ -33,6 +33,13 @@ export function json(status: number, value: unknown, type = "application/json"):
   return HttpServerResponse.raw(text, { status, headers: headersOf(type, text) });
 }
 
+/** Every reply here has a raw body or none. */
+export function send(response: ServerResponse, { status, headers, body }: HttpServerResponse.HttpServerResponse): void {
+  if (response.writableEnded) return;
+  if (!response.headersSent) response.writeHead(status, headers);
+  response.end(body._tag === "Raw" ? body.body : undefined);
+}
+
 /** Anything but a `TurngateError` is a defect: its details go to the log and not to the client. */
 export function reportFailure(cause: unknown): TurngateError {
   if (cause instanceof TurngateError) return cause;
