@@ -150,6 +150,9 @@ importers:
       '@turngate/server':
         specifier: workspace:*
         version: link:../server
+      '@turngate/store':
+        specifier: workspace:*
+        version: link:../../packages/store
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
