@@ -112,6 +112,12 @@ describe("backoff", () => {
     expect(backoff(story, "again", { attempt: 1 }).commits).toBe(commits);
   });
 
+  test("a delay ends on time while the pump is off", () => {
+    const story = backoff(new Story().submit("a"), "a");
+    story.scheduler.isPumping = false;
+    expect(story.advance(1000).waiting).toEqual({ a: "starting" });
+  });
+
   test("the operator sets and clears a cooldown", () => {
     const story = new Story().batch((each) => each.setCooldown({ ...p, model: "m", durationMs: 60_000 }));
     story.submit("a b", { ...p, model: "m" });

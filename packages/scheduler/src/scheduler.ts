@@ -73,7 +73,7 @@ export function surroundingsOf(localHost: string, isFleet = false): Surroundings
  * calls `pump`, and commits what `takeStep` returns. A command that throws has changed nothing.
  */
 export class Scheduler {
-  /** While off, commands apply, but nothing starts and no deadline passes. */
+  /** While off, commands apply, but nothing starts or expires. */
   isPumping = false;
   /** How often the pump has run. */
   passes = 0;
@@ -110,10 +110,11 @@ export class Scheduler {
   advance(time: Time): void {
     const { state } = this;
     state.time = time;
+    // The end of a backoff stores nothing, so it need not wait for the pump, and a reload would show it.
+    for (const turn of state.backoffs.takeDue(time.nowMs)) reconsider(state, turn);
     if (this.nextDeadlineMs > time.nowMs) return;
     this.hasCause = true;
     for (const turn of state.waitTimeouts.takeDue(time.nowMs - time.asleepMs)) end(state, turn, "expired");
-    for (const turn of state.backoffs.takeDue(time.nowMs)) reconsider(state, turn);
     for (const waitlist of state.line.retries.takeDue(time.nowMs)) state.line.wake(waitlist);
     for (const quota of state.idleQuotas.takeDue(time.nowMs)) forgetWhenAtRest(state, quota);
     for (const name of state.fadingProfiles.takeDue(time.nowMs)) {
