@@ -48,11 +48,12 @@ export class Peers {
     return !this.reports.get(host)?.gone.some((each) => each.pid === pid && each.startTime === startTime);
   }
 
-  forgetSilent({ scheduler, time }: Batch): void {
-    for (const host of scheduler.otherHosts()) {
-      if (this.silenceMs(host, time.nowMs) >= FORGOTTEN_AFTER_MS && scheduler.forgetHost(host))
-        this.reports.delete(host);
-    }
+  /** Returns whether any host was forgotten. */
+  forgetSilent({ scheduler, time }: Batch): boolean {
+    const silent = scheduler.otherHosts().filter((host) => this.silenceMs(host, time.nowMs) >= FORGOTTEN_AFTER_MS);
+    const forgotten = silent.filter((host) => scheduler.forgetHost(host));
+    for (const host of forgotten) this.reports.delete(host);
+    return forgotten.length > 0;
   }
 
   private silenceMs(host: string, nowMs: number): number {

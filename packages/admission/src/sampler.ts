@@ -33,7 +33,8 @@ export function takeSample(core: Core, loop: Loop): Effect.Effect<Command> {
       apply(batch): undefined {
         const { scheduler } = batch;
         scheduler.observe(core.machine.name, sample);
-        core.peers.forgetSilent(batch);
+        // No event tells of a host that has gone, but a snapshot does.
+        if (core.peers.forgetSilent(batch)) batch.onCommit(() => core.events.restartAll());
         const deadlocked = scheduler.isPumping ? scheduler.deadlockedRequest() : undefined;
         if (deadlocked !== undefined) scheduler.cancel(deadlocked);
         loop.isSampled = true;
