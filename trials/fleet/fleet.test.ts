@@ -49,6 +49,7 @@ describe.runIf(hasPostgres())("three servers on one PostgreSQL", { timeout: PATI
     };
     await load.start(hosts, "shared");
     await goesOn(hosts);
+    await eventually(() => load.peak).toBeGreaterThanOrEqual(LIMIT);
     await upset(goesOn);
     await goesOn(hosts);
     await load.settle();

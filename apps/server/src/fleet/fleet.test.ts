@@ -54,3 +54,11 @@ test("a long wait is carried through a second change of leader", async () => {
 test.each([0, 70_000])("a wait gives up on a leader that keeps failing after %i ms", async (heldMs) => {
   expect(await waitThrough(heldMs, 1000)).toBe("storage_failed");
 });
+
+test("a submit whose first answer was lost is still its caller's own, and a true repeat is not", async () => {
+  const call = vi.fn().mockRejectedValueOnce(noLeader()).mockResolvedValue({ turn: {}, created: false });
+  const current = new CurrentRoute();
+  current.set({ transport: { call } as unknown as Transport });
+  expect(await relay(current).call("submit", { id: "a" })).toMatchObject({ created: true });
+  expect(await relay(current).call("submit", { id: "a" })).toMatchObject({ created: false });
+});

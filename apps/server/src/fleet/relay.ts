@@ -45,14 +45,18 @@ export function relay(current: CurrentRoute): Transport {
     options: CallOptions = {},
   ): Promise<Output<Name>> {
     let endure = patience(options.signal);
+    let mayHaveLanded = false;
     for (let tried = options; ; ) {
       const { route } = current;
       const sentAtMs = performance.now();
       try {
         if (route === undefined) throw noLeader();
-        return await route.transport.call(name, input, tried);
+        const output = await route.transport.call(name, input, tried);
+        // The caller sent it once, and would take the turn that its first copy made for somebody else's.
+        return name === "submit" && mayHaveLanded ? { ...output, created: true } : output;
       } catch (error) {
         if (route !== undefined && !isRepeatable(name, input)) throw error;
+        mayHaveLanded ||= route !== undefined;
         tried = { ...options, freshId: false };
         // A wait that one leader has held for a while meets a new outage, and not the rest of the last.
         // One that outlasted every wait was never answered at all.
