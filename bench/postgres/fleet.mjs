@@ -11,7 +11,7 @@ const CALL_TIMEOUT_MS = 60_000;
 
 function poster(url, token, agent) {
   const { hostname, port } = new URL(url);
-  const headers = { authorization: `Bearer ${token}` };
+  const headers = { authorization: `Bearer ${token}`, prefer: "wait=30" };
   return (path, body) =>
     new Promise((resolve, reject) => {
       const outgoing = request({ method: "POST", hostname, port, path, headers, agent }, (reply) => {

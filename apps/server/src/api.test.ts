@@ -147,3 +147,15 @@ it("takes an empty query field as not given", async () => {
   const reply = await client("GET", "/v1/turns?state=&threadId=&worker=&after=&limit=");
   expect(reply).toMatchObject({ status: 200, body: { turns: [{ id: "a" }] } });
 });
+
+it("holds a submit until its turn starts, when the caller prefers to wait", async () => {
+  const { client } = await serve({ settings: { maxRunningTurns: 1 } });
+  await client("POST", "/v1/turns", { id: "a" });
+  const held = client("POST", "/v1/turns", { id: "b" }, { prefer: "respond-async, wait=999" });
+  expect((await client("POST", "/v1/turns", { id: "c", held: true }, { prefer: "wait=soon" })).body.state).toBe(
+    "waiting",
+  );
+  await expect.poll(async () => (await client("GET", "/v1/turns/b")).status, { timeout: 20_000 }).toBe(200);
+  await client("POST", "/v1/turns/a/finish");
+  expect(await held).toMatchObject({ status: 201, body: { state: "running" } });
+});

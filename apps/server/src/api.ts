@@ -1,4 +1,5 @@
 import {
+  BOUNDS,
   type Input,
   type OperationName,
   parseTraceparent,
@@ -19,6 +20,12 @@ function endpointOf({ method, path, operatorOnly }: Route, handle: Endpoint["han
   return { method, path, access: operatorOnly ? "operator" : "client", handle };
 }
 
+/** RFC 7240's `Prefer: wait=SECONDS`. Like any preference, one that is not understood is ignored. */
+function preferredWaitMs(prefer: string | string[] | undefined): number | undefined {
+  const seconds = /(?:^|,)\s*wait\s*=\s*(\d+)\s*(?:[,;]|$)/i.exec(String(prefer ?? ""))?.[1];
+  return seconds === undefined ? undefined : Math.min(Number(seconds) * 1000, BOUNDS.waitCallMs);
+}
+
 function operationEndpoint(transport: Transport, name: OperationName): Endpoint {
   const readInput = makeInputReader(name, ROUTES[name]);
   return endpointOf(ROUTES[name], async (exchange) => {
@@ -30,7 +37,12 @@ function operationEndpoint(transport: Transport, name: OperationName): Endpoint 
       }
       const traceparent = parseTraceparent(exchange.request.headers.traceparent);
       const { turn, created } = await transport.call(name, input, { traceparent });
-      return json(created ? 201 : 200, turn);
+      const timeoutMs = turn.state === "waiting" ? preferredWaitMs(exchange.request.headers.prefer) : undefined;
+      if (timeoutMs === undefined) return json(created ? 201 : 200, turn);
+      const signal = whenClientLeaves(exchange.response);
+      // The turn is stored whatever becomes of the wait, and its caller must learn its id.
+      const waited = await transport.call("wait", { id: turn.id, timeoutMs }, { signal }).catch(() => turn);
+      return json(created ? 201 : 200, waited);
     }
     if (name === "renew" && input.pid !== undefined && input.pid !== null && !isLocalCaller(exchange.request)) {
       const message =
