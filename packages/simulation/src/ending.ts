@@ -69,6 +69,7 @@ async function outlastArrivals(service: Service): Promise<void> {
     const wanted = ARRIVALS.filter((_, kind) => turns.filter(({ id }) => id.startsWith(`young${kind}-`)).length < 2);
     await service.batch([
       ...resumptions(service),
+      ...givingUp(service),
       ...(longest ? [command("finish", { id: longest.id })] : []),
       ...wanted.map((spec) => command("submit", { spec, id: `young${ARRIVALS.indexOf(spec)}-${round}` })),
     ]);
