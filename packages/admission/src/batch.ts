@@ -3,6 +3,7 @@ import { type LiveTurn, type Scheduler, type Time, viewOfRecord } from "@turngat
 import type { StoreService } from "@turngate/store";
 import * as Effect from "effect/Effect";
 import type { Command } from "./command.ts";
+import type { Outbox } from "./outbox.ts";
 
 /** What the commands of one batch see: live turns, the ended turns that they name, and the replies owed. */
 export class Batch {
@@ -83,10 +84,8 @@ export class Batch {
   }
 
   /** Fills in payloads, then sends what was given to `deliver`, in order. */
-  flush(): Effect.Effect<void, TurngateError> {
-    const send = (): void => {
-      for (const delivery of this.deliveries) delivery();
-    };
+  flush(outbox: Outbox): Effect.Effect<void, TurngateError> {
+    const send = (): void => outbox.send(this.deliveries);
     if (this.withoutPayload.length === 0) return Effect.sync(send);
     return Effect.map(this.store.payloads([...new Set(this.withoutPayload.map(([seq]) => seq))]), (rows) => {
       const payloads = new Map(rows);

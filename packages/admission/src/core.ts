@@ -8,6 +8,7 @@ import { History } from "./history.ts";
 import { Inbox } from "./inbox.ts";
 import { Leases } from "./leases.ts";
 import type { MachineService } from "./machine.ts";
+import { Outbox } from "./outbox.ts";
 import { Peers } from "./peers.ts";
 import type { TelemetryOptions } from "./telemetry/sinks.ts";
 import { Telemetry } from "./telemetry/telemetry.ts";
@@ -23,6 +24,7 @@ export class Core {
   /** This process, when the tickets submitted here live inside it. */
   readonly embeddedIn: ProcessIdentity | undefined;
   readonly inbox = new Inbox();
+  readonly outbox = new Outbox(this.inbox);
   readonly workers = new Workers(this.inbox);
   /** Opened when a measured turn ends while another waits for memory. */
   readonly memoryFreed: Effect.Latch = Effect.unsafeMakeLatch();

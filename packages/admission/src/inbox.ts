@@ -26,6 +26,10 @@ export class Inbox {
     if (this.isWoken || this.isClosed || this.pending.length > 0) this.wake();
   });
 
+  get size(): number {
+    return this.pending.length;
+  }
+
   offer(command: Command): void {
     if (this.isClosed) {
       command.reject?.(shuttingDown());

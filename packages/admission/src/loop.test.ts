@@ -145,3 +145,20 @@ describe("a failed commit", () => {
     expect(await gate.call("updateSettings", { paused: true })).toMatchObject({ maxRunningTurns: 1 });
   });
 });
+
+it("answers a crowd in order, although half of it is answered during the next commit", async () => {
+  const service = await openService({ settings: { maxRunningTurns: 50 } });
+  const ids = Array.from({ length: 200 }, (_, n) => `t${n}`);
+  const heard = [];
+  const turn = async (id) => {
+    await service.submit(id);
+    heard.push(`submitted ${id}`);
+    await service.call("wait", { id });
+    heard.push(`started ${id}`);
+    await service.call("finish", { id });
+  };
+  await Promise.all(ids.map(turn));
+  for (const step of ["submitted", "started"]) {
+    expect(heard.filter((line) => line.startsWith(step))).toEqual(ids.map((id) => `${step} ${id}`));
+  }
+});

@@ -63,6 +63,7 @@ export class Loop {
       this.setTimer();
     }
     this.cancelTimer?.();
+    this.core.outbox.flush();
     for (const wait of waits.closeAll(this.time.nowMs)) wait.reject?.(shuttingDown());
     events.endAll();
     workers.endAll(shuttingDown());
@@ -81,8 +82,9 @@ export class Loop {
 
   /** `owed` gains every command that this batch takes it upon itself to answer. */
   private process(owed: Command[]): Effect.Effect<void, TurngateError> {
-    const { store, history, inbox, telemetry } = this.core;
+    const { store, history, inbox, outbox, telemetry } = this.core;
     return Effect.gen(this, function* () {
+      outbox.flushWhenIdle();
       if (this.isInDoubt) {
         this.clock.read(Infinity);
         this.scheduler = this.build(yield* store.load, false);
@@ -113,8 +115,9 @@ export class Loop {
         const output = Effect.isEffect(reply) ? yield* reply as Effect.Effect<unknown, TurngateError> : reply;
         batch.deliver(() => command.resolve?.(output));
       }
-      yield* batch.flush();
+      yield* batch.flush(outbox);
       if (!scheduler.isPumping || !history.isDue(scheduler.settings, batch.time)) return;
+      outbox.flushWhenIdle();
       yield* history.prune(scheduler.settings, batch.time);
       if (history.isDue(scheduler.settings, batch.time)) inbox.wake();
     });
@@ -183,6 +186,7 @@ export class Loop {
   /** The commit may or may not have landed, so the scheduler is rebuilt from the store before the next batch. */
   private fail(owed: Command[], cause: Cause.Cause<TurngateError>): Effect.Effect<void> {
     const { inbox, waits, workers, events, history } = this.core;
+    this.core.outbox.flush();
     const error = asTurngateError(Cause.squash(cause));
     this.core.telemetry.failed(error);
     const { nowMs } = this.clock.read(Infinity);
