@@ -52,6 +52,13 @@ const commands = {
     await run(process.execPath, ["trials/lab/main.mjs", ...args]);
   },
 
+  "install-check": (args) => run(process.execPath, ["trials/install/main.mjs", ...args]),
+
+  async api() {
+    await build();
+    await run(process.execPath, ["tooling/api/write.mjs"]);
+  },
+
   simulate: (args) => run(process.execPath, ["packages/simulation/simulate.mjs", ...args]),
 
   async check() {
