@@ -2,10 +2,18 @@ import { availableParallelism, cpus } from "node:os";
 
 /** Each file exports `method`, a sentence, and `run()`, which resolves to the rows of its table. */
 const BENCHMARKS = {
-  embedded: () => import("./embedded.mjs"),
+  embedded: () => import("./embedded/throughput.mjs"),
+  handoff: () => import("./embedded/handoff.mjs"),
+  scale: () => import("./scale.mjs"),
   "gateway-burst": () => import("./gateway/burst.mjs"),
   "gateway-first-byte": () => import("./gateway/first-byte.mjs"),
   postgres: () => import("./postgres/throughput.mjs"),
+  "http-rate": () => import("./http/rate.mjs"),
+  "http-streams": () => import("./http/streams.mjs"),
+  "footprint-idle": () => import("./footprint/idle.mjs"),
+  "footprint-waiting": () => import("./footprint/waiting.mjs"),
+  churn: () => import("./footprint/churn.mjs"),
+  wrapper: () => import("./footprint/wrapper.mjs"),
 };
 
 /** A word names one benchmark, or all whose names begin with it, as "gateway" does. */

@@ -1,3 +1,4 @@
+import { quantile } from "../embedded/measure.mjs";
 import { withRig } from "./rig.mjs";
 
 const WARM_UP_ROUNDS = 1500;
@@ -7,7 +8,6 @@ const QUOTA = { maxConcurrent: 8, requestsPerMinute: 1_000_000, tokensPerMinute:
 export const method = `time to the first byte of a streamed reply from a mock that answers at once, one call at a time.
 ${ROUNDS} rounds after ${WARM_UP_ROUNDS} to warm up; each round calls all three ways, in a shuffled order. Durability "process".`;
 
-const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 const rounded = (value) => Math.round(value * 1000) / 1000;
 
 /** So that the work that one way leaves behind falls equally on the others. */

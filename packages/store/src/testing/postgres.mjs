@@ -41,7 +41,7 @@ async function unprivileged() {
   return { uid, gid };
 }
 
-async function freePort() {
+export async function freePort() {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address();
