@@ -39,6 +39,8 @@ export class DatabaseThread {
     const worker = new Worker(new URL("./sqlite-worker.js", import.meta.url), {
       workerData: this.#options,
       execArgv: [],
+      // Little here outlives one request, and loading code would grow the young generation by megabytes for good.
+      resourceLimits: { maxYoungGenerationSizeMb: 3 },
     });
     let cause: string | undefined;
     worker.on("message", (reply: Reply) => this.#pending.shift()?.(reply));
