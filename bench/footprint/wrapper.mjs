@@ -44,8 +44,11 @@ async function compareMemory(wrapper, server) {
   const children = [node(["-e", "setTimeout(() => {}, 60_000)"]), node(wrapper)];
   const exited = Promise.all(children.map((child) => once(child, "exit")));
   try {
+    while ((await server.call("GET", "/v1/status")).waiting === 0) {
+      if (children[1].exitCode !== null) throw new Error("turngate run ended when it should have waited.");
+      await sleep(50);
+    }
     await sleep(IDLE_MS);
-    if ((await server.call("GET", "/v1/status")).waiting !== 1) throw new Error("turngate run is not waiting.");
     return row("RSS, MB", ...children.map(({ pid }) => megabytes(residentBytes(pid))));
   } finally {
     for (const child of children) child.kill();
