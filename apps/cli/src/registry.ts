@@ -37,6 +37,7 @@ export const COMMANDS: readonly Entry[] = [
   { name: "force-stop", summary: "Kill a running turn's processes", load: () => import("./commands/force-stop.ts") },
   { name: "hold", summary: "Set a waiting turn or thread aside", load: () => import("./commands/hold.ts") },
   { name: "unhold", summary: "Put a held turn or thread back in line", load: () => import("./commands/unhold.ts") },
+  { name: "backup", summary: "Copy the store into one file", load: () => import("./commands/backup.ts") },
   { name: "store", summary: "Copy a SQLite store into PostgreSQL", load: () => import("./commands/store.ts") },
   { name: "mcp", summary: "Serve MCP on standard input and output", load: () => import("./commands/mcp.ts") },
   {
