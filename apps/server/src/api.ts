@@ -1,5 +1,4 @@
 import {
-  BOUNDS,
   type Input,
   type OperationName,
   parseTraceparent,
@@ -13,17 +12,12 @@ import {
 import { sendEvents } from "./event-stream.ts";
 import { makeInputReader } from "./input.ts";
 import { isLocalCaller } from "./local-caller.ts";
+import { preferredWaitMs } from "./prefer.ts";
 import { ALREADY_SENT, json, whenClientLeaves } from "./replies.ts";
 import type { Endpoint } from "./router.ts";
 
 function endpointOf({ method, path, operatorOnly }: Route, handle: Endpoint["handle"]): Endpoint {
   return { method, path, access: operatorOnly ? "operator" : "client", handle };
-}
-
-/** RFC 7240's `Prefer: wait=SECONDS`. Like any preference, one that is not understood is ignored. */
-function preferredWaitMs(prefer: string | string[] | undefined): number | undefined {
-  const seconds = /(?:^|,)\s*wait\s*=\s*(\d+)\s*(?:[,;]|$)/i.exec(String(prefer ?? ""))?.[1];
-  return seconds === undefined ? undefined : Math.min(Number(seconds) * 1000, BOUNDS.waitCallMs);
 }
 
 function operationEndpoint(transport: Transport, name: OperationName): Endpoint {

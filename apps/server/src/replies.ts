@@ -2,7 +2,8 @@ import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:ht
 import type { Duplex } from "node:stream";
 import { finished } from "node:stream/promises";
 import * as HttpServerResponse from "@effect/platform/HttpServerResponse";
-import { TurngateError, toProblem } from "@turngate/contracts";
+import { messageOf, TurngateError, toProblem } from "@turngate/contracts";
+import type { ServerLog } from "./telemetry/log.ts";
 
 const PROBLEM_TYPE = "application/problem+json";
 /** How long the rest of a refused body is read and thrown away. */
@@ -40,10 +41,20 @@ export function send(response: ServerResponse, { status, headers, body }: HttpSe
   response.end(body._tag === "Raw" ? body.body : undefined);
 }
 
+/** The logs of this process's servers, of which there is one outside tests. */
+const failureLogs = new Set<ServerLog>();
+
+/** Sends defects to `log` until the function that it returns is called. */
+export function logFailuresTo(log: ServerLog): () => void {
+  failureLogs.add(log);
+  return () => void failureLogs.delete(log);
+}
+
 /** Anything but a `TurngateError` is a defect: its details go to the log and not to the client. */
 export function reportFailure(cause: unknown): TurngateError {
   if (cause instanceof TurngateError) return cause;
-  console.error("turngate: a request failed:", cause);
+  const fields = { error: messageOf(cause), stack: cause instanceof Error ? cause.stack : undefined };
+  for (const log of failureLogs) log.write("error", "request.failed", fields);
   return new TurngateError("internal", "The server failed unexpectedly: its log has the cause");
 }
 

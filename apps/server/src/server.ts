@@ -18,7 +18,7 @@ import { cacheSettings } from "./gateway/settings-cache.ts";
 import { listen } from "./listen.ts";
 import { mcpEndpoint } from "./mcp/endpoint.ts";
 import { openApiEndpoint } from "./openapi.ts";
-import { json } from "./replies.ts";
+import { json, logFailuresTo } from "./replies.ts";
 import type { Endpoint } from "./router.ts";
 import { makeSiteCheck } from "./site-check.ts";
 import { startExport } from "./telemetry/export.ts";
@@ -97,6 +97,8 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
     });
 
     const log = new ServerLog(options.log);
+    const stopLoggingFailures = logFailuresTo(log);
+    yield* Effect.addFinalizer(() => Effect.sync(stopLoggingFailures));
     yield* Effect.addFinalizer(() => Effect.sync(() => log.write("info", "server.stopped")));
     // Started before the service, so that the last flush comes after the last commit.
     yield* Effect.acquireRelease(Effect.tryPromise({ try: () => startExport(log), catch: asTurngateError }), (flush) =>

@@ -1,5 +1,6 @@
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { forSeeds } from "../testing/seeds.ts";
 import { anthropic } from "./dialects/anthropic.ts";
 import { ollama } from "./dialects/ollama.ts";
 import { openai } from "./dialects/openai.ts";
@@ -11,24 +12,6 @@ import { exhaustedForMs, LONGEST_COOLDOWN_MS, retryAfterMs } from "./rate-header
 import { makeReplyReader } from "./reply-reader.ts";
 
 const NOW = Date.parse("2026-01-01T00:00:00Z");
-
-/** Runs a property for each seed, and names the seed that fails. */
-async function forSeeds(count, property) {
-  for (let seed = 1; seed <= count; seed++) {
-    let state = Math.imul(seed, 0x9e3779b1);
-    const below = (bound) => {
-      state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-      return Math.floor((state / 2 ** 32) * bound);
-    };
-    const pick = (items) => items[below(items.length)];
-    const mix = (items, most) => Array.from({ length: below(most) }, () => pick(items)).join("");
-    try {
-      await property({ below, pick, mix });
-    } catch (cause) {
-      throw new Error(`Seed ${seed} fails`, { cause });
-    }
-  }
-}
 
 async function usageInChunks(dialect, headers, bytes, nextSize) {
   const reader = makeReplyReader(headers, dialect.usageFields);

@@ -1,0 +1,91 @@
+import { once } from "node:events";
+import { Agent, request } from "node:http";
+import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+import { ERROR_STATUS, STREAM_ROUTES, TURN_STATES } from "@turngate/contracts";
+import { Problem, SCHEMAS } from "@turngate/contracts/schemas";
+import * as Schema from "effect/Schema";
+import { expect, onTestFinished, test } from "vitest";
+import { makeRouter } from "./router.ts";
+import { ALL_ROUTES, generateCall } from "./testing/calls.ts";
+import { serve } from "./testing/harness.ts";
+import { randomOf } from "./testing/seeds.ts";
+
+const SEEDS = Number(process.env.TURNGATE_API_SEEDS ?? 3);
+const CALLS = 700;
+const MIX = [...Object.keys(ALL_ROUTES), ...Array(6).fill("submit"), "suspend", "acknowledge", "list"];
+
+// A wild path may spell another route, whose schema then applies.
+const route = makeRouter(Object.entries(ALL_ROUTES).map(([name, each]) => ({ ...each, name })));
+const fit = (schema, value) => Schema.validateSync(schema, { onExcessProperty: "error" })(value);
+
+async function firstEvent(reply) {
+  for await (const line of createInterface({ input: reply }).on("error", () => undefined)) {
+    if (line.startsWith("data:")) return line.slice("data:".length);
+  }
+}
+
+test.each(Array.from({ length: SEEDS }, (_, index) => index + 1))(
+  "every call of seed %i gets a fitting success or a problem, and a restart loads what they left",
+  { timeout: 120_000 },
+  async (seed) => {
+    const random = randomOf(seed);
+    const errors = [];
+    const log = (entry) => entry.level === "error" && errors.push(entry);
+    const server = await serve({ settings: { maxRunningTurns: 8 }, log });
+    const agent = new Agent({ keepAlive: true });
+    onTestFinished(() => agent.destroy());
+    const turns = new Map();
+    const [succeeded, states, streams] = [new Set(), new Set(), []];
+
+    const exchange = async ({ method, path, body }, role) => {
+      const headers = { authorization: `Bearer ${server.tokens[role]}` };
+      const sent = request({ host: "127.0.0.1", port: server.port, method, path, headers, agent });
+      const [reply] = await once(sent.end(method === "OPTIONS" || method === "TRACE" ? undefined : body), "response");
+      if (reply.statusCode >= 300) {
+        const problem = fit(Problem, JSON.parse(await text(reply)));
+        expect(reply.statusCode, problem.detail).toBeLessThan(500);
+        expect(reply.headers["content-type"]).toBe("application/problem+json");
+        expect([problem.status, ERROR_STATUS[problem.code]]).toEqual([reply.statusCode, reply.statusCode]);
+        expect(problem.detail).toMatch(/^[^\p{Cc}]{1,2000}$/u);
+        return;
+      }
+      const { name } = route(method, path.split("?")[0]).endpoint;
+      const output = JSON.parse(await (name in STREAM_ROUTES ? firstEvent(reply) : text(reply)));
+      fit(SCHEMAS[name === "submit" ? "get" : name].output, output);
+      succeeded.add(name);
+      // The last few streams stay open, so that workers are attached and are offered turns.
+      if (name in STREAM_ROUTES && streams.push(reply.resume()) > 12) streams.shift().destroy();
+      for (const turn of name === "list" ? output.turns : output.state ? [output] : []) {
+        states.add(turn.state);
+        if (turn.state === "ended" && random.below(2) === 0) turns.delete(turn.id);
+        else turns.set(turn.id, turn);
+      }
+    };
+
+    for (let count = 0; count < CALLS; count++) {
+      const call = generateCall(random, random.pick(MIX), [...turns.values()].slice(-12));
+      const said = `${call.method} ${call.path} ${call.body ?? ""}`;
+      expect(said).not.toMatch(/pid|upstream/);
+      await exchange(call, random.below(8) === 0 ? "client" : "operator").catch((cause) => {
+        throw new Error(`Call ${count} fails: ${said.slice(0, 500)} ${JSON.stringify(errors)}`, { cause });
+      });
+    }
+    // Leases run on the real clock, so a seed does not fix which of the rarer calls succeed.
+    expect(succeeded.size).toBeGreaterThan(Object.keys(ALL_ROUTES).length - 5);
+    expect([...states].sort()).toEqual([...TURN_STATES].sort());
+
+    await server.operator("PATCH", "/v1/settings", { maxWaiting: null });
+    expect((await server.client("POST", "/v1/turns", { id: "last", worker: "away" })).status).toBe(201);
+    const settings = (await server.client("GET", "/v1/settings")).body;
+    agent.destroy();
+    await server.close();
+    const { client } = await serve({ dataDir: server.dataDir, log });
+    expect((await client("GET", "/v1/settings")).body).toEqual(settings);
+    expect((await client("GET", "/v1/turns/last")).body.state).toBe("waiting");
+    fit(SCHEMAS.status.output, (await client("GET", "/v1/status")).body);
+    fit(SCHEMAS.report.output, (await client("GET", "/v1/report")).body);
+    for (const state of TURN_STATES) fit(SCHEMAS.list.output, (await client("GET", `/v1/turns?state=${state}`)).body);
+    expect(errors).toEqual([]);
+  },
+);
