@@ -1,0 +1,93 @@
+// The public API as the built package shows it, without prose, so that only a change of the API changes the report.
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import ts from "@typescript/typescript6";
+import { transformSync } from "esbuild";
+import { dist, LIBRARY_ENTRIES, root } from "../layout.mjs";
+import { askServer, cleanEnv, cli } from "./served.mjs";
+import { shapeOf } from "./shapes.mjs";
+
+export const reportFolder = join(root, "api");
+
+const page = (title, text, language = "text") =>
+  `# ${title}\n\nWritten by \`npm run api\`. Do not edit.\n\n\`\`\`${language}\n${text.trim()}\n\`\`\`\n`;
+
+function typesOf(entry) {
+  const text = readFileSync(join(dist, `${entry}.d.ts`), "utf8");
+  return ts
+    .createPrinter({ removeComments: true, newLine: ts.NewLineKind.LineFeed })
+    .printFile(ts.createSourceFile("entry.d.ts", text, ts.ScriptTarget.Latest))
+    .replace(
+      /^(export (?:type )?\{) (.+) \};$/gm,
+      (_, start, names) => `${start}\n    ${names.replaceAll(", ", ",\n    ")},\n};`,
+    );
+}
+
+function routeOf(method, path, { description, parameters = [], requestBody, responses }) {
+  const contents = (label, { content = {} }) =>
+    Object.entries(content).map(([type, { schema }]) => `  ${label} ${type}: ${shapeOf(schema, "  ")}`);
+  return [
+    `${method.toUpperCase()} ${path}${description?.includes("operator's token") ? " (operator)" : ""}`,
+    ...parameters.map((field) => `  ${field.in} ${field.name}${field.required ? "" : "?"}: ${shapeOf(field.schema)}`),
+    ...contents("body", requestBody ?? {}),
+    ...Object.entries(responses).flatMap(([status, reply]) => contents(status, reply)),
+  ].join("\n");
+}
+
+function routesOf({ paths, components: { schemas } }) {
+  const routes = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, operation]) => routeOf(method, path, operation)),
+  );
+  const named = Object.keys(schemas).sort();
+  return [...routes, ...named.map((name) => `${name} = ${shapeOf(schemas[name])}`)].join("\n\n");
+}
+
+async function errorCodes() {
+  const source = readFileSync(join(root, "packages/contracts/src/errors.ts"), "utf8");
+  const { code } = transformSync(source, { loader: "ts" });
+  const { ERROR_STATUS } = await import(`data:text/javascript;base64,${Buffer.from(code).toString("base64")}`);
+  return Object.entries(ERROR_STATUS).map(([name, status]) => `${status} ${name}`);
+}
+
+function defaultsOf(value, path) {
+  const fields = typeof value === "object" && value !== null ? Object.keys(value).sort() : [];
+  if (fields.length === 0) return [`${path.join(".")} = ${JSON.stringify(value)}`];
+  return fields.flatMap((key) => defaultsOf(value[key], [...path, key]));
+}
+
+async function commands() {
+  const help = async (...args) =>
+    (await promisify(execFile)(process.execPath, [cli, ...args, "--help"], { env: cleanEnv })).stdout;
+  const blocks = [];
+  for (const [, name] of (await help())
+    .split("Commands:")[1]
+    .split("\n\n")[0]
+    .matchAll(/^ {2}(\S+)/gm)) {
+    const text = await help(name);
+    const forms = text.split("\n\n")[0].replace(/^(Usage:)? +/gm, "");
+    const flags = text.split("\nOptions:\n")[1].match(/^ {2}-.*?(?= {2})/gm);
+    blocks.push([forms, ...flags].join("\n"));
+  }
+  return blocks.join("\n\n");
+}
+
+/** The text of each file of the report, by name. */
+export async function makeReport() {
+  const [{ openApi, settings, tools }, usage] = await Promise.all([askServer(), commands()]);
+  const types = Object.keys(LIBRARY_ENTRIES).map((entry) => [
+    `types-${entry}.md`,
+    page(`Types of \`turngate${entry === "index" ? "" : `/${entry}`}\``, typesOf(entry), "ts"),
+  ]);
+  const toolOf = ({ name, annotations = {}, inputSchema }) =>
+    `${name} ${JSON.stringify(annotations, Object.keys(annotations).sort())}: ${shapeOf(inputSchema)}`;
+  return {
+    ...Object.fromEntries(types),
+    "routes.md": page("HTTP routes", routesOf(openApi)),
+    "errors.md": page("Error codes, each with its HTTP status", (await errorCodes()).join("\n")),
+    "settings.md": page("Default settings (routes.md has their types)", defaultsOf(settings, []).join("\n")),
+    "mcp.md": page("MCP tools", tools.map(toolOf).join("\n\n")),
+    "commands.md": page("Commands and flags", usage),
+  };
+}
