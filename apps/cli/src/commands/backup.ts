@@ -1,6 +1,7 @@
 import { defaultDataDir } from "@turngate/gate";
 import { defineCommand, UsageError } from "../arguments.ts";
-import { print } from "../output.ts";
+import { hasMovedToFleet } from "../fleet-mark.ts";
+import { print, say } from "../output.ts";
 import { plain } from "../text.ts";
 
 export const command = defineCommand(
@@ -27,6 +28,9 @@ turngate.db in it. To restore, put the copy in a new data directory as turngate.
     const dataDir = flags["data-dir"] ?? defaultDataDir();
     const { file, turns, live, payloads } = await backUp({ dataDir, to, force: flags.force === true });
     print(plain(`Backed up to ${file}. Turns: ${turns} (${live} live). Payloads: ${payloads}.`));
+    if (hasMovedToFleet(dataDir)) {
+      say(`${dataDir} has moved to a fleet, and this copy holds nothing since. Use pg_dump --schema turngate.`);
+    }
     return 0;
   },
 );

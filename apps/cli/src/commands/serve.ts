@@ -15,6 +15,7 @@ import { defineCommand, type FlagValues, UsageError } from "../arguments.ts";
 import { type ConfigFile, readConfigFile } from "../config/config-file.ts";
 import { withGate } from "../connection.ts";
 import { hostControls, quotaControls } from "../controls.ts";
+import { setMovedToFleet } from "../fleet-mark.ts";
 import { logLine } from "../log-line.ts";
 import { writeAside } from "../output.ts";
 import { parseInteger } from "../quantities.ts";
@@ -141,6 +142,7 @@ Settings are stored. --config is applied over the stored ones, and the other fla
         throw withPlace(error, config);
       },
     );
+    setMovedToFleet(dataDir, options.fleet !== undefined);
     try {
       // A TURNGATE_TOKEN in the environment may be for some other server.
       const token = readFileSync(resolve(dataDir, "operator.token"), "utf8");

@@ -63,6 +63,21 @@ describe.skipIf(!hasPostgres())("store copy", () => {
     expect(await read("a-second")).toMatchObject({ state: "waiting", host: "alpha" });
   });
 
+  test("a backup says when its database was left behind for a fleet", async ({ box }) => {
+    const url = await postgres.newDatabase();
+    const backUp = () => box.cli("backup", "copy.db", "--force");
+    const warned = { code: 0, stderr: expect.stringContaining("pg_dump") };
+    await stop(await box.serve(), "SIGTERM");
+    await box.cli("store", "copy", "--to", url);
+    expect(await backUp()).toMatchObject(warned);
+
+    await stop(await box.serve(), "SIGTERM");
+    expect(await backUp()).toMatchObject({ code: 0, stderr: "" });
+
+    await box.serve("--store", url);
+    expect(await backUp()).toMatchObject(warned);
+  });
+
   test("bad input, a missing source and a live leader are refused", async ({ box }) => {
     const url = await postgres.newDatabase();
     expectRefusal(await box.cli("store", "copy"), 2, "--to");

@@ -2,6 +2,7 @@ import { hostname } from "node:os";
 import { decodeOrigin } from "@turngate/contracts/schemas";
 import { defaultDataDir } from "@turngate/gate";
 import { defineCommand, UsageError } from "../arguments.ts";
+import { setMovedToFleet } from "../fleet-mark.ts";
 import { print } from "../output.ts";
 import { plain } from "../text.ts";
 
@@ -18,7 +19,7 @@ export const command = defineCommand(
     name: "store",
     usage: ["copy --to URL [--data-dir DIR] [--host-name NAME]"],
     description: `Copies a stopped server's SQLite store into a PostgreSQL database that has no turns: its queue, history,
-payloads, settings and tokens. It copies all or nothing, and leaves the source as it was.`,
+payloads, settings and tokens. It copies all or nothing, and leaves turngate.db as it was.`,
     flags: {
       to: { value: "URL", help: "The PostgreSQL database (default: TURNGATE_STORE)" },
       "data-dir": { value: "DIR", help: "The store to copy (default: TURNGATE_DATA_DIR, or your state directory)" },
@@ -34,6 +35,7 @@ payloads, settings and tokens. It copies all or nothing, and leaves the source a
     const { copyStore } = await import("@turngate/store/copy");
     const dataDir = flags["data-dir"] ?? defaultDataDir();
     const { place, turns, live, payloads, entries } = await copyStore({ dataDir, to, hostName });
+    setMovedToFleet(dataDir, true);
     print(plain(`Copied to ${place}. Turns: ${turns} (${live} live). Payloads: ${payloads}. Entries: ${entries}.`));
     print(plain(`Now start this host with: turngate serve --store URL --host-name ${hostName}`));
     return 0;
