@@ -9,6 +9,7 @@ test.each([
   [["maxRunningTurns", "null"], { maxRunningTurns: null }],
   [["maxRunningTurns", "=", "3"], { maxRunningTurns: 3 }],
   [["memory.floorBytes=1.5GiB", "memory.rampMs=2 min"], { memory: { floorBytes: 1.5 * 2 ** 30, rampMs: 120_000 } }],
+  [["pacing.cpuBusy.enter=87.125"], { pacing: { cpuBusy: { enter: 87.125 } } }],
   [["pacing.intervalMs=500"], { pacing: { intervalMs: 500 } }],
   [['{"historyMs": "1d", "pools": null}'], { historyMs: 86_400_000, pools: null }],
   [['pools.tenant:*={"maxConcurrent": 1}'], { pools: { "tenant:*": { maxConcurrent: 1 } } }],
@@ -27,6 +28,7 @@ test.each([
   ["pools[a=1", /no readable key/],
   ["{paused}", /not valid JSON/],
   ["historyMs=soon", /historyMs: "soon" is not a duration/],
+  ["pacing.intervalMs=1.500", /"1.500" .* Write 1500 or 1.5\./],
   ["maxRunningTurns=1e999", /maxRunningTurns: .* too large/],
 ])("refuses %s", (word, message) => {
   expect(() => patchOfArguments([word])).toThrow(message);

@@ -50,6 +50,7 @@ test("a fault is named with its line", async ({ box }) => {
     ["paused: true\nmaxWaiting:\u00a05\n", /line 2: .*no-break space/],
     ["{\n“paused”: true}", /line 2: .*curly quotes/],
     ["paused: null\nmaxRunningTurns:\n", /line 2: maxRunningTurns has no value/],
+    ["pools:\n  a:\n    tokensPerMinute: 40.000\n", /line 3: .*"40.000" .* Write 40000 or 40\./],
     ["a: &a\n  b: *a\n", /nest at most/],
     ["#".repeat(2 ** 20 + 1), /larger than 1 MiB/],
   ];

@@ -4,7 +4,7 @@ import { BOUNDS, formatBytes, isJsonObject, messageOf, type SettingsPatch } from
 import { isMap, isScalar, LineCounter, parseDocument, type YAMLError } from "yaml";
 import { UsageError } from "../arguments.ts";
 import { decodeText } from "./decode-text.ts";
-import { readPatch, readSetting } from "./setting-values.ts";
+import { readPatch, readSetting, refuseDottedThousands } from "./setting-values.ts";
 
 export interface ConfigFile {
   patch: SettingsPatch;
@@ -59,6 +59,8 @@ interface Field {
   name: string;
   line: number;
   blank: boolean;
+  /** A number as it was written. */
+  numeral: string | undefined;
 }
 
 function fieldsOf(node: unknown, lines: LineCounter, prefix = ""): Field[] {
@@ -67,7 +69,9 @@ function fieldsOf(node: unknown, lines: LineCounter, prefix = ""): Field[] {
     if (!isScalar(key)) return [];
     const name = `${prefix}${key.source ?? key.value}`;
     const blank = value === null || (isScalar(value) && value.value === null && value.source === "");
-    return [{ name, line: lines.linePos(key.range?.[0] ?? 0).line, blank }, ...fieldsOf(value, lines, `${name}.`)];
+    const numeral = isScalar(value) && typeof value.value === "number" ? value.source : undefined;
+    const { line } = lines.linePos(key.range?.[0] ?? 0);
+    return [{ name, line, blank, numeral }, ...fieldsOf(value, lines, `${name}.`)];
   });
 }
 
@@ -103,12 +107,14 @@ export async function readConfigFile(fileName: string): Promise<ConfigFile> {
   const lines = new Map(fields.map(({ name, line }) => [name, line]));
   const placeOf = (field: string): string | undefined =>
     lines.has(field) ? `${fileName}, line ${lines.get(field)}` : undefined;
-  const patch = readPatch(value, [], (written, path) => {
+  const at = <Result>(field: string, read: () => Result): Result => {
     try {
-      return readSetting(written, path);
+      return read();
     } catch (error) {
-      throw new UsageError(`${placeOf(path.join(".")) ?? fileName}: ${messageOf(error)}`);
+      throw new UsageError(`${placeOf(field) ?? fileName}: ${messageOf(error)}`);
     }
-  });
+  };
+  for (const { name, numeral } of fields) if (numeral) at(name, () => refuseDottedThousands(numeral, name));
+  const patch = readPatch(value, [], (written, path) => at(path.join("."), () => readSetting(written, path)));
   return { patch: patch as SettingsPatch, placeOf };
 }

@@ -11,11 +11,20 @@ const SWITCHES = new Set(
     .map(([key]) => key),
 );
 
+/** Much of the world writes forty thousand as 40.000. Only a threshold takes a fraction, so only there is it clear. */
+export function refuseDottedThousands(text: string, field: string): void {
+  if (!/^[1-9]\d{0,2}\.\d{3}$/.test(text) || /\.(enter|stay)$/.test(field)) return;
+  throw new UsageError(
+    `${field}: "${text}" can be read in two ways. Write ${text.replace(".", "")} or ${Number(text)}.`,
+  );
+}
+
 /** What a person means by text given for a setting. Whether it is allowed is for the server to judge. */
 export function readSetting(text: string, path: readonly string[]): unknown {
   const key = path.at(-1) ?? "";
   const word = text.trim().toLowerCase();
   if (word === "null") return null;
+  refuseDottedThousands(word, path.join("."));
   if (key.endsWith("Bytes")) return parseSize(text, path.join("."));
   if (key.endsWith("Ms")) return parseDuration(text, path.join("."), "ms");
   if (SWITCHES.has(key) && /^(true|yes|on|1)$/.test(word)) return true;
