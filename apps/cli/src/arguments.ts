@@ -27,8 +27,8 @@ interface Syntax<F extends Flags> {
   usage: readonly string[];
   description: string;
   flags: F;
-  /** `rest`: flags end at the first operand, and all that follows is passed on untouched. */
-  operands: "none" | "any" | "rest";
+  /** `rest` is another program's command line: flags end where it begins, and it is passed on untouched. */
+  operands: "none" | "any" | "rest" | "file, then rest";
 }
 
 function helpOf({ name, usage, description, flags }: Syntax<Flags>): string {
@@ -61,7 +61,9 @@ function parse<F extends Flags>(
     if (token.kind === "option-terminator") continue;
     if (token.kind === "positional") {
       if (syntax.operands === "none") throw new UsageError(`Unexpected argument "${token.value}". ${seeHelp}`);
-      if (syntax.operands === "rest") return { flags: flags as FlagValues<F>, operands: args.slice(token.index) };
+      if (syntax.operands === "rest" || (syntax.operands === "file, then rest" && operands.length === 1)) {
+        return { flags: flags as FlagValues<F>, operands: operands.concat(args.slice(token.index)) };
+      }
       operands.push(token.value);
       continue;
     }

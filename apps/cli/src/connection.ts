@@ -1,5 +1,5 @@
 import type { Transport } from "@turngate/contracts";
-import { type ConnectOptions, createHttpTransport, createLocator, createRemoteGate, type Gate } from "@turngate/gate";
+import { createHttpTransport, createLocator, createRemoteGate, type Gate } from "@turngate/gate";
 import { send } from "./send.ts";
 
 /** Someone is waiting at a prompt, so an outage is reported sooner than a library would report it. */
@@ -15,10 +15,6 @@ export const CONNECTION_FLAGS = {
 /** Whether a server's address is on loopback. With none, the server is found through a local data directory. */
 export function isLocal(url: string | undefined): boolean {
   return !url || /^(https?:\/\/)?(localhost|127(\.\d+){3}|\[::1\])(:|\/|$)/i.test(url.trim());
-}
-
-export function connect(options: ConnectOptions): Promise<Gate> {
-  return createRemoteGate(options, send);
 }
 
 /** Bare calls, with no retries. The server is looked for at the first of them. */
@@ -38,7 +34,10 @@ export async function withGate<Result>(
   flags: { "data-dir"?: string; token?: string },
   use: (gate: Gate) => Promise<Result>,
 ): Promise<Result> {
-  const gate = await connect({ dataDir: flags["data-dir"], token: flags.token, reconnectMs: RECONNECT_MS });
+  const gate = await createRemoteGate(
+    { dataDir: flags["data-dir"], token: flags.token, reconnectMs: RECONNECT_MS },
+    send,
+  );
   try {
     return await use(gate);
   } finally {

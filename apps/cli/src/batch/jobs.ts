@@ -3,6 +3,7 @@ import { messageOf, TurngateError } from "@turngate/contracts";
 import type { RunningTurn } from "@turngate/gate";
 import type { Ending } from "../run/ending.ts";
 import type { TurnEnv } from "../run/gateway-env.ts";
+import { startFailure } from "../run/start-failure.ts";
 import type { Progress } from "./progress.ts";
 
 /** Something that a job left behind may hold its output open for ever. */
@@ -30,11 +31,6 @@ function signalJob(child: ChildProcess, signal: NodeJS.Signals): void {
   } catch {
     // It ended a moment ago.
   }
-}
-
-function whyNotStarted(file: string, error: NodeJS.ErrnoException): Error {
-  if (error.code === "ENOENT") return new Error(`${file}: command not found`);
-  return new Error(`${file}: ${error.code === "EACCES" ? "permission denied" : `cannot be run (${error.code})`}`);
 }
 
 interface Setting {
@@ -70,7 +66,7 @@ export class Jobs {
     });
     const exited = new Promise<Ending>((resolve, reject) => {
       child.on("exit", (code, signal) => resolve(signal ?? code ?? 0));
-      child.on("error", (error) => child.pid === undefined && reject(whyNotStarted(file, error)));
+      child.on("error", (error) => child.pid === undefined && reject(new Error(startFailure(file, error).message)));
     });
     const closed = new Promise((resolve) => child.on("close", resolve));
     for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", progress.output);

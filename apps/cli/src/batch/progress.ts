@@ -1,9 +1,9 @@
 import { isatty } from "node:tty";
 import { formatDuration, type WaitingOn } from "@turngate/contracts";
+import { canRedraw, ERASE_LINE, redrawLine } from "../live-line.ts";
 import { say, writeAside } from "../output.ts";
-import { cut, plain } from "../text.ts";
+import { plain } from "../text.ts";
 
-const ERASE_LINE = "\r\x1b[K";
 const BAR_WIDTH = 12;
 const REDRAW_MS = 200;
 
@@ -14,7 +14,7 @@ export class Progress {
   readonly counts: Record<Verdict, number> = { succeeded: 0, failed: 0, cancelled: 0 };
   running = 0;
   readonly #total: number | undefined;
-  readonly #isLive = isatty(2) && process.env.TERM !== "dumb";
+  readonly #isLive = canRedraw();
   readonly #beganMs = performance.now();
   readonly #waits = new Map<number, WaitingOn>();
   readonly #reasonsSaid = new Set<string>();
@@ -77,6 +77,6 @@ export class Progress {
       failed > 0 && `${failed} failed`,
       longestWait && plain(longestWait.message),
     ];
-    writeAside(ERASE_LINE + cut(parts.filter(Boolean).join(", "), (process.stderr.columns || 80) - 1));
+    redrawLine(parts.filter(Boolean).join(", "));
   }
 }

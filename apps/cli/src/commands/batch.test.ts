@@ -35,6 +35,33 @@ test("inside a run, jobs are blocking children", async ({ box }) => {
   expect(children.map((turn) => turn.parentId)).toEqual(Array(3).fill(parent?.id));
 });
 
+test("once the run around it has ended, jobs run on their own", async ({ box }) => {
+  await box.serve("--max-running", "1");
+  const outer = await box.job("outer");
+  await outer.running();
+  const batch = box.start(["batch", "-", "--fail-fast", "--", "echo"], { TURNGATE_TURN_ID: outer.id });
+  batch.child.stdin.write("a\n");
+  await batch.prints("line 1 succeeded");
+  await outer.release();
+  batch.child.stdin.end("b\nc\n");
+  expect((await batch.done).stderr).toContain("3 succeeded, 0 failed");
+  expect((await box.turns()).map((turn) => turn.parentId)).toEqual([null, outer.id, null, null]);
+});
+
+test("options end at the command's name, as under run", async ({ box }) => {
+  await box.serve();
+  box.write("list", "a\n");
+  const result = await box.cli("batch", "list", "--label", "ours", "echo", "--label", "its", "--", "-j");
+  expect(result).toMatchObject({ code: 0, stdout: "--label its -- -j a\n" });
+  expect(await box.turns()).toMatchObject([{ label: "ours" }]);
+});
+
+test("a command that is one quoted word is explained, as under run", async ({ box }) => {
+  await box.serve();
+  box.write("list", "a\n");
+  expect((await box.cli("batch", "list", "--", "echo {}")).stderr).toContain("command not found. No shell is used");
+});
+
 test("Ctrl-C stops the running job and cancels the waiting ones", async ({ box }) => {
   await box.serve("--max-running", "1");
   box.write("list", "60\n60\n60\n");

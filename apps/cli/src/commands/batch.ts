@@ -4,14 +4,15 @@ import { defineCommand, UsageError } from "../arguments.ts";
 import { commandFor, JobFailure, Jobs } from "../batch/jobs.ts";
 import { countList, type Line, readList } from "../batch/list.ts";
 import { Progress, type Verdict } from "../batch/progress.ts";
-import { connect } from "../connection.ts";
 import { say } from "../output.ts";
+import { parseInteger } from "../quantities.ts";
 import { endAs } from "../run/ending.ts";
+import { RUN_FLAGS, specOf } from "../run/flags.ts";
 import { gatewayEnv } from "../run/gateway-env.ts";
 import { noticesFor } from "../run/notices.ts";
-import { parentOf } from "../run/parent.ts";
+import { connectAsChild, parentOf } from "../run/parent.ts";
+import { placeOf } from "../run/place.ts";
 import { cut, toJson } from "../text.ts";
-import { placeOf, RUN_FLAGS, specOf } from "./run.ts";
 
 const FLAGS = {
   concurrency: { short: "j", value: "N", help: "Run at most N jobs at once, whatever the server would allow" },
@@ -22,12 +23,6 @@ const FLAGS = {
 } as const;
 
 const STOPPING_SIGNALS: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
-
-function parseConcurrency(text: string | undefined): number | undefined {
-  if (text === undefined) return undefined;
-  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= BOUNDS.childrenPerTurn) return Number(text);
-  throw new UsageError(`--concurrency must be a whole number from 1 to ${BOUNDS.childrenPerTurn}.`);
-}
 
 function verdictOf(result: BatchResult<Line, void>, interrupted: boolean): Verdict {
   if (result.status === "fulfilled") return "succeeded";
@@ -56,20 +51,24 @@ export const command = defineCommand(
 {} in an argument becomes the line; with no {}, the line is the last argument. No shell is used.
 Blank lines and lines that begin with # are skipped. Exits with 0 only if every job succeeded.`,
     flags: FLAGS,
-    operands: "any",
+    operands: "file, then rest",
   },
   async (flags, [path, ...template]) => {
     if (!path || !template[0]) {
       throw new UsageError("Name a list and a command, as in: turngate batch tasks.txt -- my-agent --task {}");
     }
-    const concurrency = parseConcurrency(flags.concurrency);
+    const concurrency =
+      flags.concurrency === undefined
+        ? undefined
+        : parseInteger(flags.concurrency, "--concurrency", 1, BOUNDS.childrenPerTurn);
     const common = specOf(flags, template[0], []);
     const verbatim = flags.verbatim === true;
     const total = await countList(path, verbatim);
-    const gate = await connect({ dataDir: flags["data-dir"] });
+    const gate = await connectAsChild(flags["data-dir"]);
     const parent = await parentOf(gate, process.env.TURNGATE_TURN_ID);
-    if (concurrency === undefined || flags.memory)
+    if (concurrency === undefined || flags.memory) {
       for (const notice of (await noticesFor(gate, common)).certain) say(notice);
+    }
     const turnEnv = await gatewayEnv(gate, common.provider, flags["data-dir"]);
 
     const progress = new Progress(total);

@@ -56,6 +56,15 @@ test("arguments, input and the turn's id reach the command untouched", async ({ 
   expect(turn).toMatchObject({ profile: "sh", label: expect.stringMatching(/^\/bin\/sh -c 'cat.{984}…$/) });
 });
 
+test.for([
+  { flags: [], env: { TURNGATE_DATA_DIR: "data" } },
+  { flags: ["--data-dir", "data"], env: { TURNGATE_URL: "another server", TURNGATE_TOKEN: "its-token" } },
+])("an inner run finds the outer one's server from any folder: $env", async ({ flags, env }, { box }) => {
+  await box.serve("--max-running", "1");
+  const inner = ["sh", "-c", 'cd data && exec "$@"', "sh", process.execPath, CLI, "run", "echo", "inner"];
+  expect(await box.start(["run", ...flags, ...inner], env).done).toMatchObject({ code: 0, stdout: "inner\n" });
+});
+
 test("flags describe the turn, and what has no effect is said once", async ({ box }) => {
   await box.serve();
   const flags = "--thread t --provider p --model m --pool a --pool b --memory 1.5M --wait-timeout 90".split(" ");

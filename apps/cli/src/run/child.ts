@@ -4,6 +4,7 @@ import { messageOf } from "@turngate/contracts";
 import { say } from "../output.ts";
 import type { Ending } from "./ending.ts";
 import { startGroupWitness } from "./group-witness.ts";
+import { startFailure } from "./start-failure.ts";
 
 export const PASSED_SIGNALS: readonly NodeJS.Signals[] =
   process.platform === "win32"
@@ -29,14 +30,9 @@ function processGroupOf(pid: number | undefined): string | undefined {
 }
 
 function failedToStart(file: string, error: unknown): Ending {
-  const { code } = error as NodeJS.ErrnoException;
-  if (code === "ENOENT") {
-    const hint = /\s/.test(file) ? ". No shell is used: give each argument as a word of its own, or use sh -c" : "";
-    say(`${file}: command not found${hint}`);
-    return 127;
-  }
-  say(`${file}: ${code === "EACCES" ? "permission denied" : `cannot be run (${code ?? messageOf(error)})`}`);
-  return 126;
+  const { message, exitCode } = startFailure(file, error);
+  say(message);
+  return exitCode;
 }
 
 /** The command stays in our process group, so that it keeps the terminal, and job control treats both as one. */

@@ -1,10 +1,40 @@
-import { TurngateError, type TurnSpec } from "@turngate/contracts";
-import type { Gate } from "@turngate/gate";
+import { type Input, type Transport, TurngateError, type TurnSpec } from "@turngate/contracts";
+import { createGate, createHttpTransport, createLocator, type Gate } from "@turngate/gate";
+import { send } from "../send.ts";
 
 /** Whether a submit was refused because its parent is no longer running. */
-export function isParentGone(error: unknown): boolean {
+function isParentGone(error: unknown): boolean {
   if (!(error instanceof TurngateError) || error.field !== "parentId") return false;
   return error.code === "wrong_state" || error.code === "not_found";
+}
+
+/** This sits below the gate, since a batch would count the refusal as a failure of its item. */
+function outlivingParent(transport: Transport): Transport {
+  // The gate repeats a submit through an outage, and the repeat must match whichever form may have landed.
+  const orphans = new WeakSet<Input<"submit">>();
+  const call: Transport["call"] = async (name, input, options) => {
+    if (name !== "submit") return transport.call(name, input, options);
+    const spec = input as Input<"submit">;
+    if (!orphans.has(spec)) {
+      try {
+        return await transport.call(name, input, options);
+      } catch (error) {
+        if (!isParentGone(error)) throw error;
+        orphans.add(spec);
+      }
+    }
+    return transport.call(name, { ...input, parentId: undefined, blocksParent: undefined }, options);
+  };
+  return { call, stream: (name, input, signal) => transport.stream(name, input, signal) };
+}
+
+/** A gate on which a turn whose parent has ended by the time of its submit stands alone. */
+export async function connectAsChild(dataDir: string | undefined): Promise<Gate> {
+  const closed = new AbortController();
+  const transport = createHttpTransport(createLocator({ dataDir }), send, closed.signal);
+  // The gate would wait out an outage, where a missing server should be reported at once.
+  await transport.call("status", {});
+  return createGate(outlivingParent(transport), { mayReorder: true, onClose: async () => closed.abort() });
 }
 
 /**

@@ -1,7 +1,7 @@
-import { isatty } from "node:tty";
 import { formatDuration, type WaitingOn } from "@turngate/contracts";
+import { canRedraw, ERASE_LINE, redrawLine } from "../live-line.ts";
 import { say, writeAside } from "../output.ts";
-import { cut, plain } from "../text.ts";
+import { plain } from "../text.ts";
 
 /** Tells the user why the turn waits. */
 export interface WaitReport {
@@ -11,8 +11,6 @@ export interface WaitReport {
   /** Leaves the terminal as the command should find it. */
   clear(): void;
 }
-
-const ERASE_LINE = "\r\x1b[K";
 
 function describe({ message, position }: WaitingOn): string {
   return position === null ? message : `${message} (number ${position} in line)`;
@@ -36,10 +34,7 @@ function liveLine(): WaitReport {
   const beganMs = performance.now();
   let ticker: NodeJS.Timeout | undefined;
   let text = "";
-  const draw = (): void => {
-    const line = `turngate: ${text}, ${formatDuration(performance.now() - beganMs)}`;
-    writeAside(ERASE_LINE + cut(line, (process.stderr.columns || 80) - 1));
-  };
+  const draw = (): void => redrawLine(`turngate: ${text}, ${formatDuration(performance.now() - beganMs)}`);
   return {
     waiting: (on) => {
       text = plain(describe(on));
@@ -59,5 +54,5 @@ function liveLine(): WaitReport {
 }
 
 export function createWaitReport(): WaitReport {
-  return isatty(2) && process.env.TERM !== "dumb" ? liveLine() : lineForEachReason();
+  return canRedraw() ? liveLine() : lineForEachReason();
 }

@@ -3,7 +3,6 @@ import type { Gate, RunningTurn } from "@turngate/gate";
 import { type Child, PASSED_SIGNALS, startChild } from "./child.ts";
 import { type Ending, endAs } from "./ending.ts";
 import type { TurnEnv } from "./gateway-env.ts";
-import { isParentGone } from "./parent.ts";
 import { createWaitReport } from "./wait-report.ts";
 
 const WAIT_EXPIRED = 124;
@@ -69,10 +68,10 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
   };
 
   for (const signal of PASSED_SIGNALS) process.on(signal, () => onSignal(signal));
-  const run = (spec: TurnSpec): Promise<void> =>
-    gate.run(
+  try {
+    await gate.run(
       {
-        ...spec,
+        ...job.spec,
         signal: leaving.signal,
         onWait: (waitingOn) => (waitingOn === null ? report.clear() : report.waiting(waitingOn)),
         onConnection: (connected) => {
@@ -82,11 +81,6 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
       },
       work,
     );
-  try {
-    await run(job.spec).catch((error) => {
-      if (ending !== undefined || !isParentGone(error)) throw error;
-      return run({ ...job.spec, parentId: undefined, blocksParent: undefined });
-    });
   } catch (error) {
     report.clear();
     if (ending !== undefined) return ending;

@@ -1,0 +1,21 @@
+import { resolve } from "node:path";
+import { isLocal } from "../connection.ts";
+
+interface Place {
+  /** Leads a command to the same server as ours, whichever folder it moves to. */
+  env: NodeJS.ProcessEnv;
+  /** On another machine our pid would name a stranger, whom `force-stop` would kill. */
+  onServersHost: boolean;
+}
+
+export function placeOf(dataDirFlag: string | undefined): Place {
+  const env = { ...process.env };
+  const dataDir = dataDirFlag ?? env.TURNGATE_DATA_DIR;
+  if (dataDir) env.TURNGATE_DATA_DIR = resolve(dataDir);
+  // The flag outranks these for us, but they would outrank the variable that passes it on.
+  if (dataDirFlag !== undefined && env.TURNGATE_URL) {
+    delete env.TURNGATE_URL;
+    delete env.TURNGATE_TOKEN;
+  }
+  return { env, onServersHost: isLocal(env.TURNGATE_URL) };
+}
