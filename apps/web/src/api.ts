@@ -25,7 +25,12 @@ export function setToken(value: string | null): void {
 async function* chunksOf(response: Response): AsyncGenerator<Uint8Array> {
   const reader = response.body?.getReader();
   if (!reader) return;
-  for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } finally {
+    // A stream that is merely left stays open, and a browser has only six connections to a server.
+    reader.cancel().catch(() => undefined);
+  }
 }
 
 const transport = createHttpTransport(
