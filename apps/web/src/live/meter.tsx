@@ -9,5 +9,3 @@ export function Meter({ used, limit }: { used: number; limit: number }): ReactNo
     </div>
   );
 }
-
-export const count = new Intl.NumberFormat("en", { maximumFractionDigits: 0 }).format;

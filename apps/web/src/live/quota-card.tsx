@@ -1,6 +1,7 @@
 import type { QuotaStatus } from "@turngate/contracts";
 import type { ReactNode } from "react";
-import { count, Meter } from "./meter.tsx";
+import { formatCount } from "../count.ts";
+import { Meter } from "./meter.tsx";
 import { Until } from "./times.tsx";
 
 function Rate(props: { unit: string; perMinute: number | null; available: number | null }): ReactNode {
@@ -9,9 +10,9 @@ function Rate(props: { unit: string; perMinute: number | null; available: number
   return (
     <p className="row spread muted small">
       <span>
-        {count(perMinute)} {unit} a minute
+        {formatCount(perMinute)} {unit} a minute
       </span>
-      {available !== null && <span>{count(Math.max(0, Math.floor(available)))} left</span>}
+      {available !== null && <span>{formatCount(Math.max(0, Math.floor(available)))} left</span>}
     </p>
   );
 }
@@ -27,7 +28,7 @@ function Quota({ quota }: { quota: QuotaStatus }): ReactNode {
         </span>
         <span className="figures small">
           {maxConcurrent === null ? `${running} running` : `${running} of ${maxConcurrent}`}
-          {waiting > 0 && <span className="muted"> · {count(waiting)} waiting</span>}
+          {waiting > 0 && <span className="muted"> · {formatCount(waiting)} waiting</span>}
         </span>
       </div>
       {maxConcurrent !== null && <Meter used={running} limit={maxConcurrent} />}

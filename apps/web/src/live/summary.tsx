@@ -1,7 +1,8 @@
 import type { HostStatus, Turn } from "@turngate/contracts";
 import { type ReactNode, useMemo } from "react";
 import { useCell } from "../cell.ts";
-import { count, Meter } from "./meter.tsx";
+import { formatCount } from "../count.ts";
+import { Meter } from "./meter.tsx";
 import type { QueueRow } from "./queue.ts";
 import { store, useStatus } from "./store.ts";
 import { Since } from "./times.tsx";
@@ -46,8 +47,8 @@ export function Summary(): ReactNode {
   const isCapped = hosts.length > 0 && cap !== Infinity;
   const silentHosts = hosts.filter(({ silent }) => silent).length;
   const others = [
-    requests > 0 && `${count(requests)} in requests`,
-    suspended > 0 && `${count(suspended)} suspended`,
+    requests > 0 && `${formatCount(requests)} in requests`,
+    suspended > 0 && `${formatCount(suspended)} suspended`,
     hosts.length > 1 && `${hosts.length} hosts`,
     hosts.length > 1 && silentHosts > 0 && `${silentHosts} silent`,
   ];
@@ -55,14 +56,14 @@ export function Summary(): ReactNode {
     <dl className="tiles">
       <Tile name="Running" note={isCapped ? <Meter used={running} limit={cap} /> : whyNoTotal(hosts)}>
         <span data-testid="running">
-          {count(running)}
-          {isCapped && <small> of {count(cap)}</small>}
+          {formatCount(running)}
+          {isCapped && <small> of {formatCount(cap)}</small>}
         </span>
         <small className="others">{others.filter(Boolean).join(" · ")}</small>
       </Tile>
       <Tile name="Waiting" note={waiting > 0 ? "The oldest that fits starts next" : "Nothing is in line"}>
         <span data-testid="waiting" className={waiting > 0 ? "amber" : undefined}>
-          {count(waiting)}
+          {formatCount(waiting)}
         </span>
       </Tile>
       <Tile name="Oldest in line" note={oldest?.waitingOn?.message ?? "No wait"}>

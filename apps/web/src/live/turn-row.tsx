@@ -1,7 +1,7 @@
 import { isQueued, type Turn } from "@turngate/contracts";
 import { memo, type ReactNode } from "react";
+import { formatCount } from "../count.ts";
 import { threadLink } from "../shell/route.ts";
-import { count } from "./meter.tsx";
 import type { QueueRow } from "./queue.ts";
 import { Since, Until } from "./times.tsx";
 
@@ -18,7 +18,7 @@ function Timing({ turn, position }: Omit<QueueRow, "follows">): ReactNode {
   const estimate = turn.waitingOn?.estimatedStartAt;
   return (
     <>
-      <b>{position === null ? "Held" : `#${count(position)} in line`}</b>
+      <b>{position === null ? "Held" : `#${formatCount(position)} in line`}</b>
       <span className="muted">
         {estimate ? (
           <>

@@ -1,10 +1,7 @@
 import { formatDuration, type Percentiles } from "@turngate/contracts";
+import { formatCount } from "../count.ts";
 
 export const NO_FIGURE = "–";
-
-export function formatCount(value: number): string {
-  return Math.round(value).toLocaleString("en-US");
-}
 
 export function formatRate(value: number): string {
   return value >= 100 ? formatCount(value) : String(Number(value.toPrecision(value >= 10 ? 3 : 2)));

@@ -1,8 +1,9 @@
 import { messageOf, type Report } from "@turngate/contracts";
 import { type ReactElement, useEffect, useState } from "react";
 import { call } from "../api.ts";
+import { formatCount } from "../count.ts";
 import { useConnection } from "../live/store.ts";
-import { formatCount, formatTime } from "./figures.ts";
+import { formatTime } from "./figures.ts";
 import { SectionCard } from "./section-card.tsx";
 import "./report.css";
 

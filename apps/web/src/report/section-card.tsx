@@ -1,6 +1,7 @@
 import { formatBytes, type ReportLevel, type ReportSection } from "@turngate/contracts";
 import { type ReactElement, useId } from "react";
-import { formatCount, formatPercentiles, formatRate, formatTime, NO_FIGURE } from "./figures.ts";
+import { formatCount } from "../count.ts";
+import { formatPercentiles, formatRate, formatTime, NO_FIGURE } from "./figures.ts";
 import { ThroughputChart } from "./throughput-chart.tsx";
 
 const COLUMNS: readonly { title: string; unit?: string; cell(level: ReportLevel): string }[] = [

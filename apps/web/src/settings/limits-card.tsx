@@ -1,5 +1,6 @@
 import type { ProviderSettings, Settings } from "@turngate/contracts";
 import { type ReactElement, useEffect, useId, useMemo, useRef, useState } from "react";
+import { formatCount } from "../count.ts";
 import { Fault, TextField } from "./fields.tsx";
 import { LimitForm } from "./limit-form.tsx";
 import { keyOf, type Limit, limitPatch, limitsOf, titleOf } from "./patches.ts";
@@ -9,13 +10,12 @@ import { useSave } from "./use-save.ts";
 const MAX_SHOWN = 50;
 
 function summaryOf({ maxConcurrent: limit, requestsPerMinute, tokensPerMinute, burstMs }: ProviderSettings): string {
-  const count = (value: number): string => value.toLocaleString("en-US");
   const parts = [
-    typeof limit === "number" && `${count(limit)} at once`,
-    typeof limit === "object" && `${count(limit.min)} to ${count(limit.max)} at once, adaptive`,
-    requestsPerMinute && `${count(requestsPerMinute)} requests/min`,
-    tokensPerMinute && `${count(tokensPerMinute)} tokens/min`,
-    burstMs && `burst ${count(burstMs)} ms`,
+    typeof limit === "number" && `${formatCount(limit)} at once`,
+    typeof limit === "object" && `${formatCount(limit.min)} to ${formatCount(limit.max)} at once, adaptive`,
+    requestsPerMinute && `${formatCount(requestsPerMinute)} requests/min`,
+    tokensPerMinute && `${formatCount(tokensPerMinute)} tokens/min`,
+    burstMs && `burst ${formatCount(burstMs)} ms`,
   ];
   return parts.filter(Boolean).join(" · ") || "Unlimited";
 }
