@@ -1,9 +1,7 @@
 import type { TurngateError } from "@turngate/contracts";
 import type * as Plain from "@turngate/gate";
-import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
-import * as Exit from "effect/Exit";
-import * as Runtime from "effect/Runtime";
+import { runInFiber } from "./effect-exit.ts";
 import { type RunningTurn, withEffects } from "./effect-turn.ts";
 import { toTurngateError } from "./failure.ts";
 
@@ -22,16 +20,15 @@ export function runBatch<Item, A, E, R, ResultR = never>(
   return Effect.flatMap(Effect.runtime<R | ResultR>(), (runtime) =>
     Effect.async<Plain.BatchResult<Item, A>[], TurngateError>((resume) => {
       const interruption = new AbortController();
-      const run = async <B>(effect: Effect.Effect<B, unknown, R | ResultR>, signal?: AbortSignal): Promise<B> => {
-        const exit = await Runtime.runPromiseExit(runtime, Effect.interruptible(effect), { signal });
-        if (Exit.isFailure(exit)) throw Cause.originalError(Cause.squash(exit.cause));
-        return exit.value;
-      };
       const ended = gate
         .batch<Item, A>(
           inputs,
-          { ...options, signal: interruption.signal, onResult: onResult && ((result) => run(onResult(result))) },
-          (item, turn, index) => run(work(item, withEffects(turn), index), turn.signal),
+          {
+            ...options,
+            signal: interruption.signal,
+            onResult: onResult && ((result) => runInFiber(runtime, onResult(result))),
+          },
+          (item, turn, index) => runInFiber(runtime, work(item, withEffects(turn), index), turn.signal),
         )
         .then(
           (results) => resume(Effect.succeed(results)),

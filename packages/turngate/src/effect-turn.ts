@@ -1,9 +1,9 @@
 import type { Turn, TurngateError, Usage } from "@turngate/contracts";
 import type * as Plain from "@turngate/gate";
 import { isRetryOf } from "@turngate/gate";
-import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
+import { thrownBy } from "./effect-exit.ts";
 import { toTurngateError } from "./failure.ts";
 
 /** Interruption takes the place of `signal`. */
@@ -100,7 +100,7 @@ function within<Held, A, E, R>(
   const attempts = (loan: Loan<Held>): Effect.Effect<A, E | TurngateError, R> =>
     Effect.flatMap(attempt(loan.granted), (held) =>
       Effect.catchAllCause(use(held), (cause) => {
-        const thrown = Cause.originalError(Cause.squash(cause));
+        const thrown = thrownBy(cause);
         if (idOf === undefined || !isRetryOf(thrown, idOf(held))) return Effect.failCause(cause);
         loan.again(thrown);
         return attempts(loan);

@@ -1,10 +1,8 @@
 import type { Turn, TurngateError } from "@turngate/contracts";
 import type * as Plain from "@turngate/gate";
-import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
-import * as Exit from "effect/Exit";
-import * as Runtime from "effect/Runtime";
 import type * as Scope from "effect/Scope";
+import { runInFiber } from "./effect-exit.ts";
 import { attempt, type RunningTurn, withEffects } from "./effect-turn.ts";
 
 export interface WorkOptions<R = never> extends Omit<Plain.WorkOptions, "onLost"> {
@@ -27,14 +25,10 @@ export function startWorker<E, R, LostR>(
 ): Effect.Effect<Worker, TurngateError, R | LostR | Scope.Scope> {
   return Effect.gen(function* () {
     const runtime = yield* Effect.runtime<R | LostR>();
-    const run = async (effect: Effect.Effect<unknown, unknown, R | LostR>, signal?: AbortSignal): Promise<void> => {
-      const exit = await Runtime.runPromiseExit(runtime, Effect.interruptible(effect), { signal });
-      if (Exit.isFailure(exit)) throw Cause.originalError(Cause.squash(exit.cause));
-    };
     const attach = (): Promise<Plain.Worker> =>
-      gate.work(name, (turn) => run(handler(withEffects(turn)), turn.signal), {
+      gate.work(name, (turn) => runInFiber(runtime, handler(withEffects(turn)), turn.signal), {
         ...options,
-        onLost: onLost && ((turn) => run(onLost(turn))),
+        onLost: onLost && ((turn) => runInFiber(runtime, onLost(turn))),
       });
     const worker = yield* Effect.acquireRelease(attempt(attach), (attached) => Effect.promise(attached.close));
     return { ...worker, drain: () => Effect.promise(worker.drain), close: () => Effect.promise(worker.close) };
