@@ -24,7 +24,8 @@ export async function startOrchestrator(gate, db) {
     const agent = fork(new URL("agent.mjs", import.meta.url), { execArgv: [] });
     const exited = new Promise((resolve) => agent.once("exit", resolve));
     const gone = new AbortController();
-    agent.once("disconnect", () => gone.abort());
+    // Sending to an agent that has died is an "error" event, which with no listener would end the server.
+    agent.once("disconnect", () => gone.abort()).on("error", () => gone.abort());
     const messages = on(agent, "message", { signal: AbortSignal.any([turn.signal, gone.signal]) });
     try {
       await turn.registerProcess(agent.pid);

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
@@ -69,6 +69,22 @@ test("after kill -9, started messages are lost and everything that waited runs",
   await run(parent).toMatchObject({ outcome: "lost", attempt: 1 });
   await run(child).toMatchObject({ outcome: "lost" });
 });
+
+test.runIf(existsSync("/proc/thread-self/children"))(
+  "an agent that dies while it waits for a child fails alone",
+  async () => {
+    const parent = await say("chat", "delegate sleep 600");
+    // The kernel lists a process's children oldest first.
+    const agents = () => readFileSync(`/proc/${server.pid}/task/${server.pid}/children`, "utf8").match(/\d+/g);
+    await expect.poll(agents).toHaveLength(2);
+    const [parentPid, childPid] = agents();
+    process.kill(Number(parentPid), "SIGKILL");
+    await expect.poll(agents).toEqual([childPid]);
+    process.kill(Number(childPid), "SIGKILL");
+    await run(parent).toMatchObject({ outcome: "failed" });
+    await run(await say("chat", "hello")).toMatchObject({ outcome: "completed" });
+  },
+);
 
 test("a scheduled run that was cut short runs again", async () => {
   const scheduled = await post("/schedules", { prompt: "delegate sleep 600", inMs: 0 });
