@@ -1,13 +1,16 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Audit } from "./audit.mjs";
 import { crashRun } from "./run.mjs";
 
 test("no promise breaks when the server and its workers are killed under load", { timeout: 240_000 }, async (t) => {
   const directory = mkdtempSync(join(tmpdir(), "turngate-crash-"));
   t.onTestFinished(() => rmSync(directory, { recursive: true }));
+  // A developer's own fleet or server must stay out of it.
+  vi.stubEnv("TURNGATE_STORE", "not a database").stubEnv("TURNGATE_TOKEN", "for-another-server");
+  t.onTestFinished(() => void vi.unstubAllEnvs());
   const { faults, figures } = await crashRun({ directory, kills: 8, seed: 1 });
   expect(faults).toEqual([]);
   for (const name of ["serverKills", "workerKills", "handlersKilled", "delegated", "completed"]) {

@@ -5,11 +5,11 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { connectGate } from "turngate";
+import { BARE_ENVIRONMENT, CLI } from "../gateway/built-server.mjs";
 import { Audit } from "./audit.mjs";
 import { keepLoaded, seeded } from "./load.mjs";
 import { openLog } from "./log.mjs";
 
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const WORKER = fileURLToPath(new URL("worker.mjs", import.meta.url));
 const CAP = 4;
 // Well under the ten leases after which the service would free a leaked slot by itself.
@@ -83,14 +83,15 @@ export async function crashRun({ directory, kills, seed, onKill }) {
 
   async function startServer(port) {
     const args = [CLI, "serve", "--data-dir", dataDir, "--port", port, "--max-running", String(CAP)];
-    const child = spawn(process.execPath, args, { stdio: "ignore" });
+    const child = spawn(process.execPath, args, { env: BARE_ENVIRONMENT, stdio: "ignore" });
     keep("server", child, () => startServer(new URL(url).port));
     const url = await until("the server", () => addressOf(dataDir, child));
   }
 
   function startWorker(instance) {
     const life = `${instance}-${++lives}`;
-    keep(life, fork(WORKER, [dataDir, logPath, instance, life], { execArgv: [] }), () => startWorker(instance));
+    const child = fork(WORKER, [dataDir, logPath, instance, life], { env: BARE_ENVIRONMENT, execArgv: [] });
+    keep(life, child, () => startWorker(instance));
   }
 
   async function kill(life) {
@@ -103,7 +104,8 @@ export async function crashRun({ directory, kills, seed, onKill }) {
 
   try {
     await startServer("0");
-    gate = await connectGate({ dataDir, reconnectMs: 2 * PATIENCE_MS });
+    const token = readFileSync(join(dataDir, "operator.token"), "utf8");
+    gate = await connectGate({ dataDir, token, reconnectMs: 2 * PATIENCE_MS });
     for (const instance of ["left", "right"]) startWorker(instance);
     const loadEnded = watch(keepLoaded({ gate, log, random: seeded(seed + 1), signal: stopLoad.signal }));
 
