@@ -91,6 +91,17 @@ it("resumes waiting callers before the server closes", async () => {
   expect((await client("GET", "/v1/turns/parent")).body.state).toBe("running");
 });
 
+it.each(["utf8", "latin1"])("reads a caller's id that is sent in %s", async (encoding) => {
+  const { client, url, headers } = await serve();
+  await client("POST", "/v1/turns", { id: "café" });
+  const requestInit = { headers: { ...headers, "x-turngate-turn": Buffer.from("café", encoding).toString("latin1") } };
+  const mcp = new Client({ name: "test", version: "1" });
+  await mcp.connect(new StreamableHTTPClientTransport(new URL("/mcp", url), { requestInit }));
+  onTestFinished(() => mcp.close());
+  const { structuredContent } = await mcp.callTool({ name: "get_turn", arguments: {} });
+  expect(structuredContent).toMatchObject({ turn: { id: "café" } });
+});
+
 it("needs a token", async () => {
   expect(await (await serve()).anyone("POST", "/mcp", {})).toMatchObject(problem(401, "unauthorized"));
 });

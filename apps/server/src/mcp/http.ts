@@ -3,6 +3,7 @@ import { createMcpHandler } from "@modelcontextprotocol/server";
 import type { Transport } from "@turngate/contracts";
 import { readJsonObject } from "../body.ts";
 import { whenClientLeaves } from "../replies.ts";
+import { headerText } from "../request-headers.ts";
 import type { Exchange } from "../router.ts";
 import { makeMcpServer } from "./tools.ts";
 import { Waits } from "./waits.ts";
@@ -16,7 +17,7 @@ export interface McpOverHttp {
 export function serveMcpOverHttp(transport: Transport): McpOverHttp {
   const waits = new Waits(transport);
   const handler = createMcpHandler(({ requestInfo }) => {
-    const callerId = requestInfo?.headers.get("x-turngate-turn") || undefined;
+    const callerId = headerText(requestInfo?.headers.get("x-turngate-turn"));
     return makeMcpServer({ transport, waits, callerId, gone: requestInfo?.signal });
   });
 
