@@ -213,6 +213,30 @@ test.each([
 });
 
 test.each([
+  [200, "requests", 10, 60],
+  [200, "tokens", 1000, 120],
+  [200, "requests", "unknown", 600],
+  [429, "requests", 10, 600],
+])(
+  "a %i with no %s left, of %s that take 600 s to refill, cools down for %i s",
+  async (status, name, limit, seconds) => {
+    const headers = {
+      [`x-ratelimit-limit-${name}`]: limit,
+      [`x-ratelimit-remaining-${name}`]: "0",
+      [`x-ratelimit-reset-${name}`]: "600s",
+    };
+    const gate = await serveGateway((response) => answer(response, status, {}, headers));
+    const sentAtMs = Date.now();
+    gate.open(CHAT, { model: "m", max_tokens: 200 });
+    await eventually(async () => expect(await gate.cooldowns()).toHaveLength(1));
+    const [{ until }] = await gate.cooldowns();
+    const beganAtMs = Date.parse(until) - seconds * 1000;
+    expect(beganAtMs).toBeGreaterThan(sentAtMs - 1000);
+    expect(beganAtMs).toBeLessThan(Date.now() + 1000);
+  },
+);
+
+test.each([
   [429, true],
   [529, false],
 ])("a %i keeps its charge of tokens: %s", async (status, isKept) => {

@@ -1,14 +1,15 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { type FinishBody, parseTraceparent, type Settings, type Transport, type Usage } from "@turngate/contracts";
+import { ownHeader } from "../request-headers.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { sendError } from "./errors.ts";
 import { estimate } from "./estimate.ts";
-import { headersForCaller, ownHeader } from "./headers.ts";
+import { headersForCaller } from "./headers.ts";
 import type { HeldBody } from "./held-bodies.ts";
 import { type Activity, Patience } from "./patience.ts";
 import { ERROR_FIELDS, type Pushback, pushbackOfBody, pushbackOfStatus } from "./pushback.ts";
 import { clampEstimate, modelAsConfigured, parsePools, providerQuotas, type Route } from "./quotas.ts";
-import { exhaustedForMs, LONGEST_COOLDOWN_MS, retryAfterMs } from "./rate-headers.ts";
+import { exhaustedForMs, LONGEST_COOLDOWN_MS, type Rate, retryAfterMs } from "./rate-headers.ts";
 import { readRefusal, relay } from "./relay.ts";
 import { makeReplyReader } from "./reply-reader.ts";
 import { Ticket } from "./ticket.ts";
@@ -112,14 +113,18 @@ export class Inference {
     await this.backoff(pushback, this.patience.delayMs, usage).catch(() => undefined);
   }
 
-  /** A rate that the operator has set is paced already, and more finely than by waiting for a full refill. */
+  /**
+   * Holds the next call until the provider has room for one like this. A rate that the operator has set is paced
+   * already. A provider that refills only at the reset refuses that call, which then waits for as long as it is told.
+   */
   private heedAllowance({ headers }: IncomingMessage): void {
     const { settings, transport } = this.parts;
     const quotas = providerQuotas(settings, this.route);
-    const paced = (["requestsPerMinute", "tokensPerMinute"] as const).filter((rate) =>
-      quotas.some((quota) => quota[rate] !== undefined),
-    );
-    const durationMs = exhaustedForMs(headers, Date.now(), paced);
+    const isPaced = (rate: Rate): boolean => quotas.some((quota) => quota[rate] !== undefined);
+    const durationMs = exhaustedForMs(headers, Date.now(), {
+      requestsPerMinute: isPaced("requestsPerMinute") ? 0 : 1,
+      tokensPerMinute: isPaced("tokensPerMinute") ? 0 : Math.max(1, this.tokens),
+    });
     if (durationMs === undefined) return;
     const { provider, model } = this.route;
     // If this is lost, the provider's next refusal says the same.

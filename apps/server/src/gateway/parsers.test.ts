@@ -117,7 +117,10 @@ test("only spent allowances count, and the finer retry header wins", () => {
     "x-ratelimit-reset-requests": "6m0s",
   };
   expect(exhaustedForMs(headers, NOW)).toBe(9000);
-  expect(exhaustedForMs(headers, NOW, ["tokensPerMinute"])).toBeUndefined();
+  expect(exhaustedForMs(headers, NOW, { requestsPerMinute: 1, tokensPerMinute: 0 })).toBeUndefined();
+  const sized = { ...headers, "anthropic-ratelimit-input-tokens-limit": "900" };
+  expect(exhaustedForMs(sized, NOW, { requestsPerMinute: 1, tokensPerMinute: 100 })).toBe(1000);
+  expect(exhaustedForMs(sized, NOW, { requestsPerMinute: 1, tokensPerMinute: 5000 })).toBe(9000);
   expect(retryAfterMs({ "retry-after": "2", "retry-after-ms": "1500.2" }, NOW)).toBe(1501);
 });
 
