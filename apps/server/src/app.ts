@@ -1,5 +1,4 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
-import type { HttpServerResponse } from "@effect/platform/HttpServerResponse";
 import { TurngateError } from "@turngate/contracts";
 import { show } from "@turngate/contracts/schemas";
 import { refuse, reportFailure, send } from "./replies.ts";
@@ -17,7 +16,7 @@ interface AppParts {
 export function makeApp({ endpoints, checkSite, roleOf }: AppParts): RequestListener {
   const route = makeRouter(endpoints);
 
-  const answer = async (request: IncomingMessage, response: ServerResponse): Promise<HttpServerResponse> => {
+  const answer = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     try {
       checkSite(request.headers);
       const { url = "", method = "" } = request;
@@ -46,16 +45,15 @@ export function makeApp({ endpoints, checkSite, roleOf }: AppParts): RequestList
       if (endpoint.access === "operator" && role !== "operator") {
         throw new TurngateError("forbidden", "Only the operator may do this: use the token in operator.token");
       }
-      return await endpoint.handle({ request, response, role, params, query: mark === -1 ? "" : url.slice(mark + 1) });
+      const query = mark === -1 ? "" : url.slice(mark + 1);
+      send(response, await endpoint.handle({ request, response, role, params, query }));
     } catch (cause) {
-      return refuse(request, response, cause);
+      refuse(response, cause);
     }
   };
 
   // No fiber is forked for a request: that would take about a fifth of a busy server's time.
   return (request, response) => {
-    answer(request, response)
-      .then((reply) => send(response, reply))
-      .catch((cause) => response.destroy(reportFailure(cause)));
+    answer(request, response).catch((cause) => response.destroy(reportFailure(cause)));
   };
 }

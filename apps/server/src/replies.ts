@@ -1,8 +1,8 @@
-import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
+import { type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
-import { finished } from "node:stream/promises";
 import * as HttpServerResponse from "@effect/platform/HttpServerResponse";
 import { messageOf, TurngateError, toProblem } from "@turngate/contracts";
+import { sendsBody } from "./request-headers.ts";
 import type { ServerLog } from "./telemetry/log.ts";
 
 const PROBLEM_TYPE = "application/problem+json";
@@ -29,9 +29,9 @@ function headersOf(contentType: string, text: string): Record<string, string> {
 }
 
 /** The body stays a string, which Node sends in one write with the headers. */
-export function json(status: number, value: unknown, type = "application/json"): HttpServerResponse.HttpServerResponse {
+export function json(status: number, value: unknown): HttpServerResponse.HttpServerResponse {
   const text = JSON.stringify(value);
-  return HttpServerResponse.raw(text, { status, headers: headersOf(type, text) });
+  return HttpServerResponse.raw(text, { status, headers: headersOf("application/json", text) });
 }
 
 /** Every reply here has a raw body or none. */
@@ -58,30 +58,34 @@ export function reportFailure(cause: unknown): TurngateError {
   return new TurngateError("internal", "The server failed unexpectedly: its log has the cause");
 }
 
-export async function refuse(
-  request: IncomingMessage,
+/**
+ * Ends the response to a request whose body may still be arriving. Closing a socket with unread data resets it, and
+ * the client would lose the reply. So the reply goes out whole at once, and the connection closes when the client has
+ * finished sending or has had time to read it.
+ */
+export function sendRefusal(
   response: ServerResponse,
-  cause: unknown,
-): Promise<HttpServerResponse.HttpServerResponse> {
-  if (response.destroyed) {
-    response.end();
-    return ALREADY_SENT;
+  status: number,
+  headers: OutgoingHttpHeaders,
+  text: string,
+): void {
+  const request = response.req;
+  if (request.complete || !sendsBody(request)) {
+    response.writeHead(status, headers).end(text);
+    return;
   }
-  const problem = toProblem(reportFailure(cause));
-  const sendsBody = "transfer-encoding" in request.headers || Number(request.headers["content-length"]) > 0;
-  if (request.complete || !sendsBody) return json(problem.status, problem, PROBLEM_TYPE);
+  response.writeHead(status, { ...headers, connection: "close" }).write(text);
+  const timer = setTimeout(() => response.end(), LINGER_MS);
+  response.once("close", () => clearTimeout(timer));
+  request.once("end", () => response.end()).resume();
+}
 
-  // Closing a socket with unread data resets it, and the client would lose the reply. So the reply goes out whole
-  // at once, and the connection closes when the client has finished sending or has had time to read it.
+/** Answers with a problem, unless the client has left. */
+export function refuse(response: ServerResponse, cause: unknown): void {
+  if (response.destroyed) return;
+  const problem = toProblem(reportFailure(cause));
   const text = JSON.stringify(problem);
-  response.writeHead(problem.status, { ...headersOf(PROBLEM_TYPE, text), connection: "close" }).write(text);
-  const gone = new AbortController();
-  const timer = setTimeout(() => gone.abort(), LINGER_MS);
-  response.once("close", () => gone.abort());
-  await finished(request.resume(), { signal: gone.signal }).catch(() => undefined);
-  clearTimeout(timer);
-  response.end();
-  return ALREADY_SENT;
+  sendRefusal(response, problem.status, headersOf(PROBLEM_TYPE, text), text);
 }
 
 /** Answers bytes that never became a request. */

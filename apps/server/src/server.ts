@@ -1,5 +1,5 @@
-import type { AdmissionOptions } from "@turngate/admission";
-import { type LogEntry, messageOf, type SettingsPatch, TurngateError } from "@turngate/contracts";
+import { type AdmissionOptions, asTurngateError } from "@turngate/admission";
+import type { LogEntry, SettingsPatch, TurngateError } from "@turngate/contracts";
 import { invalid, show } from "@turngate/contracts/schemas";
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
@@ -134,11 +134,6 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
     log.started(url);
     return { url, signInLink: () => signIn.linkTo(url) };
   });
-}
-
-function asTurngateError(cause: unknown): TurngateError {
-  if (cause instanceof TurngateError) return cause;
-  return new TurngateError("internal", `The server failed: ${messageOf(cause)}`, { cause });
 }
 
 async function run<Value>(effect: Effect.Effect<Value, TurngateError>): Promise<Value> {

@@ -1,9 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import { TurngateError } from "@turngate/contracts";
 import { isLocalCaller } from "../local-caller.ts";
+import { ownHeader } from "../request-headers.ts";
 import type { SiteCheck } from "../site-check.ts";
 import type { RoleOf } from "../tokens.ts";
-import { ownHeader } from "./headers.ts";
 
 /** `Authorization` carries the provider's key here, so turngate's token has a header of its own. */
 export function checkAccess(request: IncomingMessage, checkSite: SiteCheck, roleOf: RoleOf): void {

@@ -1,10 +1,7 @@
-import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
-import { reportFailure } from "../replies.ts";
+import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { reportFailure, sendRefusal } from "../replies.ts";
 import type { Dialect } from "./dialects/dialect.ts";
-import { hasBody } from "./headers.ts";
 
-/** How long the rest of a refused body is read and thrown away. */
-const LINGER_MS = 5000;
 const PASSING = ["queue_full", "storage_failed", "shutting_down", "unreachable"];
 
 interface Failure {
@@ -28,16 +25,7 @@ export function sendError(response: ServerResponse, dialect: Dialect, { status, 
     "x-turngate-error": code,
   };
   if (code === "queue_full") headers["retry-after"] = "5";
-  const request: IncomingMessage = response.req;
-  if (request.complete || !hasBody(request)) {
-    response.writeHead(status, headers).end(text);
-    return;
-  }
-  // Closing a socket with unread data resets it, and the caller would lose the reply.
-  response.writeHead(status, { ...headers, connection: "close" }).write(text);
-  const timer = setTimeout(() => response.end(), LINGER_MS);
-  response.once("close", () => clearTimeout(timer));
-  request.once("end", () => response.end()).resume();
+  sendRefusal(response, status, headers, text);
 }
 
 export function failureOf(cause: unknown): Failure {

@@ -1,12 +1,13 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { named, type Settings, TurngateError } from "@turngate/contracts";
 import { show } from "@turngate/contracts/schemas";
+import { ownHeader, sendsBody } from "../request-headers.ts";
 import type { SiteCheck } from "../site-check.ts";
 import type { RoleOf } from "../tokens.ts";
 import { checkAccess } from "./access.ts";
 import { guessDialect, inferenceDialect } from "./dialects/index.ts";
 import { failureOf, sendError } from "./errors.ts";
-import { hasBody, headersForUpstream, ownHeader } from "./headers.ts";
+import { headersForUpstream } from "./headers.ts";
 import { makeBodyHolder } from "./held-bodies.ts";
 import { Inference } from "./inference.ts";
 import { canonicalPath, GATEWAY_PREFIX, joinPath, parseGatewayPath } from "./path.ts";
@@ -70,8 +71,8 @@ export function makeGateway(parts: GatewayParts): Gateway {
     const request = response.req;
     const length = request.headers["content-length"];
     if (length !== undefined) outgoing.headers["content-length"] = length;
-    else if (hasBody(request)) outgoing.headers["transfer-encoding"] = "chunked";
-    await relay(await upstreams.send(outgoing, hasBody(request) ? request : undefined, signal), response);
+    else if (sendsBody(request)) outgoing.headers["transfer-encoding"] = "chunked";
+    await relay(await upstreams.send(outgoing, sendsBody(request) ? request : undefined, signal), response);
   }
 
   async function answer(request: IncomingMessage, response: ServerResponse, call: AbortController): Promise<void> {
@@ -85,7 +86,7 @@ export function makeGateway(parts: GatewayParts): Gateway {
     const path = joinPath(upstream.pathname, segments);
     const dialect = inferenceDialect(canonicalPath(path));
     const outgoing = { provider, upstream, method, path: path + tail, headers: headersForUpstream(request) };
-    if (dialect === undefined || (READING_METHODS.includes(method) && !hasBody(request))) {
+    if (dialect === undefined || (READING_METHODS.includes(method) && !sendsBody(request))) {
       return passThrough(outgoing, response, call.signal);
     }
 

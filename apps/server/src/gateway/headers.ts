@@ -25,13 +25,3 @@ export function headersForCaller(reply: IncomingMessage): OutgoingHttpHeaders {
   headers["content-security-policy"] = "sandbox";
   return headers;
 }
-
-export function hasBody({ headers }: IncomingMessage): boolean {
-  return "transfer-encoding" in headers || Number(headers["content-length"]) > 0;
-}
-
-/** One of turngate's own headers. Node reads header bytes as Latin-1, and names are UTF-8. */
-export function ownHeader({ headers }: IncomingMessage, name: "pools" | "token" | "turn"): string | undefined {
-  const value = headers[`x-turngate-${name}`];
-  return typeof value === "string" && value !== "" ? Buffer.from(value, "latin1").toString() : undefined;
-}
