@@ -1,19 +1,42 @@
 import type { AdmissionService } from "@turngate/admission";
-import { type Input, type OperationName, ROUTES, STREAM_ROUTES, type StreamName } from "@turngate/contracts";
-import { decodeHostReport, decodeOrigin, invalid } from "@turngate/contracts/schemas";
+import {
+  type Input,
+  isJsonObject,
+  type OperationName,
+  ROUTES,
+  STREAM_ROUTES,
+  type StreamName,
+  toProblem,
+} from "@turngate/contracts";
+import { decodeHostReport, decodeInput, decodeOrigin, invalid } from "@turngate/contracts/schemas";
 import { readJsonObject } from "../body.ts";
 import { sendEvents } from "../event-stream.ts";
-import { ALREADY_SENT, json, whenClientLeaves } from "../replies.ts";
+import { ALREADY_SENT, json, reportFailure, whenClientLeaves } from "../replies.ts";
 import type { Endpoint, Exchange } from "../router.ts";
+import { type Answer, CALLS_PER_BATCH } from "./batcher.ts";
 import type { Forwarded } from "./forward.ts";
 import { noLeader } from "./route.ts";
 
-async function readForwarded({ request }: Exchange, known: object): Promise<Forwarded> {
-  const { name, input, origin, options } = await readJsonObject(request);
+function decodeForwarded({ name, input, origin, options }: Record<string, unknown>, known: object): Forwarded {
   if (typeof name !== "string" || !Object.hasOwn(known, name)) {
     throw invalid(["name"], "is not a call that this leader knows: run one release on every host");
   }
   return { name, input, origin: decodeOrigin(origin), options } as Forwarded;
+}
+
+function carryOut(service: AdmissionService, call: Forwarded, signal?: AbortSignal): Promise<unknown> {
+  const { name, input, origin, options } = call;
+  return service
+    .transportFor(origin)
+    .call(name as OperationName, input as Input<OperationName>, { ...options, signal });
+}
+
+async function answerOne(service: AdmissionService, call: Record<string, unknown>): Promise<Answer> {
+  try {
+    return { output: await carryOut(service, decodeForwarded(call, ROUTES)) };
+  } catch (cause) {
+    return { problem: toProblem(reportFailure(cause)) };
+  }
 }
 
 /** What the other servers of a fleet call. One that does not lead refuses, so that no call goes round in a circle. */
@@ -33,17 +56,19 @@ export function fleetEndpoints(leading: () => AdmissionService | undefined): End
   });
 
   return [
-    endpoint("call", async (exchange, service) => {
-      const { name, input, origin, options } = await readForwarded(exchange, ROUTES);
-      const signal = name === "wait" ? whenClientLeaves(exchange.response) : undefined;
-      const transport = service.transportFor(origin);
-      return json(
-        200,
-        await transport.call(name as OperationName, input as Input<OperationName>, { ...options, signal }),
-      );
+    endpoint("call", async ({ request, response }, service) => {
+      const call = decodeForwarded(await readJsonObject(request), ROUTES);
+      return json(200, await carryOut(service, call, call.name === "wait" ? whenClientLeaves(response) : undefined));
+    }),
+    endpoint("calls", async ({ request }, service) => {
+      const { calls } = await readJsonObject(request);
+      if (!Array.isArray(calls) || calls.length > CALLS_PER_BATCH || !calls.every(isJsonObject)) {
+        throw invalid(["calls"], `must be a list of at most ${CALLS_PER_BATCH} calls`);
+      }
+      return json(200, { answers: await Promise.all(calls.map((call) => answerOne(service, call))) });
     }),
     endpoint("stream", async (exchange, service) => {
-      const { name, input, origin } = await readForwarded(exchange, STREAM_ROUTES);
+      const { name, input, origin } = decodeForwarded(await readJsonObject(exchange.request), STREAM_ROUTES);
       const gone = whenClientLeaves(exchange.response);
       const items = service.transportFor(origin).stream(name as StreamName, input as Input<StreamName>, gone);
       await sendEvents(exchange.response, items, gone);
@@ -52,5 +77,10 @@ export function fleetEndpoints(leading: () => AdmissionService | undefined): End
     endpoint("report", async ({ request }, service) =>
       json(200, await service.report(decodeHostReport(await readJsonObject(request)))),
     ),
+    endpoint("rate-limit", async ({ request }, service) => {
+      // A cooldown's scope is a provider and perhaps a model, just as this is.
+      service.noteRateLimit(decodeInput("clearCooldown", await readJsonObject(request)));
+      return json(200, {});
+    }),
   ];
 }

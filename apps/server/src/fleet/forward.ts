@@ -15,11 +15,14 @@ import {
 } from "@turngate/contracts";
 import { decodeInput } from "@turngate/contracts/schemas";
 import { readEvents, readReply } from "@turngate/gate";
+import { makeBatcher } from "./batcher.ts";
 import { type LeaderRoute, noLeader } from "./route.ts";
 
 const REPLY_TIMEOUT_MS = 10_000;
 /** Longer than the longest wait, and than the gap between a stream's heartbeats. */
 const HELD_TIMEOUT_MS = BOUNDS.waitCallMs + REPLY_TIMEOUT_MS;
+/** What every turn calls, and one commit answers. A wait goes alone, since only its connection's end can end it. */
+const BATCHED: ReadonlySet<OperationName> = new Set(["submit", "acknowledge", "renew", "backoff", "finish"]);
 
 /** A call that one server of a fleet passes to the leader. */
 export interface Forwarded {
@@ -36,7 +39,7 @@ export function forwardTo(url: string, token: string, machine: MachineService): 
   let isClosed = false;
   const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
 
-  const post = (path: string, body: unknown, timeout: number, signal?: AbortSignal): Promise<http.IncomingMessage> =>
+  const post = (path: string, body: string, timeout: number, signal?: AbortSignal): Promise<http.IncomingMessage> =>
     new Promise((resolve, reject) => {
       // A destroyed agent would open a new connection, which nothing would cut off.
       if (isClosed) throw noLeader();
@@ -46,7 +49,7 @@ export function forwardTo(url: string, token: string, machine: MachineService): 
         resolve,
       );
       request.on("timeout", () => request.destroy(new Error("no answer in time"))).on("error", reject);
-      request.end(JSON.stringify(body));
+      request.end(body);
     });
 
   const explain = (cause: unknown): TurngateError =>
@@ -57,7 +60,12 @@ export function forwardTo(url: string, token: string, machine: MachineService): 
           `The fleet's leader at ${url} cannot be reached (${messageOf(cause)}); check its --advertise address`,
         );
 
-  async function exchange<Reply>(path: string, body: unknown, timeout: number, signal?: AbortSignal): Promise<Reply> {
+  async function exchange<Reply>(
+    path: string,
+    body: string,
+    timeout: number = REPLY_TIMEOUT_MS,
+    signal?: AbortSignal,
+  ): Promise<Reply> {
     try {
       const reply = await post(path, body, timeout, signal);
       return (await readReply(reply.statusCode ?? 0, reply)) as Reply;
@@ -67,12 +75,18 @@ export function forwardTo(url: string, token: string, machine: MachineService): 
     }
   }
 
+  const sendInBatch = makeBatcher((body) => exchange("calls", body));
+
   return {
     close(): void {
       isClosed = true;
       agent.destroy();
     },
-    report: (report) => exchange<HostOrders>("report", report, REPLY_TIMEOUT_MS),
+    report: (report) => exchange<HostOrders>("report", JSON.stringify(report)),
+    noteRateLimit({ provider, model }): void {
+      // Not repeated: a count that is lost does less harm than a retry during an outage.
+      exchange("rate-limit", JSON.stringify({ provider, model })).catch(() => undefined);
+    },
     transport: {
       async call<Name extends OperationName>(name: Name, raw: Input<Name>, { signal, ...options }: CallOptions = {}) {
         const input = decodeInput(name, raw);
@@ -80,13 +94,15 @@ export function forwardTo(url: string, token: string, machine: MachineService): 
         const pid = name === "renew" ? (input as Input<"renew">).pid : undefined;
         const process = pid === undefined ? undefined : await machine.processes.identify(pid);
         const body: Forwarded = { name, input, origin: { host: machine.name, process }, options };
-        return exchange<Output<Name>>("call", body, name === "wait" ? HELD_TIMEOUT_MS : REPLY_TIMEOUT_MS, signal);
+        if (BATCHED.has(name)) return sendInBatch(body) as Promise<Output<Name>>;
+        const timeout = name === "wait" ? HELD_TIMEOUT_MS : REPLY_TIMEOUT_MS;
+        return exchange<Output<Name>>("call", JSON.stringify(body), timeout, signal);
       },
 
       async *stream<Name extends StreamName>(name: Name, raw: Input<Name>, signal?: AbortSignal) {
         const body: Forwarded = { name, input: decodeInput(name, raw), origin: { host: machine.name } };
         try {
-          const reply = await post("stream", body, HELD_TIMEOUT_MS, signal);
+          const reply = await post("stream", JSON.stringify(body), HELD_TIMEOUT_MS, signal);
           if (reply.statusCode !== 200) await readReply(reply.statusCode ?? 0, reply);
           yield* readEvents(reply) as AsyncIterable<Output<Name>>;
         } catch (cause) {

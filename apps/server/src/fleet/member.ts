@@ -108,7 +108,7 @@ export function joinFleet(
       tokens,
       endpoints: fleetEndpoints(() => leading),
       settingsMaxAgeMs: SETTINGS_MAX_AGE_MS,
-      noteRateLimit: (route) => leading?.noteRateLimit(route),
+      noteRateLimit: (route) => current.route?.noteRateLimit(route),
       start,
       shutdown,
     };

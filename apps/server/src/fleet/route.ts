@@ -1,8 +1,8 @@
-import { type HostOrders, type HostReport, type Transport, TurngateError } from "@turngate/contracts";
+import type { AdmissionService } from "@turngate/admission";
+import { type HostOrders, type HostReport, TurngateError } from "@turngate/contracts";
 
 /** The way to the server that schedules, for as long as that is the same server. */
-export interface LeaderRoute {
-  transport: Transport;
+export interface LeaderRoute extends Pick<AdmissionService, "transport" | "noteRateLimit"> {
   /** Absent when this server is the leader, which samples itself. */
   report?(report: HostReport): Promise<HostOrders>;
 }

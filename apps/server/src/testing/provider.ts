@@ -14,7 +14,7 @@ export function answer(response, status, body, headers = {}) {
 }
 
 /** A server whose provider `p` is a loopback upstream that answers with `handle(response, call, number)`. */
-export async function serveGateway(handle, { provider = {}, basePath = "", pools = {}, gateway } = {}) {
+export async function serveGateway(handle, { provider = {}, basePath = "", pools = {}, ...options } = {}) {
   const seen = [];
   const upstream = createServer(async (incoming, response) => {
     const body = await buffer(incoming).catch(() => Buffer.alloc(0));
@@ -26,7 +26,7 @@ export async function serveGateway(handle, { provider = {}, basePath = "", pools
   onTestFinished(stopUpstream);
   const upstreamUrl = `http://127.0.0.1:${upstream.address().port}`;
   const settings = { providers: { p: { upstream: upstreamUrl + basePath, ...provider } }, pools };
-  const server = await serve({ settings, gateway });
+  const server = await serve({ settings, ...options });
 
   const open = (path, body = { model: "m" }, headers = {}, method = "POST") => {
     const sent = request({

@@ -1,0 +1,80 @@
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { BOUNDS } from "@turngate/contracts";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { hasPostgres, startPostgres } from "../../../../packages/store/src/testing/postgres.mjs";
+import { problem, serve } from "../testing/harness.ts";
+import { answer, CHAT, eventually, serveGateway, USAGE } from "../testing/provider.ts";
+import { forwardTo } from "./forward.ts";
+
+describe.runIf(hasPostgres())("passing calls to a leader", () => {
+  let postgres;
+  beforeAll(async () => {
+    postgres = await startPostgres();
+  }, 60_000);
+  afterAll(() => postgres?.close());
+
+  async function lead() {
+    const store = await postgres.newDatabase();
+    const leader = await serve({ fleet: { store, hostName: "ash" } });
+    const route = forwardTo(leader.url, leader.tokens.operator, { name: "birch" });
+    onTestFinished(route.close);
+    const exchanges = [];
+    const note = ({ request }) => exchanges.push(request.url);
+    subscribe("http.server.request.start", note);
+    onTestFinished(() => void unsubscribe("http.server.request.start", note));
+    return { store, leader, route, call: route.transport.call, exchanges };
+  }
+
+  test("calls made together share exchanges, and each gets its own answer", async () => {
+    const { call, exchanges } = await lead();
+    const ids = Array.from({ length: 100 }, (_, index) => `turn-${index}`);
+    const refused = call("finish", { id: "nobody" }).catch((error) => error);
+    const replies = await Promise.all(ids.map((id) => call("submit", { id, held: true })));
+    expect(replies).toMatchObject(ids.map((id) => ({ created: true, turn: { id } })));
+    expect(await refused).toMatchObject({ name: "TurngateError", code: "not_found" });
+    expect(exchanges).toHaveLength(2);
+  });
+
+  test("payloads that together exceed a body all arrive", async () => {
+    const { call } = await lead();
+    const payload = "€".repeat(BOUNDS.payloadBytes / 4);
+    const replies = await Promise.all(Array.from({ length: 12 }, () => call("submit", { payload, held: true })));
+    expect(replies.map(({ turn }) => turn.payload === payload)).toEqual(Array(12).fill(true));
+  });
+
+  test("an open wait holds no other call up", async () => {
+    const { call } = await lead();
+    await call("submit", { id: "a", held: true });
+    const waited = call("wait", { id: "a", timeoutMs: BOUNDS.waitCallMs });
+    await call("renew", { id: "a" });
+    await call("finish", { id: "a", outcome: "cancelled" });
+    expect(await waited).toMatchObject({ outcome: "cancelled" });
+  });
+
+  test("closing the route fails every call that was still to be sent", async () => {
+    const { call, route } = await lead();
+    const codes = ["a", "b"].map((id) => call("submit", { id }).catch(({ code }) => code));
+    route.close();
+    expect(await Promise.all(codes)).toEqual(["storage_failed", "storage_failed"]);
+  });
+
+  test.each([[undefined], [[null]], [Array(65).fill({})]])("a malformed batch is refused", async (calls) => {
+    const { leader } = await lead();
+    expect(await leader.operator("POST", "/v1/fleet/calls", { calls })).toMatchObject(
+      problem(400, "invalid_request", "calls"),
+    );
+  });
+
+  test("a 429 at a follower's gateway is counted by the leader", async () => {
+    const { store, leader } = await lead();
+    const follower = await serveGateway(
+      (response, _, number) => answer(response, number === 1 ? 429 : 200, USAGE, { "retry-after-ms": "1" }),
+      { fleet: { store, hostName: "birch" } },
+    );
+    expect((await follower.call(CHAT)).status).toBe(200);
+    await eventually(async () => {
+      const metrics = await fetch(`${leader.url}/metrics`, { headers: leader.headers });
+      expect(await metrics.text()).toMatch(/^turngate_gateway_rate_limits_total\{.*"p".*"m"\} 1$/m);
+    });
+  });
+});
