@@ -1,9 +1,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { messageOf, TurngateError } from "@turngate/contracts";
-import type { RunningTurn } from "@turngate/gate";
+import type { Gate, RunningTurn } from "@turngate/gate";
 import type { Ending } from "../run/ending.ts";
 import type { TurnEnv } from "../run/gateway-env.ts";
 import { startFailure } from "../run/start-failure.ts";
+import { stopCommand } from "../run/stop.ts";
 import type { Progress } from "./progress.ts";
 
 /** Something that a job left behind may hold its output open for ever. */
@@ -34,6 +35,7 @@ function signalJob(child: ChildProcess, signal: NodeJS.Signals): void {
 }
 
 interface Setting {
+  gate: Gate;
   env: NodeJS.ProcessEnv;
   turnEnv: TurnEnv;
   onServersHost: boolean;
@@ -57,7 +59,7 @@ export class Jobs {
 
   /** Resolves if the command exits with 0. */
   async run([file = "", ...args]: string[], turn: RunningTurn): Promise<void> {
-    const { env, turnEnv, onServersHost, stdout, progress } = this.#setting;
+    const { gate, env, turnEnv, onServersHost, stdout, progress } = this.#setting;
     turn.signal.throwIfAborted();
     const child = spawn(file, args, {
       stdio: ["ignore", progress.covers(stdout) ? "pipe" : stdout, progress.covers(2) ? "pipe" : 2],
@@ -74,7 +76,7 @@ export class Jobs {
     turn.signal.addEventListener("abort", () => {
       const { reason } = turn.signal;
       if (!this.#running.has(child) || !(reason instanceof TurngateError)) return;
-      if (reason.code === "cancelled") signalJob(child, "SIGTERM");
+      if (reason.code === "cancelled") void stopCommand(gate, turn.id, child, () => signalJob(child, "SIGTERM"));
       else progress.note(`${reason.message} The job runs on, but is no longer counted.`);
     });
     if (child.pid !== undefined && onServersHost) {

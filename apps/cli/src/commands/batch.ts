@@ -72,7 +72,7 @@ Blank lines and lines that begin with # are skipped. Exits with 0 only if every 
     const turnEnv = await gatewayEnv(gate, common.provider, flags["data-dir"]);
 
     const progress = new Progress(total);
-    const jobs = new Jobs({ ...placeOf(flags["data-dir"]), turnEnv, stdout: flags.json ? 2 : 1, progress });
+    const jobs = new Jobs({ ...placeOf(flags["data-dir"]), gate, turnEnv, stdout: flags.json ? 2 : 1, progress });
     const leaving = new AbortController();
     let interruption: NodeJS.Signals | undefined;
     const interrupt = (signal: NodeJS.Signals): void => {

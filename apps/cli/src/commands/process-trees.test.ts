@@ -41,6 +41,30 @@ test("with pacing off, status names the heaviest turn, and force-stop kills its 
   expect((await box.cli("status")).stdout).not.toContain("HEAVIEST");
 });
 
+// A job of `batch` gets its signals as a group, so there the grandchild has to ignore SIGTERM to be left behind.
+const ORPHANED = ["sh", "-c", '(trap "" TERM; exec sleep 120) >/dev/null 2>&1 & echo "pid $!"; wait'];
+
+test.for([[["run"]], [["batch", "list"]]])(
+  "force-stop leaves no child of a command that SIGTERM would end at once: %s",
+  async ([command = []], { box }) => {
+    await box.serve();
+    box.write("list", "one\n");
+    // The wrapper and the server hear of the stop together, and either may act first.
+    for (const label of ["first", "second", "third"]) {
+      const job = box.start([...command, "--label", label, "--", ...ORPHANED]);
+      await job.prints("pid ");
+      const grandchild = (await processes.identify(Number(job.output.stdout.split(" ")[1]))) ?? expect.unreachable();
+      try {
+        await box.cli("force-stop", (await box.turn(label)).id);
+        await job.done;
+        await expect.poll(() => processes.isAlive(grandchild), { timeout: 5000 }).toBe(false);
+      } finally {
+        await processes.killTree(grandchild);
+      }
+    }
+  },
+);
+
 test("force-stop kills nothing when the registered process is the server or its parent", async ({ box }) => {
   const script = 'sleep 600 & echo $! > sibling; "$@"; :';
   const parent = box.spawn("sh", ["-c", script, "sh", process.execPath, CLI, "serve", "--port", "0"]);

@@ -1,10 +1,12 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { messageOf } from "@turngate/contracts";
+import type { Gate } from "@turngate/gate";
 import { say } from "../output.ts";
 import type { Ending } from "./ending.ts";
 import { startGroupWitness } from "./group-witness.ts";
 import { startFailure } from "./start-failure.ts";
+import { stopCommand } from "./stop.ts";
 
 export const PASSED_SIGNALS: readonly NodeJS.Signals[] =
   process.platform === "win32"
@@ -17,7 +19,8 @@ export interface Child {
   ended: Promise<Ending>;
   /** Passes on a signal that this process received, unless the command received it too. */
   relay(signal: NodeJS.Signals): Promise<void>;
-  terminate(): void;
+  /** Does what the stop of its turn asks for. */
+  stop(gate: Gate, turnId: string): void;
 }
 
 function processGroupOf(pid: number | undefined): string | undefined {
@@ -54,6 +57,8 @@ export function startChild(file: string, args: string[], env: NodeJS.ProcessEnv)
         (await witness.sharedByGroup(signal)) && processGroupOf(child?.pid) === processGroupOf(process.pid);
       if (!received) child?.kill(signal);
     },
-    terminate: () => void child?.kill("SIGTERM"),
+    stop: (gate, turnId) => {
+      if (child !== undefined) void stopCommand(gate, turnId, child, () => child?.kill("SIGTERM"));
+    },
   };
 }

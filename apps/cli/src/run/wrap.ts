@@ -39,11 +39,11 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
     leaving.abort();
   };
 
-  const onTurnAborted = (reason: unknown): void => {
+  const onTurnAborted = ({ id, signal: { reason } }: RunningTurn): void => {
     if (running === undefined) return;
     if (reason instanceof TurngateError && reason.code === "cancelled") {
       report.note("The turn was asked to stop.");
-      running.terminate();
+      running.stop(gate, id);
     } else {
       report.note(`${messageOf(reason)} The command runs on, but is no longer counted.`);
     }
@@ -55,7 +55,7 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
     leaving.signal.throwIfAborted();
     turn.signal.throwIfAborted();
     running = startChild(job.file, job.args, { ...job.env, ...job.turnEnv(turn.id), TURNGATE_TURN_ID: turn.id });
-    turn.signal.addEventListener("abort", () => onTurnAborted(turn.signal.reason));
+    turn.signal.addEventListener("abort", () => onTurnAborted(turn));
     if (running.pid !== undefined && job.onServersHost) {
       turn.registerProcess(running.pid).catch((error) => {
         // A command that has already ended has nothing to register.
