@@ -85,13 +85,19 @@ function quotaRow(quota: QuotaStatus, nowMs: number): string[] {
   ];
 }
 
+function stateOf({ state, stop, held, waitingOn }: Turn): string {
+  if (stop !== null) return "stopping";
+  // A held turn's position is the one that it would have if released, which another turn has meanwhile.
+  if (held && state === "waiting") return "held";
+  return waitingOn?.position ? `${state} #${waitingOn.position}` : state;
+}
+
 function turnRow(turn: Turn, nowMs: number): string[] {
   const since = turn.state === "waiting" ? turn.submittedAt : (turn.startedAt ?? turn.submittedAt);
-  const place = turn.waitingOn?.position ? ` #${turn.waitingOn.position}` : "";
   const estimate = turn.waitingOn?.estimatedStartAt;
   return [
     turn.id,
-    turn.stop === null ? turn.state + place : "stopping",
+    stateOf(turn),
     formatDuration(nowMs - Date.parse(since)),
     estimate ? `~${formatDuration(Date.parse(estimate) - nowMs)}` : NONE,
     short(turn.threadId, 20),
