@@ -13,7 +13,6 @@ onlyBuiltDependencies:
 catalog:
   "@effect/experimental": ^0.61.0
   "@effect/platform": ^0.97.0
-  "@effect/platform-node": ^0.108.0
   "@effect/sql": ^0.52.0
   "@effect/sql-pg": ^0.53.0
   "@effect/sql-sqlite-node": ^0.53.0

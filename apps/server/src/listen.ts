@@ -1,10 +1,10 @@
+import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import * as NodeHttpServer from "@effect/platform-node/NodeHttpServer";
 import { messageOf, TurngateError } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
-import { refuseMalformed } from "./replies.ts";
+import { refuseMalformed, reportFailure } from "./replies.ts";
 
 /** How long replies under way have to reach their clients when the server closes. */
 const CLOSE_GRACE_MS = 1000;
@@ -58,11 +58,15 @@ export function listen(
     node.on("clientError", refuseMalformed);
     node.on("checkExpectation", (request, response) => node.emit("request", request, response));
     node.on("request", (request, response) => takeFirst(request, response) || app(request, response));
-    yield* Effect.mapError(
-      NodeHttpServer.make(() => node, { host: address, port }),
-      (error) => bindError(error.cause, address, port),
+    yield* Effect.acquireRelease(
+      Effect.tryPromise({
+        try: () => once(node.listen({ host: address, port }), "listening"),
+        catch: (cause) => bindError(cause, address, port),
+      }),
+      () => Effect.promise(() => dropConnections(node)),
     );
-    yield* Effect.addFinalizer(() => Effect.promise(() => dropConnections(node)));
+    // Failing to accept one connection, for want of descriptors say, must not end the process.
+    node.on("error", reportFailure);
     return urlOf(node.address() as AddressInfo);
   });
 }

@@ -1,6 +1,5 @@
 import { type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
-import * as HttpServerResponse from "@effect/platform/HttpServerResponse";
 import { messageOf, TurngateError, toProblem } from "@turngate/contracts";
 import { sendsBody } from "./request-headers.ts";
 import type { ServerLog } from "./telemetry/log.ts";
@@ -9,8 +8,14 @@ const PROBLEM_TYPE = "application/problem+json";
 /** How long the rest of a refused body is read and thrown away. */
 const LINGER_MS = 5000;
 
+export interface Reply {
+  status: number;
+  headers: OutgoingHttpHeaders;
+  body?: string | Buffer;
+}
+
 /** The reply of an endpoint that has ended the response itself. */
-export const ALREADY_SENT = HttpServerResponse.empty();
+export const ALREADY_SENT: Reply = { status: 204, headers: {} };
 
 export function whenClientLeaves(response: ServerResponse): AbortSignal {
   if (response.destroyed) return AbortSignal.abort();
@@ -29,16 +34,15 @@ function headersOf(contentType: string, text: string): Record<string, string> {
 }
 
 /** The body stays a string, which Node sends in one write with the headers. */
-export function json(status: number, value: unknown): HttpServerResponse.HttpServerResponse {
+export function json(status: number, value: unknown): Reply {
   const text = JSON.stringify(value);
-  return HttpServerResponse.raw(text, { status, headers: headersOf("application/json", text) });
+  return { status, headers: headersOf("application/json", text), body: text };
 }
 
-/** Every reply here has a raw body or none. */
-export function send(response: ServerResponse, { status, headers, body }: HttpServerResponse.HttpServerResponse): void {
+export function send(response: ServerResponse, { status, headers, body }: Reply): void {
   if (response.writableEnded) return;
   if (!response.headersSent) response.writeHead(status, headers);
-  response.end(body._tag === "Raw" ? body.body : undefined);
+  response.end(body);
 }
 
 /** The logs of this process's servers, of which there is one outside tests. */

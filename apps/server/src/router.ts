@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { HttpServerResponse } from "@effect/platform/HttpServerResponse";
 import type { Route } from "@turngate/contracts";
+import type { Reply } from "./replies.ts";
 import type { Role } from "./tokens.ts";
 
 export interface Exchange {
@@ -17,7 +17,7 @@ export interface Exchange {
 export interface Endpoint extends Pick<Route, "method" | "path"> {
   access: "anyone" | Role;
   /** What it throws is answered as a problem. If it ends `response` itself, its reply is ignored. */
-  handle(exchange: Exchange): HttpServerResponse | Promise<HttpServerResponse>;
+  handle(exchange: Exchange): Reply | Promise<Reply>;
 }
 
 type Match =
@@ -27,7 +27,7 @@ type Match =
 
 /**
  * Matches whole segments before any is decoded, so that an id may hold any character, and tells a wrong
- * method from a wrong path. The platform's router does neither, and copies the context for each request.
+ * method from a wrong path.
  */
 export function makeRouter(endpoints: readonly Endpoint[]): (method: string, path: string) => Match {
   const patterns = endpoints.map((endpoint) => ({ endpoint, parts: endpoint.path.split("/") }));

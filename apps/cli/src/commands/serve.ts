@@ -12,7 +12,7 @@ import {
 import { defaultDataDir } from "@turngate/gate";
 import type { RunningServer, ServerOptions } from "@turngate/server";
 import { defineCommand, type FlagValues, UsageError } from "../arguments.ts";
-import { type ConfigFile, readConfigFile } from "../config/config-file.ts";
+import type { ConfigFile } from "../config/config-file.ts";
 import { withGate } from "../connection.ts";
 import { hostControls, quotaControls } from "../controls.ts";
 import { setMovedToFleet } from "../fleet-mark.ts";
@@ -81,6 +81,11 @@ function directoryOf(path: string | undefined, flag: string): string | undefined
   throw new UsageError(`${flag} must name a directory, and ${path} is not one.`);
 }
 
+/** The parser is loaded only for a file, since a server would keep it in memory for good. */
+async function configOf(path: string | undefined): Promise<ConfigFile | undefined> {
+  return path === undefined ? undefined : (await import("../config/config-file.ts")).readConfigFile(path);
+}
+
 function withPlace(error: unknown, config: ConfigFile | undefined): unknown {
   if (!(error instanceof TurngateError) || error.field === undefined) return error;
   const place = config?.placeOf(error.field.replace(/^settings\./, ""));
@@ -133,7 +138,7 @@ Settings are stored. --config is applied over the stored ones, and the other fla
       procfs: directoryOf(flags.procfs, "--procfs"),
       cgroup: directoryOf(flags.cgroup, "--cgroup"),
     };
-    const config = flags.config === undefined ? undefined : await readConfigFile(flags.config);
+    const config = await configOf(flags.config);
     const { startServer } = await withSmallHeap(() => import("@turngate/server"));
     const stopped = stopRequest();
     const hostName = options.fleet?.hostName;

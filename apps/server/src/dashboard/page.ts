@@ -1,7 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import * as HttpServerResponse from "@effect/platform/HttpServerResponse";
 import type { Endpoint } from "../router.ts";
 
 /** This module is shipped in a chunk directly under dist/. */
@@ -36,7 +35,7 @@ function endpointOf(path: Endpoint["path"], status: number, type: string, body: 
   // The name of an asset holds a hash of its content.
   const caching = path.startsWith("/assets/") ? "public, max-age=31536000, immutable" : "no-store";
   const headers = { ...GUARDS, "content-type": type, "content-length": String(body.length), "cache-control": caching };
-  const reply = HttpServerResponse.raw(body, { status, headers });
+  const reply = { status, headers, body };
   return { method: "GET", path, access: "anyone", handle: () => reply };
 }
 

@@ -1,4 +1,3 @@
-import * as HttpServerResponse from "@effect/platform/HttpServerResponse";
 import { MeterProvider, MetricReader } from "@opentelemetry/sdk-metrics";
 import type { Endpoint } from "../router.ts";
 
@@ -22,7 +21,7 @@ export function makePrometheus(): { meterProvider: MeterProvider; endpoint: Endp
     const { resourceMetrics } = await reader.collect();
     const [withoutTargetInfo, withoutScopeInfo] = [true, true];
     const serializer = new PrometheusSerializer(undefined, false, undefined, withoutTargetInfo, withoutScopeInfo);
-    return HttpServerResponse.raw(serializer.serialize(resourceMetrics), { headers: HEADERS });
+    return { status: 200, headers: HEADERS, body: serializer.serialize(resourceMetrics) };
   };
   return {
     meterProvider: new MeterProvider({ readers: [reader] }),
