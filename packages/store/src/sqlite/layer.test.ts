@@ -11,9 +11,9 @@ import { Store } from "../store.ts";
 import { changes, ended, range, waiting } from "../testing/records.ts";
 import { failure, open, run, storeSuite } from "../testing/store-suite.ts";
 import { openDatabase } from "./database.ts";
+import { encodeChanges } from "./encode.ts";
 import { storageFailure } from "./failures.ts";
 import { sqliteLayer } from "./layer.ts";
-import { encodeChanges } from "./protocol.ts";
 import { Queries } from "./queries.ts";
 import { inspect } from "./schema.ts";
 
@@ -114,11 +114,11 @@ describe("recovery", () => {
       const queries = new Queries(sql);
       const large = encodeChanges(changes({ added: [waiting(1)], payloads: [[1, `"${"x".repeat(200_000)}"`]] }));
       yield* sql("PRAGMA max_page_count = 10");
-      const error = storageFailure(file, yield* Effect.flip(queries.answer(["commit", ...large])));
+      const error = storageFailure(file, yield* Effect.flip(queries.answer(["commit", large])));
       expect(error).toMatchObject({ code: "storage_failed", message: expect.stringMatching(/disk is full.*Free/) });
       yield* sql("PRAGMA max_page_count = 1000");
-      yield* queries.answer(["commit", ...large]);
-      expect(JSON.parse(yield* queries.answer(["load"])).turns).toEqual([waiting(1)]);
+      yield* queries.answer(["commit", large]);
+      expect(JSON.parse(yield* queries.answer(["live", 0, 10]))).toEqual([waiting(1)]);
     }).pipe(Effect.scoped, run));
 
   test("a dead thread fails the call in flight, keeps the directory, and is replaced", async () => {

@@ -1,13 +1,17 @@
 import { join, resolve } from "node:path";
-import { TurngateError } from "@turngate/contracts";
+import { type Entry, TurngateError, type TurnRecord } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import type * as Scope from "effect/Scope";
 import { Store, type StoreService } from "../store.ts";
+import { encodeChanges } from "./encode.ts";
 import { damaged, storageFailure } from "./failures.ts";
 import { ownDirectory, unusableDirectory } from "./ownership.ts";
-import { encodeChanges, type Reply, type Request } from "./protocol.ts";
+import type { Reply, Request } from "./protocol.ts";
 import { DatabaseThread } from "./thread.ts";
+
+/** Read at once, a long queue would take several times its size, and the process would keep that memory. */
+const LOAD_PAGE_TURNS = 250;
 
 /** Makes the directory if need be, and keeps every other process out of it until the scope closes. */
 export function ownDataDirectory(dataDir: string): Effect.Effect<void, TurngateError, Scope.Scope> {
@@ -42,10 +46,20 @@ export function sqliteLayer(options: {
           }
         });
 
+      const load = Effect.gen(function* () {
+        const turns: TurnRecord[] = [];
+        for (let isFull = true; isFull; ) {
+          const page = yield* call<TurnRecord[]>(() => ["live", turns.at(-1)?.seq ?? 0, LOAD_PAGE_TURNS]);
+          turns.push(...page);
+          isFull = page.length === LOAD_PAGE_TURNS;
+        }
+        return { turns, entries: yield* call<Entry[]>(() => ["entries"]) };
+      });
+
       yield* call(() => ["open"]);
       return {
-        load: call(() => ["load"]),
-        commit: (changes) => call(() => ["commit", ...encodeChanges(changes)]),
+        load,
+        commit: (changes) => call(() => ["commit", encodeChanges(changes)]),
         find: (ids) => call(() => ["find", JSON.stringify(ids.map((id) => [id]))]),
         payloads: (seqs) => call(() => ["payloads", JSON.stringify(seqs)]),
         list: (query) => call(() => ["list", query]),

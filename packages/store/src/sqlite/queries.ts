@@ -2,22 +2,14 @@ import * as Effect from "effect/Effect";
 import type { HistorySize, PruneRequest, RecordQuery } from "../store.ts";
 import { type Run, type Sql, transaction } from "./connection.ts";
 import type { EncodedChanges, Request } from "./protocol.ts";
+import { planWrites } from "./writes.ts";
 
 const PRUNE_ROWS = 4000;
 const PRUNE_PAYLOAD_BYTES = 16 * 1024 * 1024;
 
-// `->` keeps JSON text as it was written, escapes included; `->>` decodes it.
-const ADD = `INSERT INTO turns (seq, state, ended_wall_ms, progress, id, spec)
-  SELECT value ->> 0, value ->> 1, value ->> 2, value -> 3, value -> 4, value -> 5 FROM jsonb_each(?)`;
-const UPDATE = `UPDATE turns SET state = value ->> 1, ended_wall_ms = value ->> 2, progress = value -> 3
-  FROM jsonb_each(?) WHERE seq = value ->> 0`;
-const ADD_PAYLOADS = "INSERT INTO payloads (seq, json) SELECT value ->> 0, value ->> 1 FROM jsonb_each(?)";
-const SET_ENTRIES = "INSERT OR REPLACE INTO entries (key, value) SELECT value -> 0, value -> 1 FROM jsonb_each(?)";
-const DROP_ENTRIES = "DELETE FROM entries WHERE value = 'null'";
-
 const RECORDS = `SELECT concat('{"seq":', seq, ',"id":', id, ',"spec":', spec, ',"progress":', progress, '}') AS json
   FROM turns`;
-const LIVE = `${RECORDS} WHERE ended_wall_ms IS NULL ORDER BY seq`;
+const LIVE = `${RECORDS} INDEXED BY turns_by_end WHERE ended_wall_ms IS NULL AND seq > ? ORDER BY seq LIMIT ?`;
 const ENTRIES = "SELECT concat('[', key, ',', value, ']') AS json FROM entries";
 const FIND = `${RECORDS} WHERE id IN (SELECT value -> 0 FROM jsonb_each(?)) ORDER BY seq`;
 const PAYLOADS = `SELECT json_array(seq, payloads.json) AS json FROM payloads
@@ -42,13 +34,11 @@ export class Queries {
       case "open":
         return Effect.succeed("null");
       case "commit":
-        return this.#commit([request[1], request[2], request[3], request[4]]);
-      case "load":
-        return Effect.zipWith(
-          this.#array(LIVE),
-          this.#array(ENTRIES),
-          (turns, entries) => `{"turns":${turns},"entries":${entries}}`,
-        );
+        return this.#commit(request[1]);
+      case "live":
+        return this.#array(LIVE, request[1], request[2]);
+      case "entries":
+        return this.#array(ENTRIES);
       case "find":
         return this.#array(FIND, request[1]);
       case "payloads":
@@ -71,22 +61,12 @@ export class Queries {
     return Effect.map(this.#run<{ n: number | null }>(statement), (rows) => rows[0]?.n ?? null);
   }
 
-  #commit([added, updated, payloads, entries]: EncodedChanges): Sql<string> {
-    const run = this.#run;
-    const statements: Sql<unknown>[] = [];
-    let rows = this.#rows;
+  #commit(changes: EncodedChanges): Sql<string> {
+    const { statements, addedRows } = planWrites(this.#run, changes);
+    const rows = this.#rows;
     this.#rows = undefined;
-    if (added !== null) statements.push(run(ADD, added));
-    if (added !== null && rows !== undefined) {
-      const before = rows;
-      statements.push(Effect.map(this.#number("SELECT changes() AS n"), (n) => (rows = before + (n ?? 0))));
-    }
-    if (updated !== null) statements.push(run(UPDATE, updated));
-    if (payloads !== null) statements.push(run(ADD_PAYLOADS, payloads));
-    if (entries !== null) statements.push(run(SET_ENTRIES, entries));
-    if (entries?.includes("null]")) statements.push(run(DROP_ENTRIES));
-    return Effect.map(transaction(run, statements), () => {
-      this.#rows = rows;
+    return Effect.map(transaction(this.#run, statements), () => {
+      this.#rows = rows === undefined ? undefined : rows + addedRows;
       return "null";
     });
   }

@@ -38,6 +38,21 @@ export function storeSuite(empty: () => StoreLayer): void {
     expect(await run(second.find(["turn-2", "none", "turn-1"]))).toEqual([waiting(1), ended(waiting(2), 5.5)]);
   });
 
+  test.each([1, 85, 250, 1003])("%i turns are written, changed and loaded whole, in order", async (count) => {
+    const store = await open(empty());
+    const turns = range(1, 2 * count).map((seq) => waiting(seq, seq % 3 === 0 ? {} : { label: `\n${seq >> 2}` }));
+    await run(store.commit(changes({ added: turns })));
+    const updated = turns.map((turn) =>
+      turn.seq % 2 === 0
+        ? ended(turn, turn.seq + 0.5)
+        : { ...turn, progress: { ...turn.progress, attempt: turn.seq >> 3, yielded: [`${turn.seq}`] } },
+    );
+    await run(store.commit(changes({ updated })));
+    expect((await run(store.load)).turns).toEqual(updated.filter(({ seq }) => seq % 2 === 1));
+    expect(await run(store.list({ afterSeq: 0, limit: 3000 }))).toEqual(updated);
+    expect(await run(store.prune({ endedBeforeWallMs: 0, keep: 3000 }))).toEqual({ count, oldestEndedWallMs: 2.5 });
+  });
+
   test("any text comes back exactly", async () => {
     const store = await open(empty());
     const texts = ["a\0b", "a\0c", "\ud800", "\udc00x", "😀é\u2028", `'"\\\n\u007f`, "null", "1", '{"a":1}', "\\u0041"];
