@@ -16,6 +16,8 @@ export type {
   Pressure,
   QuotaStatus,
   RenewBody,
+  Report,
+  ReportQuery,
   ResumeBody,
   Settings,
   SettingsPatch,
