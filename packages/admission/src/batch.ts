@@ -1,4 +1,4 @@
-import { type Turn, TurngateError, type TurnRecord } from "@turngate/contracts";
+import { type CallOptions, type Turn, TurngateError, type TurnRecord } from "@turngate/contracts";
 import { type LiveTurn, type Scheduler, type Time, viewOfRecord } from "@turngate/scheduler";
 import type { StoreService } from "@turngate/store";
 import * as Effect from "effect/Effect";
@@ -13,6 +13,7 @@ export class Batch {
   private readonly withoutPayload: [seq: number, view: Turn][] = [];
   private readonly deliveries: (() => void)[] = [];
   private readonly commitActions: (() => void)[] = [];
+  private urgent = 0;
   time: Time;
 
   constructor(scheduler: Scheduler, store: StoreService, time: Time) {
@@ -70,6 +71,12 @@ export class Batch {
     return view;
   }
 
+  /** As `view`, for a call that may be `brief`. */
+  reply(record: TurnRecord, { brief }: CallOptions, payloadJson?: string): Turn {
+    const { state } = record.progress;
+    return brief && (state === "waiting" || state === "ended") ? viewOfRecord(record) : this.view(record, payloadJson);
+  }
+
   /** Runs as soon as the batch is committed, before anything is announced. */
   onCommit(action: () => void): void {
     this.commitActions.push(action);
@@ -83,9 +90,14 @@ export class Batch {
     this.deliveries.push(delivery);
   }
 
+  /** What has been given to `deliver` so far must not wait for the next batch. */
+  hurry(): void {
+    this.urgent = this.deliveries.length;
+  }
+
   /** Fills in payloads, then sends what was given to `deliver`, in order. */
   flush(outbox: Outbox): Effect.Effect<void, TurngateError> {
-    const send = (): void => outbox.send(this.deliveries);
+    const send = (): void => outbox.send(this.deliveries, this.urgent);
     if (this.withoutPayload.length === 0) return Effect.sync(send);
     return Effect.map(this.store.payloads([...new Set(this.withoutPayload.map(([seq]) => seq))]), (rows) => {
       const payloads = new Map(rows);

@@ -1,5 +1,5 @@
-import { DEFAULT_LEASE_MS, type ProcessIdentity } from "@turngate/contracts";
-import { Deadlines, type LiveTurn, type Scheduler } from "@turngate/scheduler";
+import { ChurnMap, DEFAULT_LEASE_MS, type ProcessIdentity } from "@turngate/contracts";
+import { Agenda, type LiveTurn, type Scheduled, type Scheduler } from "@turngate/scheduler";
 import { STALL_MS } from "./clock.ts";
 import type { Command } from "./command.ts";
 
@@ -7,7 +7,7 @@ import type { Command } from "./command.ts";
 export const LEASES_TO_LOST = 10;
 const PROCESS_CHECK_MS = 1000;
 
-interface Lease {
+interface Lease extends Scheduled {
   id: string;
   leaseMs: number;
   seenAtMs: number;
@@ -24,9 +24,9 @@ export interface LeaseSupport {
 
 /** Notices tickets whose holders have gone silent. Leases live in memory alone, so renewing writes nothing. */
 export class Leases {
-  private readonly leases = new Map<string, Lease>();
+  private readonly leases = new ChurnMap<string, Lease>();
   /** When to look at a lease again. A renewal only moves `seenAtMs`; the look then finds it in good standing. */
-  private readonly checks = new Deadlines<Lease>();
+  private readonly checks = new Agenda<Lease>();
   private readonly support: LeaseSupport;
   private stallEndedAtMs = 0;
 
@@ -70,7 +70,7 @@ export class Leases {
     const lease = this.leases.get(id);
     if (lease === undefined) return;
     this.leases.delete(id);
-    this.checks.set(lease, undefined);
+    this.checks.set(lease, Infinity);
   }
 
   /** `lateMs` is how far the service is behind: nobody loses a lease over silence that was the service's own. */
@@ -91,11 +91,11 @@ export class Leases {
     let lease = this.leases.get(turn.id);
     if (lease === undefined) {
       const leaseMs = turn.spec.leaseMs ?? DEFAULT_LEASE_MS;
-      lease = { id: turn.id, leaseMs, seenAtMs: nowMs, openWaits: 0, toldAttempt: 0 };
+      lease = { id: turn.id, leaseMs, seenAtMs: nowMs, openWaits: 0, toldAttempt: 0, dueAtMs: Infinity, dueSerial: 0 };
       this.leases.set(turn.id, lease);
     }
     lease.seenAtMs = nowMs;
-    if (this.checks.of(lease) > nowMs + lease.leaseMs) this.checks.set(lease, nowMs + lease.leaseMs);
+    if (lease.dueAtMs > nowMs + lease.leaseMs) this.checks.set(lease, nowMs + lease.leaseMs);
   }
 
   private lapse(scheduler: Scheduler, turn: LiveTurn, lease: Lease, nowMs: number): void {

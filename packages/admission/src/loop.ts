@@ -163,6 +163,7 @@ export class Loop {
     const others = this.sweepReasons(batch.time.nowMs);
     const all = others.length === 0 ? changed : new Set([...changed, ...others]);
     waits.answer(all, batch, owed);
+    batch.hurry();
     events.publish(all, batch, this.isSampled);
     this.isSampled = false;
   }

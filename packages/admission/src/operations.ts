@@ -40,7 +40,7 @@ interface TurnAction {
   byHolder?: true;
 }
 
-function onTurn(core: Core, id: string, action: TurnAction): Plan<Turn> {
+function onTurn(core: Core, id: string, action: TurnAction, call: CallOptions = {}): Plan<Turn> {
   return {
     ids: [id],
     apply(batch: Batch): Answer<Turn> {
@@ -52,7 +52,7 @@ function onTurn(core: Core, id: string, action: TurnAction): Plan<Turn> {
       if (held !== undefined) core.leases.touch(batch.scheduler, held, batch.time.nowMs);
       return () => {
         if (held !== undefined) core.leases.told(held);
-        return batch.view(record);
+        return batch.reply(record, call);
       };
     },
   };
@@ -123,7 +123,7 @@ const submit: Planner<"submit"> = (input, core, call) => {
       if (live?.parent) core.leases.told(live.parent);
       return () => {
         if (live !== undefined) core.leases.told(live);
-        return { turn: batch.view(record, known ? undefined : payloadJson), created: known === undefined };
+        return { turn: batch.reply(record, call, known ? undefined : payloadJson), created: known === undefined };
       };
     },
   };
@@ -146,6 +146,8 @@ const wait: Planner<"wait"> = (input, core) => {
     input,
     ids: [input.id],
     isRepeatable: true,
+    dueAtMs: Infinity,
+    dueSerial: 0,
     apply: (batch) => core.waits.apply(command, batch),
   };
   return command;
@@ -182,11 +184,13 @@ export const PLANNERS: { [Name in PlannedName]: Planner<Name> } = {
         if (process) scheduler.registerProcess(turn, process);
       },
     }),
-  finish: (input, core) =>
-    onTurn(core, input.id, {
+  finish(input, core, call) {
+    const action: TurnAction = {
       ended: (record) => checkAttempt(record, input.attempt),
       live: (scheduler, turn) => scheduler.finish(turn, input),
-    }),
+    };
+    return onTurn(core, input.id, action, call);
+  },
   backoff: (input, core) =>
     onTurn(core, input.id, {
       byHolder: true,

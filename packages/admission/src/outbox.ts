@@ -15,11 +15,13 @@ export class Outbox {
     this.inbox = inbox;
   }
 
-  send(deliveries: (() => void)[]): void {
+  /** The first `urgent` are never held: they tell of starts, and a slot stands idle until its holder has heard. */
+  send(deliveries: (() => void)[], urgent: number): void {
     this.flush();
     if (deliveries.length >= WORTH_OVERLAPPING) {
       // With no next batch in sight, half of the callers are answered now, and so make one.
-      this.held = deliveries.splice(this.inbox.size >= WORTH_OVERLAPPING / 2 ? 0 : deliveries.length >> 1);
+      const isBatchInSight = this.inbox.size + urgent >= WORTH_OVERLAPPING / 2;
+      this.held = deliveries.splice(isBatchInSight ? urgent : Math.max(urgent, deliveries.length >> 1));
       this.inbox.wake();
     }
     for (const deliver of deliveries) deliver();

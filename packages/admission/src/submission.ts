@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isJsonObject, newId, type StoredSpec, TurngateError, type TurnSpec } from "@turngate/contracts";
+import { isJsonObject, newId, type StoredSpec, TurngateError, type TurnSpec, without } from "@turngate/contracts";
 
 export interface Prepared {
   id: string;
@@ -18,14 +18,16 @@ const DEFAULTS: Record<string, unknown> = {
   pools: [],
 };
 
+const NOT_IN_SPEC = ["id", "payload"] as const;
+
 function sortedKeys(_key: string, value: unknown): unknown {
   return isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }
 
-/** Parts a submit into what the scheduler keeps and what only the store does. Nothing of the caller's is kept. */
-export function prepare({ id = newId(), payload, ...rest }: TurnSpec): Prepared {
-  const spec: StoredSpec = rest;
-  if (spec.pools !== undefined) spec.pools = [...spec.pools];
+/** Parts a decoded submit into what the scheduler keeps and what only the store does. */
+export function prepare(input: TurnSpec): Prepared {
+  const { id = newId(), payload } = input;
+  const spec: StoredSpec = without(input, NOT_IN_SPEC);
   if (payload === undefined) return { id, spec, payloadJson: undefined };
   spec.payloadDigest = createHash("sha256")
     .update(JSON.stringify(payload, sortedKeys))

@@ -1,11 +1,11 @@
-import { DEFAULT_WAIT_CALL_MS, type Input, type Turn, type TurnRecord } from "@turngate/contracts";
-import { Deadlines, type LiveTurn } from "@turngate/scheduler";
+import { ChurnMap, DEFAULT_WAIT_CALL_MS, type Input, type Turn, type TurnRecord } from "@turngate/contracts";
+import { Agenda, type LiveTurn, type Scheduled } from "@turngate/scheduler";
 import type { Batch } from "./batch.ts";
 import { type Answer, type Command, LATER } from "./command.ts";
 import type { Leases } from "./leases.ts";
 
 /** A `wait` call. It is a command until its batch finds that it must stay open. */
-export interface Wait extends Command {
+export interface Wait extends Command, Scheduled {
   input: Input<"wait">;
   /** Set once, so that the call keeps its deadline if it is applied again. */
   endsAtMs?: number;
@@ -24,8 +24,8 @@ function isOver({ input }: Wait, record: TurnRecord, batch: Batch): boolean {
 export class Waits {
   /** How many of them want to hear of a new reason. */
   watchingReasons = 0;
-  private readonly byTurn = new Map<string, Wait[]>();
-  private readonly timeouts = new Deadlines<Wait>();
+  private readonly byTurn = new ChurnMap<string, Wait[]>();
+  private readonly timeouts = new Agenda<Wait>();
   private readonly leases: Leases;
 
   constructor(leases: Leases) {
@@ -50,7 +50,7 @@ export class Waits {
     return () => {
       if (wait.isAbandoned) return LATER;
       if (endsAtMs <= nowMs || isOver(wait, record, batch)) return this.reply(wait, record, batch);
-      this.byTurn.set(record.id, [...(this.byTurn.get(record.id) ?? []), wait]);
+      this.byTurn.set(record.id, this.byTurn.get(record.id)?.concat(wait) ?? [wait]);
       this.timeouts.set(wait, endsAtMs);
       this.count(wait, 1, nowMs);
       return LATER;
@@ -79,7 +79,7 @@ export class Waits {
     if (!open?.includes(wait)) return;
     if (open.length === 1) this.byTurn.delete(id);
     else this.byTurn.set(id, open.toSpliced(open.indexOf(wait), 1));
-    this.timeouts.set(wait, undefined);
+    this.timeouts.set(wait, Infinity);
     this.count(wait, -1, nowMs);
   }
 

@@ -132,6 +132,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** The caller made this submit's id just now and has never sent it, so history need not be read. */
   freshId?: boolean;
+  /** Unless the turn is started, the reply may leave out its payload and why it waits: the caller reads neither. */
+  brief?: boolean;
   /** The caller's trace, as `parseTraceparent` gives it. It is no part of a submit's content. */
   traceparent?: string;
 }

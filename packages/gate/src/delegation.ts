@@ -70,7 +70,7 @@ async function handOver(
   let placed = false;
   try {
     // The submit is never abandoned, so that a cancel cannot overtake it.
-    const { turn } = await link.call("submit", { ...spec, id }, patience, spec.id === undefined);
+    const { turn } = await link.call("submit", { ...spec, id }, patience, { freshId: spec.id === undefined });
     placed = true;
     return await untilEnded(link, turn, { ...patience, abandon: signal }, report);
   } catch (error) {

@@ -1,4 +1,5 @@
 import {
+  ChurnMap,
   type Input,
   isJsonObject,
   type ListQuery,
@@ -9,6 +10,7 @@ import {
   type Turn,
   TurngateError,
   type TurnSpec,
+  without,
 } from "@turngate/contracts";
 import { atMost, eitherSignal } from "./abort.ts";
 import { runBatch } from "./batch.ts";
@@ -27,6 +29,7 @@ import type { Gate, RunOptions, Work, Worker, WorkOptions } from "./types.ts";
 import { Attendant, checkWork } from "./worker.ts";
 
 const DEFAULT_RECONNECT_MS = 30_000;
+const NOT_SUBMITTED = ["signal", "onWait", "onConnection", "maxAttempts"] as const;
 
 function checkRun(options: RunOptions, work: unknown): void {
   if (!isJsonObject(options)) throw invalid("options", "must be an object: call run({}, work)");
@@ -45,7 +48,7 @@ export function createGate(
   options: { onClose?: () => Promise<void>; reconnectMs?: number; mayReorder?: boolean } = {},
 ): Gate {
   const link = new Link(transport, options.reconnectMs ?? DEFAULT_RECONNECT_MS);
-  const tickets = new Map<string, Ticket>();
+  const tickets = new ChurnMap<string, Ticket>();
   const workers = new Set<Attendant>();
   const closing = new AbortController();
   const runs = new Tally();
@@ -65,13 +68,14 @@ export function createGate(
     if (closed) throw closedError();
     if (!isJsonObject(spec)) throw invalid("spec", "must be an object");
     const freshId = spec.id === undefined;
-    return (await link.call("submit", freshId ? { ...spec, id: newId() } : spec, link.bounded, freshId)).turn;
+    return (await link.call("submit", freshId ? { ...spec, id: newId() } : spec, link.bounded, { freshId })).turn;
   }
 
   async function runTicket<Result>(runOptions: RunOptions, work: Work<Result>, sequence?: Sequence): Promise<Result> {
     if (closed) throw closedError();
     checkRun(runOptions, work);
-    const { signal, onWait, onConnection, maxAttempts, ...spec } = runOptions;
+    const { signal, onWait, onConnection, maxAttempts } = runOptions;
+    const spec = without(runOptions, NOT_SUBMITTED);
     const freshId = spec.id === undefined;
     const id = spec.id === undefined ? newId() : spec.id;
     if (tickets.has(id)) {

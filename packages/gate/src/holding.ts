@@ -1,11 +1,13 @@
-import { type BackoffBody, type FinishBody, type Turn, TurngateError } from "@turngate/contracts";
+import { type BackoffBody, type FinishBody, type Input, type Turn, TurngateError } from "@turngate/contracts";
 import type { LeaseKeeper } from "./leases.ts";
-import type { Link, Patience } from "./link.ts";
+import type { Hints, Link, Patience } from "./link.ts";
 import type { Tally } from "./tally.ts";
 import type { RunOptions, Work } from "./types.ts";
 
 /** How long a caller who gives up is kept waiting for the service to confirm it. */
 export const GIVE_UP_MS = 2000;
+
+const BRIEF: Hints = { brief: true };
 
 export type Observers = Pick<RunOptions, "signal" | "onWait" | "onConnection">;
 
@@ -27,7 +29,7 @@ export interface Holding {
 export interface Desk {
   link: Link;
   leases: LeaseKeeper;
-  tickets: ReadonlyMap<string, unknown>;
+  tickets: { readonly size: number };
   /** Work that closing gives a little time to end. */
   runs: Tally;
   finishes: Tally;
@@ -36,27 +38,37 @@ export interface Desk {
 }
 
 /** Ends a start. A backoff is a holder's only way to cool a scope down, so `cooldown` makes one just before. */
-export async function finishStart(
+export function finishStart(
   link: Link,
   { id, attempt }: Holding,
-  body: FinishBody,
+  { outcome, usage }: FinishBody,
   cooldown: BackoffBody | undefined,
   patience: Patience,
-): Promise<void> {
-  if (cooldown !== undefined) {
-    const hasRestarted = await link.call("backoff", { ...cooldown, id, attempt, usage: body.usage }, patience).then(
-      (turn) => turn.attempt !== attempt,
-      (error) => hasCode(error, "stale_attempt"),
-    );
-    // A short cooldown may be over before the finish lands, and the start that follows it has used no tokens.
-    const unused = { id, outcome: body.outcome, usage: { inputTokens: 0, outputTokens: 0 } };
-    try {
-      if (!hasRestarted) return void (await link.call("finish", { ...body, id, attempt }, patience));
-    } catch (error) {
-      if (!hasCode(error, "stale_attempt")) throw error;
-    }
-    await link.call("finish", unused, patience);
-  } else await link.call("finish", { ...body, id, attempt }, patience);
+): Promise<unknown> {
+  const finish = { id, attempt, outcome, usage };
+  return cooldown === undefined
+    ? link.call("finish", finish, patience, BRIEF)
+    : coolAndFinish(link, finish, cooldown, patience);
+}
+
+async function coolAndFinish(
+  link: Link,
+  finish: Input<"finish">,
+  cooldown: BackoffBody,
+  patience: Patience,
+): Promise<unknown> {
+  const { id, attempt, outcome, usage } = finish;
+  const hasRestarted = await link.call("backoff", { ...cooldown, id, attempt, usage }, patience).then(
+    (turn) => turn.attempt !== attempt,
+    (error) => hasCode(error, "stale_attempt"),
+  );
+  try {
+    if (!hasRestarted) return await link.call("finish", finish, patience);
+  } catch (error) {
+    if (!hasCode(error, "stale_attempt")) throw error;
+  }
+  // A short cooldown may be over before the finish lands, and the start that follows it has used no tokens.
+  return link.call("finish", { id, outcome, usage: { inputTokens: 0, outputTokens: 0 } }, patience);
 }
 
 export function endedError({ id, outcome }: Pick<Turn, "id" | "outcome">): TurngateError {

@@ -1,3 +1,5 @@
+import { ChurnMap } from "@turngate/contracts";
+
 export interface Leased {
   /** Must not reject. */
   renew(): Promise<void>;
@@ -11,7 +13,7 @@ interface Schedule {
 
 /** Renews every lease of a gate from one timer, so that a short turn costs no timer of its own. */
 export class LeaseKeeper {
-  readonly #held = new Map<Leased, Schedule>();
+  readonly #held = new ChurnMap<Leased, Schedule>();
   #timer: ReturnType<typeof setTimeout> | undefined;
   #wakeAt = Number.POSITIVE_INFINITY;
 

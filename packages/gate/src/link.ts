@@ -1,4 +1,5 @@
 import {
+  type CallOptions,
   type Input,
   type OperationName,
   type Output,
@@ -11,7 +12,9 @@ import { activeTraceparent } from "./trace-context.ts";
 
 const FIRST_RETRY_MS = 50;
 const LONGEST_RETRY_MS = 1000;
-const FRESH_ID = { freshId: true };
+
+/** What lets an embedded service do less for a call. */
+export type Hints = Pick<CallOptions, "freshId" | "brief">;
 
 /** How one caller bears an outage. */
 export interface Patience {
@@ -58,33 +61,59 @@ export class Link {
     this.#reconnectMs = reconnectMs;
   }
 
-  /** `freshId` holds for the first try alone: a failed one may have landed. */
-  async call<Name extends OperationName>(
+  /**
+   * Hints hold for the first try alone: a failed one may have landed. Every waiting turn has a call open, so that
+   * try is made without the weight of an async function.
+   */
+  call<Name extends OperationName>(
     name: Name,
     input: Input<Name>,
     patience: Patience = this.bounded,
-    freshId: boolean = false,
+    hints?: Hints,
   ): Promise<Output<Name>> {
     const traceparent = name === "submit" ? activeTraceparent() : undefined;
-    let failedAt: number | undefined;
-    for (let failures = 0; this.#open; failures++) {
+    const connected = <Result>(output: Result): Result => {
+      patience.onConnection?.(true);
+      return output;
+    };
+    return this.#try(name, input, patience, traceparent, hints).then(connected, (error) =>
+      this.#retry(error, patience, () => this.#try(name, input, patience, traceparent)).then(connected),
+    );
+  }
+
+  #try<Name extends OperationName>(
+    name: Name,
+    input: Input<Name>,
+    { abandon }: Patience,
+    traceparent: string | undefined,
+    hints?: Hints,
+  ): Promise<Output<Name>> {
+    try {
+      if (!this.#open) throw closedError();
+      abandon?.throwIfAborted();
+      const options = abandon ? { ...hints, signal: abandon } : hints;
+      return this.#transport.call(name, input, traceparent ? { ...options, traceparent } : options);
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
+
+  async #retry<Result>(firstError: unknown, patience: Patience, again: () => Promise<Result>): Promise<Result> {
+    const failedAt = performance.now();
+    let error = firstError;
+    for (let failures = 0; isOutage(error) && patience.persists(performance.now() - failedAt); failures++) {
+      if (!this.#open) throw closedError();
+      // One failure may be no more than an idle connection that the server had dropped.
+      if (failures > 0) patience.onConnection?.(false);
+      await pause(retryDelayMs(failures, patience.longestRetryMs), this.#severed.signal);
+      if (!patience.persists(0)) break;
       try {
-        patience.abandon?.throwIfAborted();
-        const options = freshId && failures === 0 ? FRESH_ID : patience.abandon && { signal: patience.abandon };
-        const output = await this.#transport.call(name, input, traceparent ? { ...options, traceparent } : options);
-        patience.onConnection?.(true);
-        return output;
-      } catch (error) {
-        if (!isOutage(error)) throw error;
-        failedAt ??= performance.now();
-        if (!patience.persists(performance.now() - failedAt)) throw error;
-        // One failure may be no more than an idle connection that the server had dropped.
-        if (failures > 0) patience.onConnection?.(false);
-        await pause(retryDelayMs(failures, patience.longestRetryMs), this.#severed.signal);
-        if (!patience.persists(0)) throw error;
+        return await again();
+      } catch (next) {
+        error = next;
       }
     }
-    throw closedError();
+    throw error;
   }
 
   /** Opens the stream again whenever it breaks, and throws once it has been down for `reconnectMs`. */

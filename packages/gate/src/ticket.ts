@@ -237,7 +237,8 @@ export class Ticket implements Holding, Leased, Patience {
     };
     const patience = freshId ? this : { persists, onConnection: this.onConnection.bind(this) };
     try {
-      const { turn, created } = await this.#desk.link.call("submit", spec, patience, freshId);
+      const hints = { freshId, brief: this.observers.onWait === undefined };
+      const { turn, created } = await this.#desk.link.call("submit", spec, patience, hints);
       // Running work beside the holder that started it would put two in one slot.
       if (!freshId && !created && !repeated && (turn.state === "running" || turn.state === "suspended")) {
         throw new TurngateError("wrong_state", `Turn ${this.id} has already started: use a new id`, { field: "id" });

@@ -1,4 +1,4 @@
-import type { HostSettings } from "@turngate/contracts";
+import { ChurnSet, type HostSettings } from "@turngate/contracts";
 import { SortedList } from "./collections/sorted-list.ts";
 import { Durations } from "./durations.ts";
 import { type Aged, byAge, type LiveTurn } from "./live-turn.ts";
@@ -28,7 +28,7 @@ export class Host {
   settings: HostSettings;
 
   /** Running and suspended turns: all occupy memory. */
-  readonly started = new Set<LiveTurn>();
+  readonly started = new ChurnSet<LiveTurn>();
   /** Turns that count against the cap: the running and the resuming. */
   slots = 0;
   running = 0;

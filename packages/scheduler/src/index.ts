@@ -1,3 +1,4 @@
+export { Agenda, type Scheduled } from "./collections/agenda.ts";
 export { Deadlines } from "./collections/deadlines.ts";
 export { checkAttempt, wrongState } from "./commands/refusals.ts";
 export { type LiveTurn, routeOf } from "./live-turn.ts";

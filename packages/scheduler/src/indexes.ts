@@ -51,12 +51,20 @@ export function index(state: State, turn: LiveTurn): void {
   count(state, turn, 1);
 
   if (spec.threadId !== undefined && !turn.isRequest) {
-    turn.thread ??= state.threads.get(spec.threadId) ?? new Thread(spec.threadId);
-    state.threads.set(spec.threadId, turn.thread);
+    turn.thread ??= threadFor(state, spec.threadId);
     turn.thread.add(turn);
   }
   if (progress.state === "waiting") indexWaiting(state, turn);
   else indexStarted(state, turn);
+}
+
+function threadFor({ threads }: State, id: string): Thread {
+  let thread = threads.get(id);
+  if (thread === undefined) {
+    thread = new Thread(id);
+    threads.set(id, thread);
+  }
+  return thread;
 }
 
 function indexWaiting(state: State, turn: LiveTurn): void {

@@ -1,4 +1,4 @@
-import type { WaitReason } from "@turngate/contracts";
+import { ChurnMap, type WaitReason } from "@turngate/contracts";
 import { Deadlines } from "./collections/deadlines.ts";
 import { SortedList } from "./collections/sorted-list.ts";
 import { byPriority, type LiveTurn } from "./live-turn.ts";
@@ -38,7 +38,7 @@ export class Waitlist extends SortedList<Lane> {
  * the next once that one gets past the limit. So a pump's work follows what changed, not what waits.
  */
 export class Line {
-  readonly lanes = new Map<string, Lane>();
+  readonly lanes = new ChurnMap<string, Lane>();
   readonly retries = new Deadlines<Waitlist>();
   private readonly candidates = new SortedList<Lane>(byHead);
 

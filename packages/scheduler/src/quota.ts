@@ -1,4 +1,11 @@
-import { type AdaptiveLimit, named, type QuotaSettings, type QuotaStatus, type Settings } from "@turngate/contracts";
+import {
+  type AdaptiveLimit,
+  ChurnSet,
+  named,
+  type QuotaSettings,
+  type QuotaStatus,
+  type Settings,
+} from "@turngate/contracts";
 import type { Bucket, Rate } from "./bucket.ts";
 import { WeightedList } from "./collections/sorted-list.ts";
 import { Durations } from "./durations.ts";
@@ -62,7 +69,7 @@ export class Quota {
   requestRate: Rate | undefined;
   tokenRate: Rate | undefined;
 
-  readonly holders = new Set<LiveTurn>();
+  readonly holders = new ChurnSet<LiveTurn>();
   readonly durations = new Durations();
   readonly waitlist = new Waitlist();
   /** Turns in line that come with an estimate. */

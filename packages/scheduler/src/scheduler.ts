@@ -10,6 +10,7 @@ import {
   type HostStatus,
   type ProcessIdentity,
   type QuotaStatus,
+  type ReadonlyChurnMap,
   type ResumeBody,
   type Settings,
   type Status,
@@ -95,7 +96,7 @@ export class Scheduler {
   }
 
   /** Live turns by id. Callers only read them. */
-  get turns(): ReadonlyMap<string, LiveTurn> {
+  get turns(): ReadonlyChurnMap<string, LiveTurn> {
     return this.state.turns;
   }
 

@@ -1,4 +1,4 @@
-import { type Counts, type Settings, settingsOfHost } from "@turngate/contracts";
+import { ChurnMap, type Counts, type Settings, settingsOfHost } from "@turngate/contracts";
 import { Deadlines } from "./collections/deadlines.ts";
 import { SortedList } from "./collections/sorted-list.ts";
 import { type Claim, HOST_ENTRY, Host } from "./host.ts";
@@ -54,8 +54,8 @@ export class State {
   journal = new Journal();
   queue: QueueRecord = { nextSeq: 1 };
 
-  readonly turns = new Map<string, LiveTurn>();
-  readonly threads = new Map<string, Thread>();
+  readonly turns = new ChurnMap<string, LiveTurn>();
+  readonly threads = new ChurnMap<string, Thread>();
   readonly quotas = new Map<string, Quota>();
   readonly hosts = new Map<string, Host>();
   readonly turnsOfWorker = new Map<string, Set<LiveTurn>>();

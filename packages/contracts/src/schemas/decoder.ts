@@ -40,7 +40,7 @@ function compile(ast: AST.AST, options: DecoderOptions = {}): Decode {
       return compileValueOrStruct(ast, only, struct);
     }
   }
-  const accepts = Schema.is(Schema.make(ast));
+  const accepts = guardOf(ast);
   const expected = Option.getOrElse(AST.getDescriptionAnnotation(ast), () => String(ast));
   const secret = ast.annotations.secret === true;
   return (value, path) => {
@@ -49,9 +49,22 @@ function compile(ast: AST.AST, options: DecoderOptions = {}): Decode {
   };
 }
 
+/** As `Schema.is`, which takes several times as long over the plain values that every call carries. */
+function guardOf(ast: AST.AST): (value: unknown) => boolean {
+  if (AST.isStringKeyword(ast)) return (value) => typeof value === "string";
+  if (AST.isNumberKeyword(ast)) return (value) => typeof value === "number";
+  if (AST.isUnion(ast) && ast.types.every(AST.isLiteral)) {
+    const literals = new Set<unknown>(ast.types.filter(AST.isLiteral).map(({ literal }) => literal));
+    return (value) => literals.has(value);
+  }
+  if (!AST.isRefinement(ast)) return Schema.is(Schema.make(ast));
+  const isBase = guardOf(ast.from);
+  return (value) => isBase(value) && Option.isNone(ast.filter(value, {}, ast));
+}
+
 /** An object is judged field by field, so that the fault is named. */
 function compileValueOrStruct(union: AST.AST, single: AST.AST, struct: AST.TypeLiteral): Decode {
-  const accepts = Schema.is(Schema.make(union));
+  const accepts = guardOf(union);
   const decodeStruct = compileStruct(struct, {});
   const expected = Option.getOrElse(AST.getDescriptionAnnotation(single), () => String(single));
   const shape = struct.propertySignatures.map(({ name }) => `"${String(name)}": …`).join(", ");
@@ -89,7 +102,7 @@ function compileStruct(ast: AST.TypeLiteral, { nullIsAbsent }: DecoderOptions): 
 }
 
 function compileRecord(entries: AST.IndexSignature): Decode {
-  const isName = Schema.is(Schema.make(entries.parameter));
+  const isName = guardOf(entries.parameter);
   const expected = Option.getOrElse(AST.getDescriptionAnnotation(entries.parameter), () => "text");
   const decode = compile(entries.type);
   return (value, path) => {

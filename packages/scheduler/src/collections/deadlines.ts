@@ -1,45 +1,42 @@
-import { SortedList } from "./sorted-list.ts";
+import { ChurnMap } from "@turngate/contracts";
+import { Agenda, type Scheduled } from "./agenda.ts";
 
-interface Deadline<Key> {
-  atMs: number;
-  serial: number;
+interface Deadline<Key> extends Scheduled {
   key: Key;
 }
 
 /** At most one deadline for each key, earliest first. */
 export class Deadlines<Key> {
-  private readonly byKey = new Map<Key, Deadline<Key>>();
-  private readonly byTime = new SortedList<Deadline<Key>>((a, b) => a.atMs - b.atMs || a.serial - b.serial);
-  private serial = 0;
+  private readonly byKey = new ChurnMap<Key, Deadline<Key>>();
+  private readonly agenda = new Agenda<Deadline<Key>>();
 
   /** `Infinity` when there is none. */
   get nextAtMs(): number {
-    return this.byTime.first?.atMs ?? Infinity;
+    return this.agenda.nextAtMs;
   }
 
   of(key: Key): number {
-    return this.byKey.get(key)?.atMs ?? Infinity;
+    return this.byKey.get(key)?.dueAtMs ?? Infinity;
   }
 
   /** `undefined` or `Infinity` removes the key's deadline. */
-  set(key: Key, atMs: number | undefined): void {
-    const old = this.byKey.size === 0 ? undefined : this.byKey.get(key);
-    if (old?.atMs === atMs) return;
-    if (old !== undefined) {
-      this.byTime.delete(old);
+  set(key: Key, atMs: number | undefined = Infinity): void {
+    let deadline = this.byKey.size === 0 ? undefined : this.byKey.get(key);
+    if (deadline === undefined) {
+      if (atMs === Infinity) return;
+      deadline = { key, dueAtMs: Infinity, dueSerial: 0 };
+      this.byKey.set(key, deadline);
+    } else if (atMs === Infinity) {
       this.byKey.delete(key);
     }
-    if (atMs === undefined || atMs === Infinity) return;
-    const deadline = { atMs, serial: this.serial++, key };
-    this.byKey.set(key, deadline);
-    this.byTime.add(deadline);
+    this.agenda.set(deadline, atMs);
   }
 
   /** Removes and yields each key that is due. Deadlines may be changed meanwhile. */
   *takeDue(nowMs: number): IterableIterator<Key> {
-    for (let next = this.byTime.first; next !== undefined && next.atMs <= nowMs; next = this.byTime.first) {
-      this.set(next.key, undefined);
-      yield next.key;
+    for (const { key } of this.agenda.takeDue(nowMs)) {
+      this.byKey.delete(key);
+      yield key;
     }
   }
 }

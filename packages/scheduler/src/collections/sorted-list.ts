@@ -6,7 +6,7 @@ const CHUNK_SIZE = 256;
  */
 export class SortedList<T extends Key, Key = T> {
   size = 0;
-  protected readonly chunks: T[][] = [];
+  protected chunks: T[][] = [];
   private readonly compare: (a: Key, b: Key) => number;
 
   constructor(compare: (a: Key, b: Key) => number) {
@@ -22,7 +22,8 @@ export class SortedList<T extends Key, Key = T> {
     const at = this.chunkFor(item);
     const chunk = this.chunks[at];
     if (chunk === undefined) {
-      this.chunks.push([item]);
+      // A push would reserve room for seventeen chunks, and each thread has a list.
+      this.chunks = [[item]];
       return;
     }
     if (this.compare(chunk[chunk.length - 1] as T, item) < 0) chunk.push(item);

@@ -1,4 +1,4 @@
-import type { Progress, Settings, TurnRecord } from "@turngate/contracts";
+import type { Progress, ReadonlyChurnMap, Settings, TurnRecord } from "@turngate/contracts";
 import { DAY_MS, GIB } from "../scenario.ts";
 
 interface Tree {
@@ -90,7 +90,7 @@ export class Forecast {
   }
 
   /** After a failed commit, trees outlive the rebuild if their turns are still started. */
-  rebuild(turns: ReadonlyMap<string, TurnRecord>): void {
+  rebuild(turns: ReadonlyChurnMap<string, TurnRecord>): void {
     for (const [id, tree] of this.trees) {
       const record = turns.get(id);
       if (record && isStarted(record)) tree.record = record;
