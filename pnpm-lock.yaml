@@ -9,6 +9,9 @@ catalogs:
     '@effect/experimental':
       specifier: ^0.61.0
       version: 0.61.1
+    '@effect/platform':
+      specifier: ^0.97.0
+      version: 0.97.2
     '@effect/sql':
       specifier: ^0.52.0
       version: 0.52.1
@@ -427,6 +430,9 @@ importers:
       '@effect/experimental':
         specifier: 'catalog:'
         version: 0.61.1(@effect/platform@0.97.2(effect@3.22.6))(effect@3.22.6)(ioredis@5.11.1)
+      '@effect/platform':
+        specifier: 'catalog:'
+        version: 0.97.2(effect@3.22.6)
       '@effect/sql':
         specifier: 'catalog:'
         version: 0.52.1(@effect/experimental@0.61.1(@effect/platform@0.97.2(effect@3.22.6))(effect@3.22.6)(ioredis@5.11.1))(@effect/platform@0.97.2(effect@3.22.6))(effect@3.22.6)
