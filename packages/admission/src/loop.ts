@@ -59,7 +59,8 @@ export class Loop {
     const { inbox, waits, workers, events } = this.core;
     for (let commands = yield* inbox.take; commands !== null; commands = yield* inbox.take) {
       const owed = commands;
-      yield* Effect.catchAllCause(this.process(owed), (cause) => this.fail(owed, cause));
+      const batch = Effect.gen(() => this.process(owed));
+      yield* Effect.catchAllCause(batch, (cause) => this.fail(owed, cause));
       this.setTimer();
     }
     this.cancelTimer?.();
@@ -80,47 +81,48 @@ export class Loop {
     return scheduler;
   }
 
-  /** `owed` gains every command that this batch takes it upon itself to answer. */
-  private process(owed: Command[]): Effect.Effect<void, TurngateError> {
+  /**
+   * `owed` gains every command that this batch takes it upon itself to answer. This is a method because V8 gives each
+   * new generator function a hidden class, which would keep its whole batch in memory until a full collection.
+   */
+  private *process(owed: Command[]): Effect.fn.Return<void, TurngateError> {
     const { store, history, inbox, outbox, telemetry } = this.core;
-    return Effect.gen(this, function* () {
-      outbox.flushWhenIdle();
-      if (this.isInDoubt) {
-        this.clock.read(Infinity);
-        this.scheduler = this.build(yield* store.load, false);
-        this.isInDoubt = false;
-      }
-      const { scheduler } = this;
-      const batch = new Batch(scheduler, store, this.time);
-      telemetry.begin(batch);
-      yield* batch.lookUp(owed);
-      const answers = this.apply(owed, batch);
-      const step = scheduler.takeStep();
-      const isClockOwed = this.clock.hasJumped && scheduler.isPumping;
-      let commitMs: number | undefined;
-      if (step.changes !== null || isClockOwed) {
-        const changes = step.changes ?? { added: [], updated: [], payloads: [], entries: [] };
-        changes.entries.push([CLOCK_ENTRY, batch.time]);
-        this.clock.hasJumped = false;
-        const beganMs = performance.now();
-        yield* store.commit(changes);
-        commitMs = performance.now() - beganMs;
-      }
-      batch.committed();
-      telemetry.committed(step, batch, commitMs, this.isSampled);
-      this.announce(step, batch, owed);
-      for (const [command, answer] of answers) {
-        const reply = answer();
-        if (reply === LATER) continue;
-        const output = Effect.isEffect(reply) ? yield* reply as Effect.Effect<unknown, TurngateError> : reply;
-        batch.deliver(() => command.resolve?.(output));
-      }
-      yield* batch.flush(outbox);
-      if (!scheduler.isPumping || !history.isDue(scheduler.settings, batch.time)) return;
-      outbox.flushWhenIdle();
-      yield* history.prune(scheduler.settings, batch.time);
-      if (history.isDue(scheduler.settings, batch.time)) inbox.wake();
-    });
+    outbox.flushWhenIdle();
+    if (this.isInDoubt) {
+      this.clock.read(Infinity);
+      this.scheduler = this.build(yield* store.load, false);
+      this.isInDoubt = false;
+    }
+    const { scheduler } = this;
+    const batch = new Batch(scheduler, store, this.time);
+    telemetry.begin(batch);
+    yield* batch.lookUp(owed);
+    const answers = this.apply(owed, batch);
+    const step = scheduler.takeStep();
+    const isClockOwed = this.clock.hasJumped && scheduler.isPumping;
+    let commitMs: number | undefined;
+    if (step.changes !== null || isClockOwed) {
+      const changes = step.changes ?? { added: [], updated: [], payloads: [], entries: [] };
+      changes.entries.push([CLOCK_ENTRY, batch.time]);
+      this.clock.hasJumped = false;
+      const beganMs = performance.now();
+      yield* store.commit(changes);
+      commitMs = performance.now() - beganMs;
+    }
+    batch.committed();
+    telemetry.committed(step, batch, commitMs, this.isSampled);
+    this.announce(step, batch, owed);
+    for (const [command, answer] of answers) {
+      const reply = answer();
+      if (reply === LATER) continue;
+      const output = Effect.isEffect(reply) ? yield* reply as Effect.Effect<unknown, TurngateError> : reply;
+      batch.deliver(() => command.resolve?.(output));
+    }
+    yield* batch.flush(outbox);
+    if (!scheduler.isPumping || !history.isDue(scheduler.settings, batch.time)) return;
+    outbox.flushWhenIdle();
+    yield* history.prune(scheduler.settings, batch.time);
+    if (history.isDue(scheduler.settings, batch.time)) inbox.wake();
   }
 
   private apply(commands: readonly Command[], batch: Batch): [Command, Answer][] {

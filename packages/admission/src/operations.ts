@@ -99,7 +99,7 @@ const submit: Planner<"submit"> = (input, core, call) => {
   const { id, spec, payloadJson } = prepare(input);
   const ids = input.id === undefined || call.freshId ? [] : [id];
   if (spec.parentId !== undefined) ids.push(spec.parentId);
-  return {
+  const command: Plan<Output<"submit">> = {
     ids,
     apply(batch: Batch): Answer<Output<"submit">> {
       const { scheduler } = batch;
@@ -122,11 +122,16 @@ const submit: Planner<"submit"> = (input, core, call) => {
       // Only a holder that knows of its start has requests and children.
       if (live?.parent) core.leases.told(live.parent);
       return () => {
+        if (call.onQueued && known === undefined && record.progress.state === "waiting") {
+          call.onQueued();
+          return core.waits.open(waitAfter(command, id, core), batch.time.nowMs);
+        }
         if (live !== undefined) core.leases.told(live);
         return { turn: batch.reply(record, call, known ? undefined : payloadJson), created: known === undefined };
       };
     },
   };
+  return command;
 };
 
 const list: Planner<"list"> = ({ after = "0", limit = DEFAULT_PAGE_SIZE, ...filter }, core) => {
@@ -141,7 +146,7 @@ const list: Planner<"list"> = ({ after = "0", limit = DEFAULT_PAGE_SIZE, ...filt
   );
 };
 
-const wait: Planner<"wait"> = (input, core) => {
+function wait(input: Input<"wait">, core: Core): Wait & Plan<Turn> {
   const command: Wait & Plan<Turn> = {
     input,
     ids: [input.id],
@@ -151,7 +156,17 @@ const wait: Planner<"wait"> = (input, core) => {
     apply: (batch) => core.waits.apply(command, batch),
   };
   return command;
-};
+}
+
+/** The wait that a submit goes on as, and that answers in its place. */
+function waitAfter({ resolve, reject }: Command, id: string, core: Core): Wait {
+  const command = wait({ id }, core);
+  // V8 puts a function that is written straight into a property in the old generation, with all that it holds.
+  const answer = (turn: unknown): void => resolve?.({ turn, created: true });
+  command.resolve = answer;
+  command.reject = reject;
+  return command;
+}
 
 const updateSettings: Planner<"updateSettings"> = (patch, core) => ({
   apply({ scheduler }: Batch): Answer<Output<"updateSettings">> {

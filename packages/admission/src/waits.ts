@@ -12,6 +12,11 @@ export interface Wait extends Command, Scheduled {
   isAbandoned?: boolean;
 }
 
+function deadlineOf(wait: Wait, nowMs: number): number {
+  wait.endsAtMs ??= nowMs + (wait.input.timeoutMs ?? DEFAULT_WAIT_CALL_MS);
+  return wait.endsAtMs;
+}
+
 function isOver({ input }: Wait, record: TurnRecord, batch: Batch): boolean {
   const { state, stop } = record.progress;
   if (state === "ended") return true;
@@ -45,16 +50,21 @@ export class Waits {
       wait.isRepeatable = !live.progress.away;
       this.leases.touch(batch.scheduler, live, nowMs);
     }
-    const endsAtMs = wait.endsAtMs ?? nowMs + (wait.input.timeoutMs ?? DEFAULT_WAIT_CALL_MS);
-    wait.endsAtMs = endsAtMs;
+    const endsAtMs = deadlineOf(wait, nowMs);
     return () => {
       if (wait.isAbandoned) return LATER;
       if (endsAtMs <= nowMs || isOver(wait, record, batch)) return this.reply(wait, record, batch);
-      this.byTurn.set(record.id, this.byTurn.get(record.id)?.concat(wait) ?? [wait]);
-      this.timeouts.set(wait, endsAtMs);
-      this.count(wait, 1, nowMs);
-      return LATER;
+      return this.open(wait, nowMs);
     };
+  }
+
+  /** Puts on the books a wait that is not over. */
+  open(wait: Wait, nowMs: number): typeof LATER {
+    const { id } = wait.input;
+    this.byTurn.set(id, this.byTurn.get(id)?.concat(wait) ?? [wait]);
+    this.timeouts.set(wait, deadlineOf(wait, nowMs));
+    this.count(wait, 1, nowMs);
+    return LATER;
   }
 
   /** Answers the waits that these turns' changes end, and those whose time is up. Adds them to `answered`. */

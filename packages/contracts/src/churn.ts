@@ -1,6 +1,6 @@
 // When V8 rebuilds the table of a Map or Set, the old table keeps its entries and points to the new one. Once one
 // table has reached the old generation, that chain keeps every later entry alive until a full collection, however
-// soon it is deleted. So each short turn would be copied twice and promoted, at a fifth of the thread's time.
+// soon it is deleted. So each short turn would be copied twice and promoted.
 // These collections break the chain by moving to a new Map or Set now and then.
 
 const isWornOut = (deletions: number, size: number): boolean => deletions > 256 + 2 * size;

@@ -134,6 +134,8 @@ export interface CallOptions {
   freshId?: boolean;
   /** Unless the turn is started, the reply may leave out its payload and why it waits: the caller reads neither. */
   brief?: boolean;
+  /** Lets a submit go on as a `wait` if its new turn must wait. This is then called, once the turn is stored. */
+  onQueued?: () => void;
   /** The caller's trace, as `parseTraceparent` gives it. It is no part of a submit's content. */
   traceparent?: string;
 }

@@ -14,7 +14,7 @@ const FIRST_RETRY_MS = 50;
 const LONGEST_RETRY_MS = 1000;
 
 /** What lets an embedded service do less for a call. */
-export type Hints = Pick<CallOptions, "freshId" | "brief">;
+export type Hints = Pick<CallOptions, "freshId" | "brief" | "onQueued">;
 
 /** How one caller bears an outage. */
 export interface Patience {

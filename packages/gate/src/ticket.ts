@@ -49,6 +49,9 @@ export class Ticket implements Holding, Leased, Patience {
   #parting: FinishBody = { outcome: "cancelled" };
   /** Whether the service may have a live turn that is this ticket's to end. */
   #placed = false;
+  /** The submit has landed, though it goes on as a wait. */
+  #isQueued = false;
+  #onQueued: (() => void) | undefined;
   #interruption: { reason: unknown } | undefined;
   #stopWaiting: ((reason: unknown) => void) | undefined;
   #controller: AbortController | undefined;
@@ -237,7 +240,8 @@ export class Ticket implements Holding, Leased, Patience {
     };
     const patience = freshId ? this : { persists, onConnection: this.onConnection.bind(this) };
     try {
-      const hints = { freshId, brief: this.observers.onWait === undefined };
+      const brief = this.observers.onWait === undefined;
+      const hints = { freshId, brief, onQueued: brief ? () => this.#noteQueued(spec) : undefined };
       const { turn, created } = await this.#desk.link.call("submit", spec, patience, hints);
       // Running work beside the holder that started it would put two in one slot.
       if (!freshId && !created && !repeated && (turn.state === "running" || turn.state === "suspended")) {
@@ -247,9 +251,16 @@ export class Ticket implements Holding, Leased, Patience {
       this.longestRetryMs = turn.leaseMs / 3;
       return turn;
     } catch (error) {
-      this.#placed = isOutage(error);
+      this.#placed ||= isOutage(error);
       throw error;
     }
+  }
+
+  #noteQueued({ leaseMs }: TurnSpec): void {
+    this.#placed = true;
+    this.#isQueued = true;
+    this.longestRetryMs = (leaseMs ?? DEFAULT_LEASE_MS) / 3;
+    this.#onQueued?.();
   }
 
   #poll({ id, waitingOn }: Turn): Promise<Turn> {
@@ -264,7 +275,11 @@ export class Ticket implements Holding, Leased, Patience {
 
   /** Follows the submit, so as not to overtake it. `finish`, unlike `cancel`, also frees a slot won meanwhile. */
   async #giveUp(submitted: Promise<Turn>): Promise<void> {
-    await submitted.catch(() => undefined);
+    await new Promise<unknown>((landed) => {
+      this.#onQueued = (): void => landed(undefined);
+      if (this.#isQueued) this.#onQueued();
+      submitted.then(landed, landed);
+    });
     if (this.#placed) await this.#desk.link.call("finish", { ...this.#parting, id: this.id });
   }
 
