@@ -12,7 +12,7 @@ export class Batch {
   private readonly named = new Map<string, TurnRecord>();
   private readonly withoutPayload: [seq: number, view: Turn][] = [];
   private readonly deliveries: (() => void)[] = [];
-  private readonly commitActions: (() => void)[] = [];
+  private readonly commitActions: (() => void | Promise<void>)[] = [];
   private urgent = 0;
   time: Time;
 
@@ -77,13 +77,14 @@ export class Batch {
     return brief && (state === "waiting" || state === "ended") ? viewOfRecord(record) : this.view(record, payloadJson);
   }
 
-  /** Runs as soon as the batch is committed, before anything is announced. */
-  onCommit(action: () => void): void {
+  /** Runs as soon as the batch is committed, before anything is announced. It must not reject. */
+  onCommit(action: () => void | Promise<void>): void {
     this.commitActions.push(action);
   }
 
-  committed(): void {
-    for (const action of this.commitActions) action();
+  committed(): Effect.Effect<unknown> {
+    const pending = this.commitActions.map((action) => action()).filter((result) => result instanceof Promise);
+    return pending.length === 0 ? Effect.void : Effect.promise(() => Promise.all(pending));
   }
 
   deliver(delivery: () => void): void {

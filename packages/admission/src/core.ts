@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ProcessIdentity } from "@turngate/contracts";
 import type { LiveTurn } from "@turngate/scheduler";
 import type { StoreService } from "@turngate/store";
@@ -16,6 +17,11 @@ import { Waits } from "./waits.ts";
 import { Workers } from "./workers.ts";
 
 export const SETTINGS_ENTRY = "settings";
+
+/** The loop stands still for at most this long while a tree that is to be killed is being found. */
+const FIND_TREE_MS = 500;
+/** The holder should hear of the stop before it sees its process die, or it would report a failure. */
+const TELL_HOLDER_MS = 20;
 
 /** The parts of the service that outlive a rebuild of the scheduler. */
 export class Core {
@@ -67,9 +73,20 @@ export class Core {
     return this.machine.processes.isAlive(process).catch(() => true);
   }
 
-  /** If this fails the turn stays started and marked, and the operator can ask again. Another host kills its own. */
-  kill(turn: LiveTurn): void {
+  /**
+   * Resolves once the holder may be told. Told sooner, it would end the root, whose children could then not be found.
+   * If this fails the turn stays started and marked, and the operator can ask again. Another host kills its own.
+   */
+  async kill(turn: LiveTurn): Promise<void> {
     const { process } = turn.progress;
-    if (process !== undefined && this.isLocal(turn)) this.machine.processes.killTree(process).catch(() => 0);
+    if (process === undefined || !this.isLocal(turn)) return;
+    await new Promise((mayTell) => {
+      setTimeout(mayTell, FIND_TREE_MS).unref();
+      const whileStopped = (): Promise<void> => {
+        mayTell(undefined);
+        return sleep(TELL_HOLDER_MS);
+      };
+      this.machine.processes.killTree(process, whileStopped).then(mayTell, mayTell);
+    });
   }
 }

@@ -109,7 +109,7 @@ export class Loop {
       yield* store.commit(changes);
       commitMs = performance.now() - beganMs;
     }
-    batch.committed();
+    yield* batch.committed();
     telemetry.committed(step, batch, commitMs, this.isSampled);
     this.announce(step, batch, owed);
     for (const [command, answer] of answers) {

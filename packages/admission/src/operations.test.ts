@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { describe, expect, it } from "vitest";
 import { openService, startProcess } from "./testing/harness.ts";
 
@@ -43,6 +45,19 @@ it("kills the registered process of a force-stopped turn", async () => {
   await gate.call("renew", { id: "a", pid: child.pid });
   expect(await gate.call("forceStop", { id: "a" })).toMatchObject({ stop: "forced" });
   expect(await child.exited).toEqual([null, "SIGKILL"]);
+});
+
+it("finds a force-stopped tree before its holder can end the root and orphan the rest", async () => {
+  const gate = await openService();
+  // The inner process keeps the pipe open for as long as it lives.
+  const root = spawn("sh", ["-c", "sleep 20 & echo started; wait"], { stdio: ["ignore", "pipe", "ignore"] });
+  await once(root.stdout, "data");
+  await gate.submit("a");
+  await gate.call("renew", { id: "a", pid: root.pid });
+  const holder = gate.call("wait", { id: "a", until: "stop" }).then(() => root.kill("SIGTERM"));
+  await gate.call("status", {});
+  await Promise.all([holder, gate.call("forceStop", { id: "a" })]);
+  expect(await once(root, "close")).toEqual([null, "SIGKILL"]);
 });
 
 describe("settings", () => {

@@ -260,7 +260,7 @@ export const PLANNERS: { [Name in PlannedName]: Planner<Name> } = {
     onTurn(core, id, {
       live(scheduler: Scheduler, turn: LiveTurn, batch: Batch): void {
         scheduler.forceStop(turn);
-        batch.deliver(() => core.kill(turn));
+        batch.onCommit(() => core.kill(turn));
       },
     }),
   cooldowns: () => reading(({ scheduler }) => scheduler.cooldowns()),

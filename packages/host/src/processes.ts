@@ -25,7 +25,7 @@ export function processesOf(table: ProcessTable): Processes {
     identify,
     isAlive,
     measureTrees: (roots) => measureTrees(table, roots),
-    killTree: async (root) => ((await isAlive(root)) ? killTree(table, root) : 0),
+    killTree: async (root, whileStopped) => ((await isAlive(root)) ? killTree(table, root, whileStopped) : 0),
   };
 }
 
@@ -33,7 +33,11 @@ export function processesOf(table: ProcessTable): Processes {
  * Killing a parent hands its children to init, where they can no longer be found. So the whole tree is stopped
  * first, and listed again until a listing taken while all of it stood still shows nobody new.
  */
-async function killTree(table: ProcessTable, root: ProcessIdentity): Promise<number> {
+async function killTree(
+  table: ProcessTable,
+  root: ProcessIdentity,
+  whileStopped?: () => Promise<void>,
+): Promise<number> {
   let listing = await listByPid(table);
   if (listing.get(root.pid)?.startTime !== root.startTime || ownLine(listing).has(root.pid)) return 0;
 
@@ -62,6 +66,7 @@ async function killTree(table: ProcessTable, root: ProcessIdentity): Promise<num
         if (signalled.delete(pid) && entry?.state === "stopped") send(pid, "SIGCONT");
       }
     }
+    await whileStopped?.();
   } finally {
     // Even when a listing fails, nobody is left stopped. Children go first: a stopped group that is orphaned wakes.
     for (const pid of [...signalled].reverse()) if (send(pid, "SIGKILL")) killed++;

@@ -25,7 +25,8 @@ export interface Processes {
   measureTrees(roots: readonly ProcessIdentity[]): Promise<(number | null)[]>;
   /**
    * Kills the process and its descendants, and says how many. It kills nothing when the start time
-   * differs, and never this process or one of its ancestors.
+   * differs, and never this process or one of its ancestors. `whileStopped` runs once the whole tree is known, before
+   * any of it dies.
    */
-  killTree(process: ProcessIdentity): Promise<number>;
+  killTree(process: ProcessIdentity, whileStopped?: () => Promise<void>): Promise<number>;
 }
