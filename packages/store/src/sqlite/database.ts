@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync, writeFileSync } from "node:fs";
 import type { SqlError } from "@effect/sql/SqlError";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
@@ -14,6 +14,8 @@ const LOG_LIMIT_BYTES = 16 * 1024 * 1024;
 /** Opens a file that `inspect` has accepted, and brings its schema up to date. */
 export function openDatabase({ file, durability }: DatabaseOptions): Effect.Effect<Run, SqlError, Scope.Scope> {
   return Effect.gen(function* () {
+    // SQLite would let every user read the payloads. Its log takes the mode of this file.
+    if (!existsSync(file)) writeFileSync(file, "", { flag: "a", mode: 0o600 });
     const run = yield* connect(file, "write");
     yield* run(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     // Killed while switching to WAL, a new file must leave no rollback journal: `inspect` could not replay it.

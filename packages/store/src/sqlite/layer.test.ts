@@ -1,6 +1,16 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Worker } from "node:worker_threads";
@@ -14,6 +24,7 @@ import { openDatabase } from "./database.ts";
 import { encodeChanges } from "./encode.ts";
 import { storageFailure } from "./failures.ts";
 import { sqliteLayer } from "./layer.ts";
+import { unusableDirectory } from "./ownership.ts";
 import { Queries } from "./queries.ts";
 import { inspect } from "./schema.ts";
 
@@ -33,6 +44,28 @@ const exec = (file: string, sql: string) => new Sqlite(file).exec(sql).close();
 describe("the store contract", () => storeSuite(() => place().layer));
 
 describe("the data directory", () => {
+  test("keeps the database and its log private, even where others may enter", async () => {
+    const { dataDir, file, layer } = place();
+    chmodSync(dataDir, 0o755);
+    await run((await open(layer)).commit(changes({ added: [waiting(1)] })));
+    expect([file, `${file}-wal`].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o600]);
+  });
+
+  test("is not blamed for a binary that is missing or does not load", () => {
+    const { dataDir } = place();
+    const broken = join(dataDir, "better_sqlite3.node");
+    writeFileSync(broken, "not a binary");
+    const bindings = createRequire(createRequire(import.meta.url).resolve("better-sqlite3"))("bindings");
+    const loads = [
+      () => new Sqlite(":memory:", { nativeBinding: broken }),
+      () => bindings({ bindings: "absent.node", module_root: dataDir }),
+    ];
+    for (const load of loads) {
+      const error = Effect.runSync(Effect.flip(Effect.try({ try: load, catch: (cause) => cause })));
+      expect(unusableDirectory(dataDir, error).message).toMatch(/^SQLite's binary.*Install turngate again[^\n]*$/);
+    }
+  });
+
   test("is created private, and has one owner within a process", async () => {
     const dataDir = join(place().dataDir, "a", "b");
     await open(sqliteLayer({ dataDir }));

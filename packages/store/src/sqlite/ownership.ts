@@ -44,6 +44,11 @@ export async function ownDirectory(dataDir: string): Promise<() => void> {
 
 export function unusableDirectory(dataDir: string, error: unknown): TurngateError {
   if (error instanceof TurngateError) return error;
+  if (codeOf(error) === "ERR_DLOPEN_FAILED" || messageOf(error).startsWith("Could not locate the bindings file")) {
+    const cause = `SQLite's binary, better_sqlite3.node, is missing or does not load in Node ${process.versions.node}.`;
+    const mend = "Install turngate again with this Node, and with install scripts allowed.";
+    return new TurngateError("storage_failed", `${cause} ${mend}`, { cause: error });
+  }
   return new TurngateError(
     "storage_failed",
     `Cannot use ${dataDir} as the data directory (${messageOf(error)}). Choose a directory that this user can write to.`,
