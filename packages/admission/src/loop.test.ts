@@ -86,6 +86,19 @@ describe("a failed commit", () => {
     expect(await wait).toMatchObject({ state: "running", attempt: 1 });
   });
 
+  it("tells a submit that went on as a wait of a start that landed", async () => {
+    const gate = await openService(oneSlot);
+    await gate.submit("a");
+    let stored = 0;
+    const submit = gate.call("submit", { id: "b", payload: 7, leaseMs: 1000 }, { onQueued: () => stored++ });
+    await gate.settle();
+    await gate.advance(5000);
+    expect([stored, ...(await gate.states("b"))]).toEqual([1, "capacity"]);
+    gate.store.fault = "after";
+    await expect(gate.call("finish", { id: "a" })).rejects.toMatchObject(failed);
+    expect(await submit).toMatchObject({ created: true, turn: { state: "running", attempt: 1, payload: 7 } });
+  });
+
   it("leaves reads and open waits alone, however often a caller retries", async () => {
     const gate = await openService(oneSlot);
     await gate.submit("a");

@@ -73,6 +73,16 @@ describeBothGates("run", (open) => {
     expect(onWait).toHaveBeenLastCalledWith(null);
   });
 
+  it.each(["before", "after"])("gives up an unwatched place on an abort %s its submit lands", async (when) => {
+    const gate = await open({ paused: true });
+    const controller = new AbortController();
+    const done = gate.run({ id: "t", signal: controller.signal }, vi.fn());
+    if (when === "after") await untilWaiting(gate, 1);
+    controller.abort("enough");
+    await expect(done).rejects.toBe("enough");
+    expect((await gate.get("t")).outcome).toBe("cancelled");
+  });
+
   it("frees a slot that was won while the abort raced with the submit", async () => {
     const gate = await open();
     const controller = new AbortController();

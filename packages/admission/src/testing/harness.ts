@@ -96,7 +96,7 @@ class Harness {
       processes: {
         identify: (pid) => processes.identify(pid === process.pid ? ownPid : pid),
         measureTrees: (roots) => processes.measureTrees(roots),
-        killTree: (target) => processes.killTree(target),
+        killTree: processes.killTree,
         isAlive: (target) => {
           this.processChecks++;
           return processes.isAlive(target).finally(() => this.processChecks--);
