@@ -3,15 +3,17 @@ import { delegate, suspend } from "./delegation.ts";
 import type { Desk, Holding } from "./holding.ts";
 import { request } from "./request.ts";
 import { checkedUsage, cooldownOnly, DEFAULT_MAX_ATTEMPTS, exhaustedError, isRetryOf, Retry } from "./retry.ts";
+import { TurnFields } from "./turn-fields.ts";
 import type { DelegateOptions, RunningTurn, Work } from "./types.ts";
 
-/** These are on the prototype, so that logging or copying a turn does not start the watch for a stop. */
-class Controls {
+/** The controls are on the prototype, so that logging or copying a turn does not start the watch for a stop. */
+class ControlledTurn extends TurnFields {
   readonly #desk: Desk;
   readonly #holding: Holding;
   readonly #ending: FinishBody;
 
-  constructor(desk: Desk, holding: Holding, ending: FinishBody) {
+  constructor(turn: Turn, desk: Desk, holding: Holding, ending: FinishBody) {
+    super(turn);
     this.#ending = ending;
     this.#desk = desk;
     this.#holding = holding;
@@ -71,7 +73,7 @@ export async function perform<Result>(
   let cooldown: BackoffBody | undefined;
   let again: Again | undefined;
   try {
-    return await work(Object.assign(new Controls(desk, holding, ending), turn));
+    return await work(new ControlledTurn(turn, desk, holding, ending));
   } catch (error) {
     ending.outcome = holding.interrupted ? "cancelled" : "failed";
     if (!isRetryOf(error, holding.id)) throw error;

@@ -61,6 +61,14 @@ describeBothGates("run", (open) => {
     expect(await gate.status()).toMatchObject({ running: 0, waiting: 0 });
   });
 
+  it.each([{}, { payload: null }])("gives the work each of the turn's fields, for %j", async (more) => {
+    const gate = await open();
+    const spec = { threadId: "t", label: "l", provider: "p", model: "m", pools: ["a"], profile: "f", ...more };
+    const sizes = { estimatedTokens: 1, memoryBytes: 2, waitTimeoutMs: 600_000, leaseMs: 700_000 };
+    const [given, read] = await gate.run({ ...spec, ...sizes }, async (turn) => [{ ...turn }, await gate.get(turn.id)]);
+    expect(given).toStrictEqual(read);
+  });
+
   it("gives up its place on an abort", async () => {
     const gate = await open({ paused: true });
     const controller = new AbortController();
