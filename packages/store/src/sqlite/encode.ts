@@ -18,7 +18,7 @@ class Cells {
   /** Adds what `JSON.stringify` would give. */
   addObject(object: object): this {
     const first = this.#parts.push("{");
-    for (const key in object) {
+    for (const key of Object.keys(object)) {
       const value = (object as Record<string, unknown>)[key];
       if (value === undefined) continue;
       const text = this.#textOf(key, value);

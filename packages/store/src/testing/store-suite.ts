@@ -53,6 +53,13 @@ export function storeSuite(empty: () => StoreLayer): void {
     expect(await run(store.prune({ endedBeforeWallMs: 0, keep: 3000 }))).toEqual({ count, oldestEndedWallMs: 2.5 });
   });
 
+  test("what a record inherits is not stored", async () => {
+    const store = await open(empty());
+    const spec = Object.assign(Object.create({ helper() {} }), { label: "own" });
+    await run(store.commit(changes({ added: [waiting(1, spec)] })));
+    expect((await run(store.load)).turns).toEqual([waiting(1, { label: "own" })]);
+  });
+
   test("any text comes back exactly", async () => {
     const store = await open(empty());
     const texts = ["a\0b", "a\0c", "\ud800", "\udc00x", "😀é\u2028", `'"\\\n\u007f`, "null", "1", '{"a":1}', "\\u0041"];
