@@ -38,6 +38,15 @@ it("spends two calls on a turn that starts at once, and one timer and listener o
   expect(vi.getTimerCount()).toBe(0);
 });
 
+it("waits again, and does not submit again, when a submit fails after going on as a wait", async () => {
+  const { gate, calls, names } = recorded((_call, index) => {
+    if (index === 0) calls[0]?.onQueued?.();
+    return index < 2 ? failed() : undefined;
+  });
+  await Promise.all([gate.run({}, () => undefined), vi.advanceTimersByTimeAsync(500)]);
+  expect(names()).toEqual(["submit", "wait", "wait", "finish"]);
+});
+
 it("repeats a failed submit under the same id, no longer as fresh", async () => {
   const { gate, calls } = recorded((_call, index) => (index < 2 ? failed() : undefined));
   const [turn] = await Promise.all([gate.submit(), vi.runAllTimersAsync()]);

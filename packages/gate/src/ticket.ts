@@ -49,7 +49,7 @@ export class Ticket implements Holding, Leased, Patience {
   #parting: FinishBody = { outcome: "cancelled" };
   /** Whether the service may have a live turn that is this ticket's to end. */
   #placed = false;
-  /** The submit has landed, though it goes on as a wait. */
+  /** The submit has landed and goes on as a wait. It must not be repeated: its caller may have changed it since. */
   #isQueued = false;
   #onQueued: (() => void) | undefined;
   #interruption: { reason: unknown } | undefined;
@@ -193,7 +193,7 @@ export class Ticket implements Holding, Leased, Patience {
   }
 
   persists(): boolean {
-    return this.#phase !== "over";
+    return this.#phase !== "over" && !this.#isQueued;
   }
 
   onConnection(connected: boolean): void {
@@ -252,8 +252,11 @@ export class Ticket implements Holding, Leased, Patience {
       return turn;
     } catch (error) {
       this.#placed ||= isOutage(error);
-      throw error;
+      if (!this.#isQueued || !isOutage(error)) throw error;
+    } finally {
+      this.#isQueued = false;
     }
+    return this.#desk.link.call("wait", { id: this.id, timeoutMs: 0 }, this);
   }
 
   #noteQueued({ leaseMs }: TurnSpec): void {
