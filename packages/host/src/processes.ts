@@ -9,6 +9,12 @@ const MAX_LISTINGS = 50;
 const STOP_WAIT_MS = 5;
 const CAN_STOP = process.platform !== "win32";
 
+/** Nobody may be left stopped, even if this process exits halfway. */
+const killsUnderWay = new Set<() => void>();
+process.on("exit", () => {
+  for (const kill of killsUnderWay) kill();
+});
+
 export const processes: Processes = processesOf(processTableOf(process.platform));
 
 export function processesOf(table: ProcessTable): Processes {
@@ -47,6 +53,11 @@ async function killTree(
     if (!CAN_STOP || send(pid, "SIGSTOP")) signalled.add(pid);
   };
   let killed = 0;
+  // Children go first: a stopped group that is orphaned wakes.
+  const kill = (): void => {
+    for (const pid of [...signalled].reverse()) if (send(pid, "SIGKILL")) killed++;
+  };
+  killsUnderWay.add(kill);
   try {
     stop(root.pid);
     let wasStill = false;
@@ -68,8 +79,8 @@ async function killTree(
     }
     await whileStopped?.();
   } finally {
-    // Even when a listing fails, nobody is left stopped. Children go first: a stopped group that is orphaned wakes.
-    for (const pid of [...signalled].reverse()) if (send(pid, "SIGKILL")) killed++;
+    killsUnderWay.delete(kill);
+    kill();
   }
   return killed;
 }

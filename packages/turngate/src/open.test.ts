@@ -1,8 +1,18 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { promisify } from "node:util";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { openGate, TurngateError } from "./index.ts";
 import { closing, tempDir } from "./testing/harness.ts";
+
+/** Runs a script in a process of its own, with an open `gate`. */
+function embedding(script: string) {
+  const opening = `
+    import { openGate } from ${JSON.stringify(new URL("./index.ts", import.meta.url).href)};
+    const gate = await openGate({ dataDir: process.argv[1] });`;
+  const args = ["--import", "tsx", "--input-type=module", "-e", opening + script, tempDir()];
+  return promisify(execFile)(process.execPath, args, { timeout: 50_000 });
+}
 
 it.each([
   ["datadir", { datadir: "x" }],
@@ -28,10 +38,19 @@ it("owns its directory until it closes, and keeps settings and finishes in fligh
 
 it("lets the process exit once closed", async () => {
   const script = `
-    import { openGate } from ${JSON.stringify(new URL("./index.ts", import.meta.url).href)};
-    const gate = await openGate({ dataDir: process.argv[1] });
     console.log(await gate.run({ leaseMs: 600000, waitTimeoutMs: 600000 }, (turn) => turn.signal.aborted));
     await gate.close();`;
-  const args = ["--import", "tsx", "--input-type=module", "-e", script, tempDir()];
-  expect((await promisify(execFile)(process.execPath, args, { timeout: 50_000 })).stdout).toContain("false");
+  expect((await embedding(script)).stdout).toContain("false");
+});
+
+it("kills a force-stopped process, though its own exits at once", async () => {
+  const victim = spawn("sleep", ["600"], { stdio: "ignore" });
+  onTestFinished(() => void victim.kill("SIGKILL"));
+  const exited = once(victim, "exit");
+  await embedding(`
+    const { id } = await gate.submit();
+    await gate.renew(id, { pid: ${victim.pid} });
+    await gate.forceStop(id);
+    process.exit();`);
+  expect(await exited).toEqual([null, "SIGKILL"]);
 });
