@@ -1,3 +1,4 @@
+import type { Transport } from "@turngate/contracts";
 import { createLocator } from "./discovery.ts";
 import { createGate } from "./gate.ts";
 import { createHttpTransport } from "./http-transport.ts";
@@ -15,8 +16,12 @@ const sendWithFetch: Send = async ({ url, ...init }) => {
   return { status: response.status, body: chunksOf(response) };
 };
 
-/** `connectGate`, with the HTTP client passed in. */
-export async function createRemoteGate(options: ConnectOptions, send: Send): Promise<Gate> {
+/** `connectGate`, with the HTTP client passed in. `adapt` stands between the gate and the server. */
+export async function createRemoteGate(
+  options: ConnectOptions,
+  send: Send,
+  adapt: (transport: Transport) => Transport = (transport) => transport,
+): Promise<Gate> {
   checkOptions(options, {
     url: [isText, "the server's address, as a string"],
     token: [isText, "the text of operator.token or client.token"],
@@ -25,8 +30,9 @@ export async function createRemoteGate(options: ConnectOptions, send: Send): Pro
   });
   const closed = new AbortController();
   const transport = createHttpTransport(createLocator(options), send, closed.signal);
+  // The gate would wait out an outage, where a missing server should be reported at once.
   await transport.call("status", {});
-  return createGate(transport, {
+  return createGate(adapt(transport), {
     mayReorder: true,
     reconnectMs: options.reconnectMs,
     onClose: async () => closed.abort(),

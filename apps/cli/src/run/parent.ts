@@ -1,5 +1,5 @@
 import { type Input, type Transport, TurngateError, type TurnSpec } from "@turngate/contracts";
-import { createGate, createHttpTransport, createLocator, type Gate } from "@turngate/gate";
+import { createRemoteGate, type Gate } from "@turngate/gate";
 import { send } from "../send.ts";
 
 /** Whether a submit was refused because its parent is no longer running. */
@@ -29,12 +29,8 @@ function outlivingParent(transport: Transport): Transport {
 }
 
 /** A gate on which a turn whose parent has ended by the time of its submit stands alone. */
-export async function connectAsChild(dataDir: string | undefined): Promise<Gate> {
-  const closed = new AbortController();
-  const transport = createHttpTransport(createLocator({ dataDir }), send, closed.signal);
-  // The gate would wait out an outage, where a missing server should be reported at once.
-  await transport.call("status", {});
-  return createGate(outlivingParent(transport), { mayReorder: true, onClose: async () => closed.abort() });
+export function connectAsChild(dataDir: string | undefined): Promise<Gate> {
+  return createRemoteGate({ dataDir }, send, outlivingParent);
 }
 
 /**
