@@ -1,9 +1,7 @@
 // When V8 rebuilds the table of a Map or Set, the old table keeps its entries and points to the new one. Once one
 // table has reached the old generation, that chain keeps every later entry alive until a full collection, however
 // soon it is deleted. So each short turn would be copied twice and promoted.
-// These collections break the chain by moving to a new Map or Set now and then.
-
-const isWornOut = (deletions: number, size: number): boolean => deletions > 256 + 2 * size;
+// These collections break the chain by moving to a new Map now and then.
 
 /** A long-lived map of short-lived entries. Entries may be deleted while it is iterated, but not added. */
 export class ChurnMap<Key, Value> {
@@ -23,7 +21,7 @@ export class ChurnMap<Key, Value> {
   }
 
   set(key: Key, value: Value): void {
-    if (isWornOut(this.#deletions, this.#map.size)) {
+    if (this.#deletions > 256 + 2 * this.#map.size) {
       this.#map = new Map(this.#map);
       this.#deletions = 0;
     }
@@ -56,31 +54,25 @@ export type ReadonlyChurnMap<Key, Value> = Omit<ChurnMap<Key, Value>, "set" | "d
 
 /** As `ChurnMap`, for a set. */
 export class ChurnSet<Item> {
-  #set = new Set<Item>();
-  #deletions = 0;
+  readonly #items = new ChurnMap<Item, true>();
 
   get size(): number {
-    return this.#set.size;
+    return this.#items.size;
   }
 
   has(item: Item): boolean {
-    return this.#set.has(item);
+    return this.#items.has(item);
   }
 
   add(item: Item): void {
-    if (isWornOut(this.#deletions, this.#set.size)) {
-      this.#set = new Set(this.#set);
-      this.#deletions = 0;
-    }
-    this.#set.add(item);
+    this.#items.set(item, true);
   }
 
   delete(item: Item): boolean {
-    this.#deletions++;
-    return this.#set.delete(item);
+    return this.#items.delete(item);
   }
 
   [Symbol.iterator](): IterableIterator<Item> {
-    return this.#set.values();
+    return this.#items.keys();
   }
 }
