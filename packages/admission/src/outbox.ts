@@ -21,7 +21,7 @@ export class Outbox {
     if (deliveries.length >= WORTH_OVERLAPPING) {
       // With no next batch in sight, half of the callers are answered now, and so make one.
       const isBatchInSight = this.inbox.size + urgent >= WORTH_OVERLAPPING / 2;
-      this.held = deliveries.splice(isBatchInSight ? urgent : Math.max(urgent, deliveries.length >> 1));
+      this.held = deliveries.splice(isBatchInSight ? urgent : deliveries.length >> 1);
       this.inbox.wake();
     }
     for (const deliver of deliveries) deliver();
