@@ -83,5 +83,7 @@ if (unknown !== undefined) {
 }
 
 const entries = Object.keys(ENTRIES).filter((name) => asked.includes(name));
+// The command starts the supervisor, so it is never built without it.
+if (entries.includes("cli") && !entries.includes("supervisor")) entries.push("supervisor");
 if (entries.length > 0) await buildScripts(entries);
 if (asked.includes("web") && !buildPage()) process.exit(1);

@@ -23,6 +23,7 @@ export const LIBRARY_ENTRIES = {
 export const ENTRIES = {
   ...LIBRARY_ENTRIES,
   cli: "apps/cli/src/main.ts",
+  supervisor: "apps/cli/src/background/supervisor.ts",
   "sqlite-worker": "packages/store/src/sqlite/sqlite-worker.ts",
 };
 

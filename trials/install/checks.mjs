@@ -69,7 +69,7 @@ export async function checkInstalled({ command, cwd, hasExports }, passed) {
   const place = { cwd, env: { TURNGATE_DATA_DIR: dataDir } };
   const server = start(command, ["serve", "--port", "0", "--max-running", "1"], place);
   try {
-    await lineFrom(server, /#code=/);
+    await lineFrom(server, /Dashboard:/);
     await checkDashboard(JSON.parse(readFileSync(join(dataDir, "server.json"), "utf8")).url);
     passed("serve, and the dashboard's files");
     assert.equal(await run(command, ["run", "--", "node", "-p", "'TURNGATE_TURN_ID' in process.env"], place), "true");

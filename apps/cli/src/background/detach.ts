@@ -7,7 +7,9 @@ import { dataDirToOwn, liveServer, sandboxAdvice } from "@turngate/gate";
 import { UsageError } from "../arguments.ts";
 import { asOperatorOf, withTransport } from "../connection.ts";
 import { hasMovedToFleet } from "../fleet-mark.ts";
+import { neededEnv } from "./environment.ts";
 import { logPathOf, openLog } from "./log-file.ts";
+import { REVIVALS, setWanted } from "./revival.ts";
 
 export const START_TIMEOUT_MS = 60_000;
 const ANSWER_TIMEOUT_MS = 5000;
@@ -16,17 +18,19 @@ const POLL_MS = 50;
 /** Set for a server that has been detached, which reports its start over an IPC channel. */
 export const DETACHED = "TURNGATE_DETACHED";
 
-/** What belongs to the turn, the agent or the client that happens to start the server. */
-const NOT_INHERITED =
-  /^(TURNGATE_(TURN_ID|GATEWAY_URL|URL|TOKEN)|TRACE(PARENT|STATE)|OLLAMA_HOST|(ANTHROPIC|OPENAI|GOOGLE_GEMINI)_BASE_URL|CLAUDE(CODE|_.*)|CODEX_.*|OPENCODE(_.*)?|GEMINI_(CLI|SESSION_ID))$/;
+/** What a server says of itself. The link signs its first user in as the operator. */
+export interface Banner {
+  text: string;
+  link: string;
+}
 
-export type StartReport = { banner: string } | { error: string; isBadInput: boolean; code?: string; field?: string };
+export type StartReport = { banner: Banner } | { error: string; isBadInput: boolean; code?: string; field?: string };
 
 export interface Background {
   url: string;
   pid: number;
   /** What the server says of itself, if this call started it. */
-  banner?: string;
+  banner?: Banner;
 }
 
 /** The data directory's server, once it has answered to its own token. A pid alone may have been reused. */
@@ -43,18 +47,24 @@ export async function answeringServer(dataDir: string): Promise<Background | und
   }
 }
 
-function launch(dataDir: string, args: readonly string[], signal: AbortSignal): Promise<StartReport> {
+function launch(
+  dataDir: string,
+  args: readonly string[],
+  env: NodeJS.ProcessEnv,
+  signal: AbortSignal,
+): Promise<StartReport> {
   let log: number;
   try {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    // A revival must not undo a `stop` that came meanwhile.
+    if (env[REVIVALS] === undefined) setWanted(dataDir, true);
     log = openLog(dataDir);
   } catch (error) {
     throw new Error(`Cannot use ${dataDir} as the data directory (${messageOf(error)}).`, { cause: error });
   }
-  const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
   const child = spawn(process.execPath, [process.argv[1] as string, "serve", ...args, "--data-dir", dataDir], {
     detached: true,
-    env: { ...Object.fromEntries(inherited), [DETACHED]: "1" },
+    env: { ...env, [DETACHED]: "1" },
     stdio: ["ignore", log, log, "ipc"],
   });
   closeSync(log);
@@ -71,12 +81,12 @@ function launch(dataDir: string, args: readonly string[], signal: AbortSignal): 
 const portFileOf = (dataDir: string): string => join(dataDir, "server.port");
 
 /** Resolves once a server answers for the directory. Of several that start at once, the directory's lock lets one live. */
-async function detach(dataDir: string, args: readonly string[]): Promise<Background> {
+async function detach(dataDir: string, args: readonly string[], env: NodeJS.ProcessEnv): Promise<Background> {
   const signal = AbortSignal.timeout(START_TIMEOUT_MS);
   for (;;) {
     const running = await answeringServer(dataDir);
     if (running !== undefined) return running;
-    const report = await launch(dataDir, args, signal);
+    const report = await launch(dataDir, args, env, signal);
     if ("banner" in report) {
       const server = liveServer(dataDir);
       if (server === undefined) throw new Error(`The server ended as it started. See ${logPathOf(dataDir)}.`);
@@ -115,20 +125,24 @@ function rememberedPort(dataDir: string): string[] {
 }
 
 /** Starts a server in the background unless one runs. With no port in `args`: the last one, else any if that is taken. */
-export async function ensureServer(given?: string, args: readonly string[] = []): Promise<Background> {
+export async function ensureServer(
+  given?: string,
+  args: readonly string[] = [],
+  env = neededEnv(process.env),
+): Promise<Background> {
   const dataDir = resolve(dataDirToOwn(given));
   // A server started there could be reached by nobody, and would keep the directory from one that can.
   if (sandboxAdvice() !== undefined) throw new Error(`No server can be started or reached: ${sandboxAdvice()}`);
-  if (hasMovedToFleet(dataDir) && !process.env.TURNGATE_STORE && liveServer(dataDir) === undefined) {
+  if (hasMovedToFleet(dataDir) && !env.TURNGATE_STORE && liveServer(dataDir) === undefined) {
     throw new Error(`The queue of ${dataDir} is in PostgreSQL. Start its server with "turngate serve --store URL".`);
   }
   if (args.some((arg) => arg.startsWith("--port="))) {
-    const server = await detach(dataDir, args);
+    const server = await detach(dataDir, args, env);
     if (server.banner !== undefined) rememberPort(dataDir, server.url);
     return server;
   }
-  return detach(dataDir, [...args, ...rememberedPort(dataDir)]).catch((error: { field?: string }) => {
+  return detach(dataDir, [...args, ...rememberedPort(dataDir)], env).catch((error: { field?: string }) => {
     if (error.field !== "port") throw error;
-    return detach(dataDir, [...args, "--port=0"]);
+    return detach(dataDir, [...args, "--port=0"], env);
   });
 }

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { hostname } from "node:os";
 import { resolve } from "node:path";
+import { isatty } from "node:tty";
 import {
   BOUNDS,
   type LogEntry,
@@ -13,8 +14,11 @@ import {
 import { dataDirToOwn } from "@turngate/gate";
 import type { RunningServer, ServerOptions } from "@turngate/server";
 import { defineCommand, type FlagValues, isBadInput, UsageError } from "../arguments.ts";
-import { DETACHED, ensureServer, type StartReport } from "../background/detach.ts";
+import { type Banner, DETACHED, ensureServer, type StartReport } from "../background/detach.ts";
+import { envAsAsked } from "../background/environment.ts";
 import { logPathOf, trimLog } from "../background/log-file.ts";
+import { isWanted, REVIVALS, setWanted } from "../background/revival.ts";
+import { startSupervisor } from "../background/supervised.ts";
 import type { ConfigFile } from "../config/config-file.ts";
 import { asOperatorOf, withGate } from "../connection.ts";
 import { hostControls, quotaControls, tenantControls } from "../controls.ts";
@@ -101,16 +105,23 @@ function withPlace(error: unknown, config: ConfigFile | undefined): unknown {
   return place === undefined ? error : new UsageError(`${place}: ${error.message}`);
 }
 
-function bannerOf(server: RunningServer, dataDir: string, settings: Settings, hostName?: string): string {
+function bannerOf(server: RunningServer, dataDir: string, settings: Settings, hostName?: string): Banner {
   const here = hostName === undefined ? settings : { ...settings, ...settingsOfHost(settings, hostName), hosts: {} };
   const controls = [...hostControls(here), ...quotaControls(settings), ...tenantControls(settings)].join(", ");
   const lines = [
     `turngate is listening on ${server.url}`,
     `Data directory: ${dataDir}`,
     `Controls: ${controls || "none, so every turn starts at once. Add --max-running N or --pace."}`,
-    `Dashboard: ${server.signInLink()} (signs you in once; "turngate open" makes another link)`,
   ];
-  return `${lines.map(plain).join("\n")}\n`;
+  return { text: lines.map(plain).join("\n"), link: server.signInLink() };
+}
+
+/** Others may read a journal or a file, so the link goes to a terminal alone. */
+function printable({ text, link }: Banner): string {
+  const dashboard = isatty(1)
+    ? `${plain(link)} (signs you in once; "turngate open" makes another link)`
+    : '"turngate open" signs you in';
+  return `${text}\nDashboard: ${dashboard}\n`;
 }
 
 /** Resolves on the first signal. A second one finds no listener, and ends the process at once. */
@@ -126,7 +137,7 @@ function stopRequest(): Promise<void> {
 
 interface Outlet {
   log(entry: LogEntry): void;
-  announce(banner: string): void;
+  announce(banner: Banner): void;
 }
 
 async function serve(flags: FlagValues<typeof FLAGS>, dataDir: string, outlet: Outlet): Promise<void> {
@@ -163,10 +174,25 @@ async function serve(flags: FlagValues<typeof FLAGS>, dataDir: string, outlet: O
   }
 }
 
+/** The flags as arguments, but for those that a starter gives in its own way. */
+function argumentsOf(flags: FlagValues<typeof FLAGS>): string[] {
+  const { detach: _, "data-dir": __, store: ___, ...passed } = flags;
+  return Object.entries(passed).flatMap(([name, given]) =>
+    [given ?? []].flat().map((value) => (value === true ? `--${name}` : `--${name}=${value}`)),
+  );
+}
+
+/** Settings are stored, and may have been changed since. The port is remembered, and may have been taken. */
+const NOT_REPEATED = /^--(max-running|max-tools|interactive-slots|pace|no-pace|config|port)(=|$)/;
+
 /** The detached process. Its banner holds a sign-in link, so it goes to whoever started it and not to the log. */
 async function serveDetached(flags: FlagValues<typeof FLAGS>, dataDir: string): Promise<void> {
   // The callback takes the error of a starter that has left.
   const report = (message: StartReport): unknown => process.send?.(message, () => undefined);
+  const paths = { procfs: flags.procfs && resolve(flags.procfs), cgroup: flags.cgroup && resolve(flags.cgroup) };
+  const args = argumentsOf({ ...flags, ...paths }).filter((arg) => !NOT_REPEATED.test(arg));
+  const revival = { cli: resolve(process.argv[1] as string), dataDir, args, count: Number(process.env[REVIVALS] ?? 0) };
+  let dismissSupervisor: (() => void) | undefined;
   try {
     await serve(flags, dataDir, {
       log(entry) {
@@ -174,11 +200,15 @@ async function serveDetached(flags: FlagValues<typeof FLAGS>, dataDir: string): 
         writeAside(logLine(entry));
       },
       announce(banner) {
+        // `stop` removes the mark and then looks for a server, so it sees this one or is seen by it.
+        if (!isWanted(dataDir)) throw new Error('The server was ended by "turngate stop" as it started.');
         // Staying would keep the starter's folder from being unmounted.
         process.chdir(dataDir);
+        dismissSupervisor = startSupervisor(revival);
         report({ banner });
       },
     });
+    dismissSupervisor?.();
   } catch (error) {
     const { code, field } = error instanceof TurngateError ? error : { code: undefined, field: undefined };
     report({ error: messageOf(error), isBadInput: isBadInput(error), code, field });
@@ -187,18 +217,18 @@ async function serveDetached(flags: FlagValues<typeof FLAGS>, dataDir: string): 
 }
 
 async function startDetached(flags: FlagValues<typeof FLAGS>, dataDir: string): Promise<void> {
-  const { detach: _, "data-dir": __, store, ...passed } = flags;
   // A password would show in the arguments for as long as the server runs.
-  if (store !== undefined) process.env.TURNGATE_STORE = store;
-  const args = Object.entries(passed).flatMap(([name, given]) =>
-    [given].flat().map((value) => (value === true ? `--${name}` : `--${name}=${value}`)),
-  );
-  const { url, pid, banner } = await ensureServer(dataDir, args);
+  const env = { ...envAsAsked(process.env), ...(flags.store !== undefined && { TURNGATE_STORE: flags.store }) };
+  const args = argumentsOf(flags);
+  const { url, pid, banner } = await ensureServer(dataDir, args, env);
   if (banner === undefined) {
     const unused = args.length > 0 ? ' The flags were not applied: "turngate stop" ends it.' : "";
     return writeAside(`turngate is already listening on ${url} (process ${pid}).${unused}\n`, 1);
   }
-  writeAside(`${banner}Log: ${plain(logPathOf(dataDir))}\nIt runs as process ${pid}, until "turngate stop".\n`, 1);
+  writeAside(
+    `${printable(banner)}Log: ${plain(logPathOf(dataDir))}\nIt runs as process ${pid}, until "turngate stop".\n`,
+    1,
+  );
 }
 
 export const command = defineCommand(
@@ -217,7 +247,11 @@ Settings are stored. --config is applied over the stored ones, and the other fla
     else
       await serve(flags, dataDir, {
         log: (entry) => writeAside(logLine(entry)),
-        announce: (text) => writeAside(text, 1),
+        announce(banner) {
+          // Whoever runs a server in the foreground, such as a service manager, also restarts it.
+          setWanted(dataDir, false);
+          writeAside(printable(banner), 1);
+        },
       });
     return 0;
   },

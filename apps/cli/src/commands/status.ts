@@ -68,8 +68,7 @@ export const command = defineCommand(
   async (flags) => {
     if (flags.line) {
       if (flags.watch || flags.json) throw new UsageError("--line does not go with --watch or --json.");
-      const line = await statusLine(flags);
-      if (line !== undefined) print(line);
+      print(await statusLine(flags));
       return 0;
     }
     const limit = flags.limit === undefined ? DEFAULT_LIMIT : parseInteger(flags.limit, "--limit", 1, BOUNDS.pageSize);

@@ -4,6 +4,7 @@ import { defaultDataDir } from "@turngate/gate";
 import { processes } from "@turngate/host";
 import { defineCommand } from "../arguments.ts";
 import { answeringServer } from "../background/detach.ts";
+import { setWanted } from "../background/revival.ts";
 import { print } from "../terminal/output.ts";
 import { plain } from "../terminal/text.ts";
 
@@ -20,6 +21,7 @@ export const command = defineCommand(
   },
   async (flags) => {
     const dataDir = resolve(flags["data-dir"] ?? defaultDataDir());
+    setWanted(dataDir, false);
     const server = await answeringServer(dataDir);
     const identity = server && (await processes.identify(server.pid));
     if (!identity) {

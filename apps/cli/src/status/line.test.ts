@@ -9,7 +9,7 @@ test("the status line gives the counts, or the wait of the session that asks", a
     expect([code, stderr]).toEqual([0, ""]);
     return stdout;
   };
-  expect(await line("{}")).toBe("");
+  expect(await line("{}")).toBe("turngate: down\n");
   await box.serve("--max-running", "1");
   await box.api("POST", "/v1/turns", { id: "a", threadId: "one", leaseMs: 600_000 });
   await box.api("POST", "/v1/turns", { id: "b", threadId: "two", leaseMs: 600_000 });

@@ -1,6 +1,11 @@
+import { resolve } from "node:path";
 import { addAbortSignal } from "node:stream";
-import { isJsonObject, type Transport, type Turn } from "@turngate/contracts";
+import { isJsonObject, messageOf, type Transport, type Turn, TurngateError } from "@turngate/contracts";
+import { defaultDataDir } from "@turngate/gate";
+import { neededEnv } from "../background/environment.ts";
+import { claimAttempt, isWanted, revive } from "../background/revival.ts";
 import { withTransport } from "../connection.ts";
+import { hasMovedToFleet } from "../fleet-mark.ts";
 import { plain, shellWord } from "../terminal/text.ts";
 
 /** A status bar may leave standard input open and write nothing. */
@@ -42,8 +47,7 @@ async function waitOf(transport: Transport, threadId: string, signal: AbortSigna
   return waiting ?? (running && first({ parentId: running.id, state: "waiting" }));
 }
 
-async function lineOf(transport: Transport, session: string | undefined): Promise<string> {
-  const signal = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
+async function lineOf(transport: Transport, session: string | undefined, signal: AbortSignal): Promise<string> {
   const [status, turn] = await Promise.all([
     transport.call("status", {}, { signal }),
     session ? waitOf(transport, session, signal).catch(() => undefined) : undefined,
@@ -56,8 +60,28 @@ async function lineOf(transport: Transport, session: string | undefined): Promis
   return `turngate: ${status.running} running, ${status.waiting} waiting${status.paused ? ", paused" : ""}`;
 }
 
-/** One line for a status bar, which is no place for an error: with no server there is none. */
-export async function statusLine(flags: { "data-dir"?: string }): Promise<string | undefined> {
+/** After a reboot no supervisor is left, and the status line is the first to notice. */
+function lineWhileDown(flags: { "data-dir"?: string }): string {
+  const dataDir = resolve(flags["data-dir"] ?? defaultDataDir());
+  const isOurs = flags["data-dir"] !== undefined || !process.env.TURNGATE_URL;
+  if (!isOurs || !isWanted(dataDir) || hasMovedToFleet(dataDir)) return "turngate: down";
+  if (claimAttempt(dataDir)) {
+    revive({ cli: process.argv[1] as string, dataDir, args: [], count: 0 }, neededEnv(process.env))
+      .on("error", () => undefined)
+      .unref();
+  }
+  return "turngate: down · starting it again";
+}
+
+/** One line for a status bar, which says so when the server cannot be asked. */
+export async function statusLine(flags: { "data-dir"?: string }): Promise<string> {
   const session = await sessionOnInput();
-  return withTransport(flags, (transport) => lineOf(transport, session)).then(plain, () => undefined);
+  const signal = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
+  try {
+    return plain(await withTransport(flags, (transport) => lineOf(transport, session, signal)));
+  } catch (error) {
+    if (signal.aborted) return "turngate: not answering";
+    const isDown = error instanceof TurngateError && error.code === "unreachable";
+    return isDown ? lineWhileDown(flags) : plain(`turngate: ${messageOf(error)}`);
+  }
 }

@@ -136,6 +136,7 @@ class Sandbox {
   /** A detached server is in no group that the test leads. Its arguments tell it from a process that took its pid. */
   #endDetachedServer() {
     try {
+      rmSync(join(this.dataDir, "server.wanted"), { force: true });
       const pid = Number(this.read("data/turngate.pid"));
       if (readFileSync(`/proc/${pid}/cmdline`, "utf8").includes(this.dataDir)) process.kill(pid, "SIGKILL");
     } catch {
