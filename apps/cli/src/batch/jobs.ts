@@ -1,9 +1,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { messageOf, TurngateError } from "@turngate/contracts";
+import { BOUNDS, cut, messageOf, plain, TurngateError } from "@turngate/contracts";
 import { type Gate, hasCode, type RunningTurn, withEndCode } from "@turngate/gate";
 import { INHERITED_STDIO } from "../run/descriptors.ts";
 import { describeEnding, type Ending } from "../run/ending.ts";
 import type { TurnEnv } from "../run/gateway-env.ts";
+import { keepingIgnored } from "../run/ignored-signals.ts";
 import { startFailure } from "../run/start-failure.ts";
 import { Stop } from "../run/stop.ts";
 import type { Progress } from "./progress.ts";
@@ -24,6 +25,10 @@ export class JobFailure extends Error {
 export function commandFor(template: string[], line: string): string[] {
   if (!template.some((word) => word.includes("{}"))) return [...template, line];
   return template.map((word) => word.replaceAll("{}", () => line));
+}
+
+export function labelFor(template: string, line: string): string {
+  return cut(plain(template.replaceAll("{}", () => line)), BOUNDS.labelLength);
 }
 
 function signalJob(child: ChildProcess, signal: NodeJS.Signals): void {
@@ -62,7 +67,7 @@ export class Jobs {
   async run([file = "", ...args]: string[], turn: RunningTurn): Promise<void> {
     const { gate, env, turnEnv, onServersHost, stdout, progress } = this.#setting;
     turn.signal.throwIfAborted();
-    const child = spawn(file, args, {
+    const child = spawn(...keepingIgnored(file, args), {
       stdio: ["ignore", progress.covers(stdout) ? "pipe" : stdout, progress.covers(2) ? "pipe" : 2, ...INHERITED_STDIO],
       env: { ...env, ...turnEnv(turn.id), TURNGATE_TURN_ID: turn.id },
       detached: process.platform !== "win32",
@@ -70,7 +75,7 @@ export class Jobs {
     const exited = new Promise<Ending>((resolve, reject) => {
       child.on("exit", (code, signal) => resolve(signal ?? code ?? 0));
       child.on("error", (error) => {
-        if (child.pid === undefined) reject(withEndCode("exit", new Error(startFailure(file, error).message)));
+        if (child.pid === undefined) reject(withEndCode("exit", new Error(startFailure(file, error).cause)));
       });
     });
     const closed = new Promise((resolve) => child.on("close", resolve));

@@ -6,6 +6,9 @@ import { encodingOf } from "../config/decode-text.ts";
 /** In UTF-8 this many characters still fit in one argument on Linux. */
 const LONGEST_LINE = 32_768;
 
+/** A bullet, with the box of an open task, or a rule. Left on, most commands would take the line for an option. */
+const MARKDOWN_MARK = /^([-*+]\s+(\[ \]\s+)?|-{3,}$)/;
+
 export interface Line {
   /** Its place in the file, from 1. */
   number: number;
@@ -44,7 +47,7 @@ export async function* parseList(
       checkLength(line);
       number++;
       // Trimming also drops the byte order marks that joined files leave inside a list.
-      const text = verbatim ? line : line.trim();
+      const text = verbatim ? line : line.trim().replace(MARKDOWN_MARK, "");
       if (!verbatim && (text === "" || text === "\x1a" || text.startsWith("#"))) continue;
       if (text.includes("\ufffd") || text.includes("\0")) {
         throw new UsageError(`${name}, line ${number}: this is not UTF-8 or UTF-16 text. Save the list as UTF-8.`);

@@ -94,3 +94,13 @@ test("a damaged list is refused before any job runs", async ({ box }) => {
   const result = await box.cli("batch", "list", "--", "echo");
   expect(result).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("list, line 2") });
 });
+
+test("case 118: the items of a Markdown list are not taken for options", async ({ box }) => {
+  await box.serve("--max-running", "1");
+  box.write("tasks.md", "# Tasks\n\n- Fix the build\n  * [ ] Add a test\n\n---\n+ Ship - today\n");
+  const agent = ["sh", "-c", 'case "$1" in -*) exit 2;; esac; echo "$1"', "agent", "{}"];
+  const result = await box.cli("batch", "tasks.md", "-j", "1", "--label", "Task: {}", "--", ...agent);
+  expect(result).toMatchObject({ code: 0, stdout: "Fix the build\nAdd a test\nShip - today\n" });
+  expect((await box.turns())[0]?.label).toBe("Task: Fix the build");
+  expect((await box.cli("batch", "tasks.md", "--verbatim", "--", ...agent)).code).toBe(1);
+});

@@ -1,12 +1,13 @@
 import { BOUNDS, messageOf } from "@turngate/contracts";
 import { type BatchResult, hasCode } from "@turngate/gate";
 import { defineCommand, UsageError } from "../arguments.ts";
-import { commandFor, JobFailure, Jobs } from "../batch/jobs.ts";
+import { commandFor, JobFailure, Jobs, labelFor } from "../batch/jobs.ts";
 import { countList, type Line, readList } from "../batch/list.ts";
 import { Progress, type Verdict } from "../batch/progress.ts";
 import { parseInteger } from "../quantities.ts";
 import { endAs, TIMED_OUT } from "../run/ending.ts";
-import { labelOf, RUN_FLAGS, specOf } from "../run/flags.ts";
+import { RUN_FLAGS, specOf } from "../run/flags.ts";
+import { onSignals } from "../run/ignored-signals.ts";
 import { join } from "../run/join.ts";
 import { IDLE_UNSEEN, placeOf } from "../run/place.ts";
 import { say } from "../terminal/output.ts";
@@ -16,7 +17,7 @@ const FLAGS = {
   concurrency: { short: "j", value: "N", help: "Run at most N jobs at once, whatever the server would allow" },
   "fail-fast": { help: "After a failure, start no more jobs" },
   json: { help: "Print a line of JSON for each result, and send the jobs' output to standard error" },
-  verbatim: { help: "Take every line as it is: keep spaces, blank lines and lines that begin with #" },
+  verbatim: { help: "Take every line as it is: keep spaces, bullets, blank lines and lines that begin with #" },
   ...RUN_FLAGS,
 } as const;
 
@@ -46,7 +47,8 @@ export const command = defineCommand(
     usage: ["[OPTIONS] FILE -- COMMAND [ARGUMENT...]"],
     description: `Runs the command once for each line of FILE (- is standard input), each in a turn of its own.
 {} in an argument becomes the line; with no {}, the line is the last argument. No shell is used.
-Blank lines and lines that begin with # are skipped. Exits with 0 only if every job succeeded,
+{} in --label becomes the line too. Blank lines and lines that begin with # are
+skipped, and a Markdown bullet is taken off. Exits with 0 only if every job succeeded,
 and with 124 if --timeout or --idle-timeout stopped one.`,
     flags: FLAGS,
     operands: "file, then rest",
@@ -83,7 +85,7 @@ and with 124 if --timeout or --idle-timeout stopped one.`,
       jobs.signal(signal);
       if (progress.running > 0) progress.note("Waiting for the running jobs to stop. Interrupt again to kill them.");
     };
-    for (const signal of STOPPING_SIGNALS) process.on(signal, () => interrupt(signal));
+    onSignals(STOPPING_SIGNALS, interrupt);
     // A reader that has left ends the batch, and must not leave its jobs behind.
     process.stdout.on("error", () => interruption ?? interrupt("SIGTERM"));
 
@@ -100,7 +102,9 @@ and with 124 if --timeout or --idle-timeout stopped one.`,
           stopOnError: flags["fail-fast"],
           collect: false,
           signal: leaving.signal,
-          spec: ({ text }) => ({ label: labelOf(flags, commandFor(template, text)) }),
+          spec: (line) => ({
+            label: flags.label === undefined ? `${own.label}, line ${line.number}` : labelFor(flags.label, line.text),
+          }),
           onWait: (waitingOn, _line, index) => progress.waiting(index, waitingOn),
           onConnection: (now) => {
             if (now !== connected) progress.note(now ? "The server is back." : "Lost the server. Trying again.");

@@ -55,7 +55,7 @@ test("arguments, input and the turn's id reach the command untouched", async ({ 
   });
   expect(turn).toMatchObject({
     profile: expect.stringMatching(/ in turngate-cli-/),
-    label: expect.stringMatching(/^\/bin\/sh -c 'cat.{984}…$/),
+    label: expect.stringMatching(/^sh -c in turngate-cli-\w+$/),
   });
 });
 

@@ -5,6 +5,7 @@ import { say } from "../terminal/output.ts";
 import { INHERITED_STDIO } from "./descriptors.ts";
 import type { Ending } from "./ending.ts";
 import { startGroupWitness } from "./group-witness.ts";
+import { keepingIgnored } from "./ignored-signals.ts";
 import { startFailure } from "./start-failure.ts";
 import { Stop } from "./stop.ts";
 
@@ -43,13 +44,13 @@ export function startChild(file: string, args: string[], env: NodeJS.ProcessEnv)
   let stop: Stop | undefined;
   let whyNotStarted: string | undefined;
   const failedToStart = (error: unknown): Ending => {
-    const { message, exitCode } = startFailure(file, error);
-    whyNotStarted = message;
-    say(message);
+    const { cause, exitCode } = startFailure(file, error);
+    whyNotStarted = cause;
+    say(`${file}: ${cause}`);
     return exitCode;
   };
   const ended = new Promise<Ending>((resolve, reject) => {
-    child = spawn(file, args, { stdio: ["inherit", "inherit", "inherit", ...INHERITED_STDIO], env });
+    child = spawn(...keepingIgnored(file, args), { stdio: ["inherit", "inherit", "inherit", ...INHERITED_STDIO], env });
     child.on("exit", (code, signal) => resolve(signal ?? code ?? 0));
     // Once it runs, an error only means that a signal could not be sent, and the turn must stay held.
     child.on("error", (error) => (child?.pid === undefined ? reject(error) : say(messageOf(error))));

@@ -1,9 +1,8 @@
-import { profileOf } from "@turngate/agents/profile";
+import { labelOfProfile, profileOf } from "@turngate/agents/profile";
 import { BOUNDS, PRIORITIES, type TurnSpec } from "@turngate/contracts";
 import { type FlagValues, UsageError } from "../arguments.ts";
 import { CONNECTION_FLAGS } from "../connection.ts";
 import { parseChoice, parseDecimal, parseDuration, parseSize } from "../quantities.ts";
-import { cut, plain, shellWord } from "../terminal/text.ts";
 
 export const RUN_FLAGS = {
   tool: { help: "Run as a tool, such as a build: it waits for memory and CPU, and takes no slot" },
@@ -22,17 +21,13 @@ export const RUN_FLAGS = {
     value: "DURATION",
     help: "The time from SIGTERM to the kill after a timeout (default: the setting stopGraceMs)",
   },
-  label: { value: "TEXT", help: "What status shows (default: the command line)" },
+  label: { value: "TEXT", help: "What status and history show (default: the program, its subcommand and the project)" },
   profile: {
     value: "NAME",
     help: "Groups commands of like size (default: the project, the program and its subcommand)",
   },
   ...CONNECTION_FLAGS,
 } as const;
-
-export function labelOf(flags: FlagValues<typeof RUN_FLAGS>, words: string[]): string {
-  return flags.label ?? cut(plain(words.map(shellWord).join(" ")), BOUNDS.labelLength);
-}
 
 function durationOf(text: string | undefined, flag: string, leastMs: number): number | undefined {
   const ms = text === undefined ? undefined : parseDuration(text, flag, "s");
@@ -47,6 +42,7 @@ export function specOf(flags: FlagValues<typeof RUN_FLAGS>, words: string[]): Tu
       "A tool takes no place in a thread: give --tool or --thread, not both. --pool can limit tools.",
     );
   }
+  const profile = profileOf(words, ".");
   return {
     kind: flags.tool && "tool",
     isCommand: true,
@@ -62,7 +58,7 @@ export function specOf(flags: FlagValues<typeof RUN_FLAGS>, words: string[]): Tu
     runTimeoutMs: durationOf(flags.timeout, "--timeout", 1),
     idleTimeoutMs: durationOf(flags["idle-timeout"], "--idle-timeout", 1),
     stopGraceMs: durationOf(flags.grace, "--grace", 0),
-    label: labelOf(flags, words),
-    profile: flags.profile ?? profileOf(words, "."),
+    label: flags.label ?? labelOfProfile(profile),
+    profile: flags.profile ?? profile,
   };
 }

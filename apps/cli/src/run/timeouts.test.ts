@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { expect } from "vitest";
 import { CLI, test, until } from "../testing/sandbox.ts";
 
@@ -25,7 +26,7 @@ test("a timeout stops the command and exits 124, however the command then ends",
   for (const result of results)
     expect(result).toMatchObject({ code: 124, stderr: expect.stringContaining("timed out") });
   expect(results[4].stderr).toContain("1 succeeded, 1 failed");
-  for (const label of ["slow", "polite", "idle", "abrupt", "sleep 600"]) {
+  for (const label of ["slow", "polite", "idle", "abrupt", `sleep in ${basename(box.dir)}, line 2`]) {
     const code = label === "idle" ? "idle_timeout" : "run_timeout";
     expect(await box.turn(label)).toMatchObject({ outcome: "failed", endReason: { code } });
   }
@@ -86,7 +87,7 @@ test("a nested run inherits, even from a run that has ended, and a failure says 
   await box.start(["run", "--label", "late", "no-such-program"], { TURNGATE_TURN_ID: id }).done;
   await box.cli("batch", box.write("list", "x\n"), "--tenant", "zed", "--label", "job", "false");
   expect([await box.turn("late"), await box.turn("job")]).toMatchObject([
-    { ...share, parentId: null, endReason: { code: "exit", message: "no-such-program: command not found" } },
+    { ...share, parentId: null, endReason: { code: "exit", message: "command not found" } },
     { tenant: "zed", endReason: { code: "exit", message: "exit code 1" } },
   ]);
 });

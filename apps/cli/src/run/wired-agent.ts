@@ -5,6 +5,7 @@ import { type Agent, agentNamed } from "@turngate/agents";
 import { say } from "../terminal/output.ts";
 import { PASSED_SIGNALS, startChild } from "./child.ts";
 import type { Ending } from "./ending.ts";
+import { onSignals } from "./ignored-signals.ts";
 
 function isWired({ name, config }: Agent): boolean {
   try {
@@ -28,6 +29,6 @@ export function gatedByPrompt(file: string, args: string[]): Agent | undefined {
 export function runWithoutTurn({ title }: Agent, file: string, args: string[]): Promise<Ending> {
   say(`${title} is gated prompt by prompt, so \`run\` takes no turn, and its options do not apply.`);
   const child = startChild(file, args, process.env);
-  for (const signal of PASSED_SIGNALS) process.on(signal, () => void child.relay(signal));
+  onSignals(PASSED_SIGNALS, (signal) => void child.relay(signal));
   return child.ended;
 }

@@ -3,6 +3,7 @@ import { type Gate, hasCode, type RunningTurn, withEndCode } from "@turngate/gat
 import { type Child, PASSED_SIGNALS, startChild } from "./child.ts";
 import { describeEnding, type Ending, endAs, TIMED_OUT } from "./ending.ts";
 import type { TurnEnv } from "./gateway-env.ts";
+import { onSignals } from "./ignored-signals.ts";
 import { createWaitReport } from "./wait-report.ts";
 
 const TURNGATE_FAILED = 125;
@@ -73,7 +74,7 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
     );
   };
 
-  for (const signal of PASSED_SIGNALS) process.on(signal, () => onSignal(signal));
+  onSignals(PASSED_SIGNALS, onSignal);
   try {
     await gate.run(
       {

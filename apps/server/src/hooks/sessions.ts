@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { hostname } from "node:os";
 import { basename, resolve } from "node:path";
 import { agentNamed, type HookCall } from "@turngate/agents";
+import { labelOfProfile } from "@turngate/agents/profile";
 import { weigh } from "@turngate/agents/weight";
 import { cut, plain, type Transport, type Turn, TurngateError, type TurnSpec } from "@turngate/contracts";
 import { hasCode } from "@turngate/gate";
@@ -171,7 +172,7 @@ export class Sessions {
           kind: "tool",
           parentId: session.turnId,
           profile: job.profile,
-          label: job.profile.replace(/ #\w+$/, ""),
+          label: labelOfProfile(job.profile),
           payload: JSON.parse(JSON.stringify(stored)),
         });
       }

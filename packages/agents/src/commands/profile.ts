@@ -15,3 +15,6 @@ export function profileOf(words: string[], path: string): string {
   const hash = createHash("sha256").update(JSON.stringify([key, shown, hidden, places]));
   return `${cut(plain(shown.join(" ")), 120)} in ${cut(plain(name), 60) || "/"} #${hash.digest("hex").slice(0, 6)}`.trim();
 }
+
+/** What others may see of a command: its default profile less the hash, such as "npm test in shop". */
+export const labelOfProfile = (profile: string): string => profile.replace(/ #\w+$/, "");

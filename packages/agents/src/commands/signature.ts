@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 
 /** What tells one kind of command from another. */
@@ -37,7 +38,7 @@ const KEYWORDS = anyOf("if then elif else while until do ! \\{ \\}");
 
 const WORD = /^[a-z][a-z\d]*([-:_.][a-z\d]+)*$/i;
 const PLAIN_WORD = /^[a-z]{1,16}([-:_][a-z]{1,16}){0,3}$/;
-const SCRIPT = /^[^-=][^=\n]*\.([cm]?[jt]sx?|py|rb|pl|php|jar|java|(ba|z)?sh)$/;
+const SCRIPT = /^[^-=\s][^=\s]*\.([cm]?[jt]sx?|py|rb|pl|php|jar|java|(ba|z)?sh)$/;
 /** An assignment, an amount, or an option that is known to take no value after it. */
 const COMPLETE = /^([\w-]+=.*|[\d.]+[smhd]?|--|-[a-z]?\d+|-[iqsyv]|--(silent|quiet|yes|verbose|offline)|\+\w+)$/s;
 const TAKES_VALUE = /^(-[uCF]|--(unset|chdir|cwd|dir|directory|prefix|filter|workspace|package|with|signal))$/;
@@ -100,13 +101,17 @@ function ofInterpreter(program: string, args: string[]): Signature {
     else if (/^(-[cep]|--eval|--print)$/.test(word)) return { shown: [program, word], hidden: [next] };
     else if (word === "--test") return { shown: [program, word] };
     if (word.startsWith("-") || /^(-r|--require|--import|--loader|-cp)$/.test(before)) continue;
-    if (SCRIPT.test(word) || !before.startsWith("-")) return { shown: [program, basename(word)], scripts: [word] };
+    if (SCRIPT.test(word)) return { shown: [program, basename(word)], scripts: [word] };
+    // With its program on standard input or behind an unknown option, this word is an argument like any other.
+    if (!before.startsWith("-")) return { shown: [program], scripts: [word] };
   }
   return { shown: [program] };
 }
 
 /** Looks through launchers and shells for the program that does the work. Options and other arguments do not count. */
 export function signatureOf([file = "", ...args]: string[]): Signature {
+  // A whole command line in one word, or an assignment, where the program should stand.
+  if (/[\s=]/.test(file) && !existsSync(file)) return { shown: ["a command"], hidden: [file] };
   const program = basename(file).replace(/(?<=.)(@.*|\.exe|\.cmd)$/s, "");
   const own = { shown: [program] };
   const [first = ""] = args;
