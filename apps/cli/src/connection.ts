@@ -1,7 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Transport } from "@turngate/contracts";
-import { createHttpTransport, createLocator, createRemoteGate, type Gate, sendDirectly } from "@turngate/gate";
+import { isLoopback, ROUTES, type Transport } from "@turngate/contracts";
+import {
+  createHttpTransport,
+  createLocator,
+  createRemoteGate,
+  type Gate,
+  type Send,
+  sendDirectly,
+} from "@turngate/gate";
 
 /** Someone is waiting at a prompt, so an outage is reported sooner than a library would report it. */
 const RECONNECT_MS = 1500;
@@ -25,23 +32,30 @@ export function asOperatorOf(dataDir: string): Connection {
 
 /** Whether a server's address is on loopback. With none, the server is found through a local data directory. */
 export function isLocal(url: string | undefined): boolean {
-  return !url || /^(https?:\/\/)?(localhost|127(\.\d+){3}|\[::1\])(:|\/|$)/i.test(url.trim());
+  return !url || isLoopback(/^(?:https?:\/\/)?(\[.*?\]|[^:/]*)/i.exec(url.trim())?.[1] ?? "");
 }
+
+/** A reply tells the server's version only once the call has been carried out, so this read goes before a change. */
+export const checkVersion = (transport: Transport): Promise<unknown> => transport.call("settings", {});
 
 /** Bare calls, with no retries. The server is looked for at the first of them. */
 export async function withTransport<Result>(
   flags: Connection,
   use: (transport: Transport) => Promise<Result>,
+  send: Send = sendDirectly,
 ): Promise<Result> {
   const closed = new AbortController();
+  const locator = createLocator({ dataDir: flags["data-dir"], token: flags.token });
+  const transport = createHttpTransport(locator, send, closed.signal);
+  let isChecked = false;
+  const call: Transport["call"] = async (name, input, options) => {
+    if (!isChecked && ROUTES[name].method !== "GET") await checkVersion(transport);
+    const output = await transport.call(name, input, options);
+    isChecked = true;
+    return output;
+  };
   try {
-    return await use(
-      createHttpTransport(
-        createLocator({ dataDir: flags["data-dir"], token: flags.token }),
-        sendDirectly,
-        closed.signal,
-      ),
-    );
+    return await use({ ...transport, call });
   } finally {
     closed.abort();
   }

@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers";
 import { isJsonObject, messageOf } from "@turngate/contracts";
 import { createLocator, sendDirectly } from "@turngate/gate";
+import { checkVersion, withTransport } from "./connection.ts";
 
 const TIMEOUT_MS = 15_000;
 
@@ -20,6 +21,7 @@ export async function post(
   body: object,
   field: string,
 ): Promise<{ url: string; answer: string }> {
+  await withTransport({ "data-dir": dataDir }, checkVersion);
   const { url, token } = createLocator({ dataDir }).find();
   const reply = await sendDirectly({
     method: "POST",
@@ -30,10 +32,8 @@ export async function post(
   }).catch((cause) => {
     throw new Error(`Cannot reach ${url} (${messageOf(cause)}): check that "turngate serve" is running.`, { cause });
   });
-  const { [field]: answer, detail, code } = parseObject(await text(reply.body));
+  const { [field]: answer, detail } = parseObject(await text(reply.body));
   if (typeof answer === "string") return { url, answer };
-  if (code === "not_found")
-    throw new Error(`The server at ${url} is older than this command: restart it on this release.`);
   if (typeof detail === "string") throw new Error(detail);
   throw new Error(`${url} answered ${reply.status} with no ${field}: check that it is a turngate server.`);
 }

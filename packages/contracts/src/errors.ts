@@ -18,6 +18,8 @@ export const ERROR_STATUS = {
   shutting_down: 503,
   // The rest are raised by the libraries, never by a route.
   unreachable: 503,
+  /** The server is of an earlier release than its client. */
+  server_outdated: 426,
   /** Another process owns the data directory. */
   locked: 409,
   /** The data is damaged, foreign, or from a newer release. It was left untouched. */

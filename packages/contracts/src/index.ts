@@ -2,6 +2,7 @@ export type * from "./accounts.ts";
 export type * from "./agents.ts";
 export * from "./backoff.ts";
 export * from "./bounds.ts";
+export * from "./connection.ts";
 export * from "./errors.ts";
 export * from "./host.ts";
 export * from "./ids.ts";

@@ -3,7 +3,7 @@ export { createGate } from "./gate.ts";
 export { readEvents, readReply } from "./http/decode.ts";
 export { createLocator, dataDirToOwn, defaultDataDir, liveServer, sandboxAdvice } from "./http/discovery.ts";
 export { connectGate, createRemoteGate } from "./http/remote.ts";
-export { sendDirectly } from "./http/send.ts";
+export { sendDirectly, sendToAnyVersion } from "./http/send.ts";
 export { createHttpTransport } from "./http/transport.ts";
 export { checkOptions } from "./options.ts";
 export { hasCode, isOutage, type RetryPolicy, retry, retryFor, retryStream } from "./retry.ts";

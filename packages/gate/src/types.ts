@@ -155,6 +155,8 @@ export interface ConnectOptions {
   token?: string;
   /** Default: `TURNGATE_DATA_DIR`, else the platform's state directory. */
   dataDir?: string;
+  /** Allows an `http` URL beyond loopback, where the token travels in clear. Default: `TURNGATE_PLAIN_HTTP=1`. */
+  plainHttp?: boolean;
   /** How long a call is retried through an outage. Default: 30 s. */
   reconnectMs?: number;
 }

@@ -1,9 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { json } from "node:stream/consumers";
-import { expect, it, onTestFinished } from "vitest";
-import { connectGate, currentTurn, openGate } from "./index.ts";
+import { expect, it } from "vitest";
+import { currentTurn, openGate } from "./index.ts";
 import { openTestGate } from "./test-gate.ts";
 import { closing, deferred, describeBothGates, tempDir } from "./testing/harness.ts";
 
@@ -76,23 +72,4 @@ it("does not reach the embedded service that it wakes", async () => {
   const gate = await closing(openGate({ dataDir: tempDir(), log: () => seen.push(currentTurn()) }));
   await gate.run({}, () => gate.updateSettings({ maxRunningTurns: 2 }));
   expect(new Set(seen)).toEqual(new Set([undefined]));
-});
-
-it("does without its caller and its end reasons on a server that does not know them", async () => {
-  const finished: unknown[] = [];
-  const server = createServer(async (request, response) => {
-    const body = (request.method === "POST" ? await json(request) : {}) as Record<string, unknown>;
-    const field = ["callerId", "code", "message"].find((name) => name in body);
-    const refusal = { code: "invalid_request", field, detail: `${field} is not a known field` };
-    const turn = { id: body.id, state: "running", attempt: 1, stop: null, leaseMs: 30_000 };
-    if (request.url?.endsWith("/wait")) return;
-    if (!field && request.url?.endsWith("/finish")) finished.push(body.outcome);
-    response.writeHead(field ? 400 : 201).end(JSON.stringify(field ? refusal : turn));
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close());
-  await once(server, "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const gate = await closing(connectGate({ url, token: "token" }));
-  await expect(gate.run({}, async () => Promise.reject(await gate.request({}, () => "done")))).rejects.toBe("done");
-  expect(finished).toEqual(["completed", "failed"]);
 });

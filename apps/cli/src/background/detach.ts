@@ -3,7 +3,7 @@ import { closeSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, TurngateError } from "@turngate/contracts";
-import { dataDirToOwn, liveServer, sandboxAdvice } from "@turngate/gate";
+import { dataDirToOwn, hasCode, liveServer, type Send, sandboxAdvice } from "@turngate/gate";
 import { UsageError } from "../arguments.ts";
 import { asOperatorOf, withTransport } from "../connection.ts";
 import { hasMovedToFleet } from "../fleet-mark.ts";
@@ -34,14 +34,15 @@ export interface Background {
 }
 
 /** The data directory's server, once it has answered to its own token. A pid alone may have been reused. */
-export async function answeringServer(dataDir: string): Promise<Background | undefined> {
+export async function answeringServer(dataDir: string, send?: Send): Promise<Background | undefined> {
   const server = liveServer(dataDir);
   if (server === undefined) return undefined;
   const signal = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
   try {
-    await withTransport(asOperatorOf(dataDir), (transport) => transport.call("settings", {}, { signal }));
+    await withTransport(asOperatorOf(dataDir), (transport) => transport.call("settings", {}, { signal }), send);
     return server;
-  } catch {
+  } catch (error) {
+    if (hasCode(error, "server_outdated")) throw error;
     if (!signal.aborted) return undefined;
     throw new TurngateError("unreachable", `The server at ${server.url} (process ${server.pid}) does not answer.`);
   }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { defaultDataDir } from "@turngate/gate";
+import { defaultDataDir, sendToAnyVersion } from "@turngate/gate";
 import { processes } from "@turngate/host";
 import { defineCommand } from "../arguments.ts";
 import { answeringServer } from "../background/detach.ts";
@@ -22,7 +22,8 @@ export const command = defineCommand(
   async (flags) => {
     const dataDir = resolve(flags["data-dir"] ?? defaultDataDir());
     setWanted(dataDir, false);
-    const server = await answeringServer(dataDir);
+    // Stopping an older server is how it is upgraded.
+    const server = await answeringServer(dataDir, sendToAnyVersion);
     const identity = server && (await processes.identify(server.pid));
     if (!identity) {
       print(plain(`No server is running for ${dataDir}.`));

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { API_VERSION, API_VERSION_HEADER } from "@turngate/contracts";
 import { describe } from "vitest";
 import { startAgent } from "../testing/agent.ts";
 import { test } from "../testing/sandbox.ts";
@@ -11,7 +12,7 @@ async function restartingServer(hangUps: number, onTestFinished) {
   const seen = { calls: 0 };
   const server = createServer((request, response) => {
     if (++seen.calls <= hangUps) request.socket.destroy();
-    else response.end('{"isDone":true}\n');
+    else response.setHeader(API_VERSION_HEADER, API_VERSION).end('{"isDone":true}\n');
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());

@@ -48,7 +48,6 @@ async function post(
         timer = setTimeout(() => silence.abort(), SILENCE_MS);
       }
     }
-    if (status === 404) throw new Error("The server is of an older version: restart it");
     throw new Error(status === 200 ? "The server's reply was cut short" : JSON.parse(rest).detail);
   } catch (cause) {
     if (silence.signal.aborted) throw new Error(`The server at ${url} does not answer`, { cause });

@@ -13,12 +13,12 @@ export function section(header: string[], rows: string[][]): string[] {
   return rows.length === 0 ? [] : ["", ...table([header, ...rows])];
 }
 
-/** The columns for priority and tenant, each only if one of the turns uses it. An older server sends neither. */
+/** The columns for priority and tenant, each only if one of the turns uses it. */
 export function shareColumns(turns: readonly Turn[]): { header: string[]; cells(turn: Turn): string[] } {
-  const isUsed = [turns.some(({ priority = "normal" }) => priority !== "normal"), turns.some(({ tenant }) => tenant)];
+  const isUsed = [turns.some(({ priority }) => priority !== "normal"), turns.some(({ tenant }) => tenant)];
   const used = (cells: string[]): string[] => cells.filter((_, column) => isUsed[column]);
   return {
     header: used(["PRIORITY", "TENANT"]),
-    cells: ({ priority, tenant }) => used([priority, short(tenant ?? null, 20)]),
+    cells: ({ priority, tenant }) => used([priority, short(tenant, 20)]),
   };
 }

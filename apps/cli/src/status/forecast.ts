@@ -53,10 +53,10 @@ function othersRows({ promises, memory, cpu }: HostStatus): string[][] {
   return [["all others", NONE, NONE, mib(Math.max(0, bytes)), NONE, NONE, cores(Math.max(0, amount)), NONE]];
 }
 
-/** The sums behind a host's verdict on the next in line. An older server does not send their terms. */
+/** The sums behind a host's verdict on the next in line. */
 export function forecastLines(host: HostStatus, inFleet: boolean): string[] {
   const { name, paceByHostLoad, memory, cpu, next, promises } = host;
-  if (promises === undefined || (memory ?? cpu) === null) return [];
+  if ((memory ?? cpu) === null) return [];
   const pacing = describePacing(host);
   return [
     "",

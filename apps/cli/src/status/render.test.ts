@@ -4,8 +4,7 @@ import { renderStatus } from "./render.ts";
 
 const MIB = 2 ** 20;
 const memory = { totalBytes: 8000 * MIB, availableBytes: 6000 * MIB, promisedBytes: 900 * MIB, floorBytes: 800 * MIB };
-/** All that version 0.1.0 says of a host. */
-const released = {
+const calmHost = {
   name: "box",
   running: 1,
   maxRunningTurns: null,
@@ -13,14 +12,31 @@ const released = {
   pressure: "calm",
   signals: [],
   heaviest: [],
-  memory,
+  memory: { ...memory, reserveBytes: 0, toolRoomBytes: 0, spareBytes: 4300 * MIB },
+  cpu: null,
+  runningTools: 0,
+  maxRunningTools: null,
+  promises: [],
+  leftovers: [],
 };
 
 function render(host: object, turns: object[] = []) {
-  const status = { running: 0, suspended: 0, waiting: 0, quotas: [], hosts: [host] } as unknown as Status;
+  const status = {
+    running: 0,
+    suspended: 0,
+    waiting: 0,
+    quotas: [],
+    tenants: [],
+    accounts: [],
+    hosts: [host],
+  } as unknown as Status;
   const time = new Date(0).toISOString();
   const plain = { state: "running", stop: null, submittedAt: time, threadId: null, label: null, parentId: null };
-  return renderStatus(status, turns.map((turn) => ({ ...plain, ...turn })) as Turn[], 0).join("\n");
+  return renderStatus(
+    status,
+    turns.map((turn) => ({ ...plain, priority: "normal", tenant: null, ...turn })) as Turn[],
+    0,
+  ).join("\n");
 }
 
 it("gives the forecast as sums, with what is promised to whom, and names leftovers", () => {
@@ -33,7 +49,7 @@ it("gives the forecast as sums, with what is promised to whom, and names leftove
     cpu: { expected: 1, basis: "default", used: null, promised: 1 },
   };
   const text = render({
-    ...released,
+    ...calmHost,
     runningTools: 1,
     maxRunningTools: 2,
     memory: { ...memory, reserveBytes: 1500 * MIB, toolRoomBytes: 2000 * MIB, spareBytes: 1600 * MIB },
@@ -52,7 +68,7 @@ it("gives the forecast as sums, with what is promised to whom, and names leftove
 });
 
 it("says that pacing holds turns back although the forecast has room", () => {
-  const host = { ...released, promises: [], cpu: { cores: 4, usedCores: 3, promisedCores: 0, spareCores: 1.25 } };
+  const host = { ...calmHost, promises: [], cpu: { cores: 4, usedCores: 3, promisedCores: 0, spareCores: 1.25 } };
   expect(render({ ...host, cpuBusy: true })).toContain("Whatever is spare, pacing slows starts while the CPU is busy");
   expect(render({ ...host, pressure: "severe" })).toContain("pacing holds starts while pressure is severe");
   expect(render(host)).not.toContain("Whatever");
@@ -61,12 +77,6 @@ it("says that pacing holds turns back although the forecast has room", () => {
 
 it("lists tools under their turns", () => {
   const tool = (id: string, parentId: string) => ({ id, parentId, kind: "tool" });
-  const text = render(released, [{ id: "a" }, { id: "b" }, tool("t", "a"), tool("u", "t"), tool("v", "unlisted")]);
+  const text = render(calmHost, [{ id: "a" }, { id: "b" }, tool("t", "a"), tool("u", "t"), tool("v", "unlisted")]);
   expect(text).toMatch(/^a .*\n└ t +running \(tool\).*\n {2}└ u .*\nb .*\nv +running \(tool\)/m);
-});
-
-it("shows what an older server sends", () => {
-  const text = render(released);
-  expect(text).toMatch(/^box +1 +on +calm +5.9 GiB of 7.8 GiB +900 MiB +800 MiB +-$/m);
-  expect(text).not.toMatch(/Forecast|NaN|undefined/);
 });

@@ -35,7 +35,7 @@ function loadCells(host: HostStatus): string[] {
     pressure,
     room,
     ...kept,
-    outOf(host.runningTools ?? null, host.maxRunningTools),
+    outOf(host.runningTools, host.maxRunningTools),
   ];
 }
 
@@ -78,9 +78,7 @@ export function hostSections(hosts: readonly HostStatus[]): string[] {
     ),
     ...section(
       ["LEFT BEHIND", ...inFleet("HOST"), "PID", "MEMORY", "BY TURN"],
-      hosts.flatMap(({ name, leftovers = [] }) =>
-        leftovers.map((each) => withSecond(leftoverRow(each), inFleet(name))),
-      ),
+      hosts.flatMap(({ name, leftovers }) => leftovers.map((each) => withSecond(leftoverRow(each), inFleet(name)))),
     ),
   ];
 }
@@ -147,7 +145,7 @@ function turnRow(turn: Turn, depth: number, shares: string[], nowMs: number): st
 
 /** The lines of the readable status. `turns` may be only the first of those that `status` counts. */
 export function renderStatus(status: Status, turns: readonly Turn[], nowMs: number): string[] {
-  const { running, suspended, waiting, tenants = [] } = status;
+  const { running, suspended, waiting, tenants } = status;
   const shares = shareColumns(turns);
   const counts = `${running} running, ${suspended > 0 ? `${suspended} suspended, ` : ""}${waiting} waiting`;
   const inFleet = (cell: string): string[] => (status.hosts.length > 1 ? [cell] : []);
@@ -159,7 +157,7 @@ export function renderStatus(status: Status, turns: readonly Turn[], nowMs: numb
       ["QUOTA", "KIND", "RUNNING", "WAITING", "REQUESTS LEFT", "TOKENS LEFT", "COOLDOWN"],
       status.quotas.map((quota) => quotaRow(quota, nowMs)),
     ),
-    ...accountSection(status.accounts ?? [], nowMs),
+    ...accountSection(status.accounts, nowMs),
     ...section(["TENANT", "WEIGHT", "RUNNING", "WAITING", "REQUESTS LEFT", "TOKENS LEFT"], tenants.map(tenantRow)),
     ...section(
       ["TURN", ...inFleet("HOST"), "STATE", "FOR", "STARTS IN", ...shares.header, "THREAD", "LABEL", "WHY"],

@@ -18,7 +18,6 @@ const MAX_PATH_LENGTH = 4096;
 const text = (most: number) => Schema.String.pipe(Schema.maxLength(most));
 const Name = text(BOUNDS.nameLength);
 
-/** Unknown fields are dropped, since the hook may be of a later version than a server that is still running. */
 const Call: Schema.Schema<HookCall> = Schema.Struct({
   agent: Schema.Literal(...AGENTS.map(({ name }) => name)),
   type: Schema.Literal(...EVENT_TYPES),

@@ -1,5 +1,5 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
-import { TurngateError } from "@turngate/contracts";
+import { API_VERSION, API_VERSION_HEADER, TurngateError } from "@turngate/contracts";
 import { show } from "@turngate/contracts/schemas";
 import { reportFailure } from "../telemetry/defects.ts";
 import type { RoleOf } from "../tokens/tokens.ts";
@@ -19,6 +19,7 @@ export function makeApp({ endpoints, checkSite, roleOf }: AppParts): RequestList
 
   const answer = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     try {
+      response.setHeader(API_VERSION_HEADER, API_VERSION);
       checkSite(request.headers);
       const { url = "", method = "" } = request;
       const mark = url.indexOf("?");

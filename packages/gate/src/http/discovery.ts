@@ -1,4 +1,4 @@
-import { isJsonObject, TurngateError } from "@turngate/contracts";
+import { isJsonObject, TurngateError, travelsInClear } from "@turngate/contracts";
 import { invalid } from "../options.ts";
 import type { ConnectOptions } from "../types.ts";
 
@@ -104,6 +104,10 @@ export function createLocator(options: ConnectOptions): Locator {
   const givenUrl = options.url ?? (outranked ? undefined : env("TURNGATE_URL"));
   const givenToken = options.token ?? (outranked ? undefined : env("TURNGATE_TOKEN"));
   const url = givenUrl && checkUrl(givenUrl, options.url ? "url" : "TURNGATE_URL");
+  if (url && travelsInClear(url) && !(options.plainHttp ?? env("TURNGATE_PLAIN_HTTP") === "1")) {
+    const advice = "use the server's https address, or set TURNGATE_PLAIN_HTTP=1 on a network that you trust";
+    throw invalid(options.url ? "url" : "TURNGATE_URL", `would send the token to ${url} in clear: ${advice}`);
+  }
   const token = givenToken && checkToken(givenToken, options.token ? "token" : "TURNGATE_TOKEN");
   if (url && token) return { find: () => ({ url, token }), forget: () => undefined };
 

@@ -4,8 +4,10 @@ import { createServer, type IncomingMessage, type RequestListener } from "node:h
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { API_VERSION, API_VERSION_HEADER } from "@turngate/contracts";
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from "vitest";
 import { readEvents } from "./decode.ts";
+import { createLocator } from "./discovery.ts";
 import { connectGate } from "./remote.ts";
 
 let dataDir: string;
@@ -26,7 +28,10 @@ afterEach(() => {
 
 async function listen(answer: RequestListener = (_request, response) => response.end("{}")) {
   const requests: IncomingMessage[] = [];
-  const server = createServer(answer).on("request", (request) => requests.push(request));
+  const server = createServer((request, response) => {
+    requests.push(request);
+    answer(request, response.setHeader(API_VERSION_HEADER, API_VERSION));
+  });
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   onTestFinished(() => void server.close().closeAllConnections());
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -89,6 +94,37 @@ it.each([
   const { url } = await listen((_request, response) => response.writeHead(status).end("<html>"));
   await expect(connectGate({ url, token: "t" })).rejects.toMatchObject({ code });
 });
+
+it("refuses a server of an earlier API version, and takes one of a later", async () => {
+  const stating = async (version?: number) => {
+    const { url } = await listen((_request, response) => {
+      if (version === undefined) response.removeHeader(API_VERSION_HEADER);
+      else response.setHeader(API_VERSION_HEADER, version);
+      response.end("{}");
+    });
+    return connectGate({ url, token: "t" });
+  };
+  const outdated = { code: "server_outdated", message: expect.stringContaining("turngate stop") };
+  await expect(stating(undefined)).rejects.toMatchObject(outdated);
+  await expect(stating(API_VERSION - 1)).rejects.toMatchObject(outdated);
+  await expect(stating(API_VERSION + 1)).resolves.toHaveProperty("run");
+});
+
+// The locator connects to nothing.
+it.each(["192.0.2.1:7717", "gate.invalid", "127.0.0.1.invalid", "localhost.invalid", "[2001:db8::1]"])(
+  "case 105: a token goes to http://%s only by choice",
+  (host) => {
+    const given = { url: `http://${host}`, token: "t" };
+    expect(() => createLocator(given)).toThrow(/^url would send the token .* in clear.*TURNGATE_PLAIN_HTTP=1/);
+    expect(createLocator({ ...given, plainHttp: true }).find()).toEqual(given);
+    expect(createLocator({ ...given, url: `https://${host}` }).find().url).toBe(`https://${host}`);
+    vi.stubEnv("TURNGATE_URL", given.url).stubEnv("TURNGATE_TOKEN", "t").stubEnv("TURNGATE_PLAIN_HTTP", "0");
+    expect(() => createLocator({})).toThrow(/^TURNGATE_URL would send/);
+    vi.stubEnv("TURNGATE_PLAIN_HTTP", "1");
+    expect(createLocator({}).find()).toEqual(given);
+    expect(() => createLocator({ plainHttp: false })).toThrow("in clear");
+  },
+);
 
 it("gives up on a frozen server", async () => {
   const { url } = await listen(() => vi.advanceTimersByTime(15_000));

@@ -3,7 +3,6 @@ import { createGate } from "../gate.ts";
 import { checkOptions } from "../options.ts";
 import type { ConnectOptions, Gate, Send } from "../types.ts";
 import { createLocator } from "./discovery.ts";
-import { sparingOlderServers } from "./older-server.ts";
 import { sendDirectly } from "./send.ts";
 import { createHttpTransport } from "./transport.ts";
 
@@ -19,13 +18,14 @@ export async function createRemoteGate(
     url: [isText, "the server's address, as a string"],
     token: [isText, "the text of operator.token or client.token"],
     dataDir: [isText, "the path of a directory"],
+    plainHttp: [(value) => typeof value === "boolean", "true or false"],
     reconnectMs: [(value) => typeof value === "number" && value >= 0, "a number of milliseconds, 0 or more"],
   });
   const closed = new AbortController();
   const transport = createHttpTransport(createLocator(options), send, closed.signal);
   // The gate would wait out an outage, where a missing server should be reported at once.
   await transport.call("status", {});
-  return createGate(adapt(sparingOlderServers(transport)), {
+  return createGate(adapt(transport), {
     mayReorder: true,
     reconnectMs: options.reconnectMs,
     onClose: async () => closed.abort(),
@@ -34,7 +34,8 @@ export async function createRemoteGate(
 
 /**
  * Connects to a server: the one that `options` name, else the environment's, else the local one.
- * Rejects at once with `unreachable` if none answers, and `unauthorized` if it refuses the token. Close it when done.
+ * Rejects at once with `unreachable` if none answers, `unauthorized` if it refuses the token, and
+ * `server_outdated` if it is of an earlier release. Close it when done.
  */
 export function connectGate(options: ConnectOptions = {}): Promise<Gate> {
   return createRemoteGate(options, sendDirectly);

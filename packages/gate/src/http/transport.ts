@@ -46,6 +46,13 @@ function reasonOf(error: unknown): string {
   return (error as NodeJS.ErrnoException | undefined)?.code ?? messageOf(error);
 }
 
+/** Starting a server is no remedy for one whose certificate is refused. */
+function adviceFor(reason: string): string {
+  return /CERT|SIGNATURE/.test(reason)
+    ? "its certificate must be valid and name that host, and NODE_EXTRA_CA_CERTS adds a private authority"
+    : howToReach();
+}
+
 /** Carries calls over HTTP. Once `closed` aborts, every open exchange is cut off. */
 export function createHttpTransport(locator: Locator, send: Send, closed: AbortSignal): Transport {
   function open(
@@ -100,7 +107,7 @@ export function createHttpTransport(locator: Locator, send: Send, closed: AbortS
         locator.forget();
         const message = controller.signal.aborted
           ? `The turngate server at ${url} did not answer in time: check that it is not frozen`
-          : `No turngate server answers at ${url} (${reasonOf(cause)}): ${howToReach()}`;
+          : `No turngate server answers at ${url} (${reasonOf(cause)}): ${adviceFor(reasonOf(cause))}`;
         return new TurngateError("unreachable", message, { cause });
       },
       end() {

@@ -38,7 +38,7 @@ export function reasonOfAbort(reason: unknown): Reason {
   return hasCode(reason, "shutting_down") ? { code: "shutdown", message: "Its holder shut down" } : {};
 }
 
-/** A server of the first release gives no reasons. */
+/** An end that the holder finds by itself, such as a lost lease, has no reasons. */
 type Stopped = Pick<Turn, "id" | "outcome"> & Partial<Pick<Turn, "endReason" | "stopReason">>;
 
 export function hasTimedOut({ stopReason }: Stopped): boolean {
