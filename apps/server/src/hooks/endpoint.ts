@@ -7,6 +7,7 @@ import * as Schema from "effect/Schema";
 import { readJsonObject } from "../http/body.ts";
 import { holdOpenOrThrow } from "../http/descriptors.ts";
 import { isLocalCaller } from "../http/local-caller.ts";
+import { mayRegister } from "../http/own-process.ts";
 import { ALREADY_SENT, whenClientLeaves } from "../http/replies.ts";
 import type { Endpoint, Exchange } from "../http/router.ts";
 import type { SettingsCache } from "../settings-cache.ts";
@@ -35,13 +36,16 @@ const Call: Schema.Schema<HookCall> = Schema.Struct({
   outerTurnId: Schema.optional(Name),
 });
 
-async function readCall({ request }: Exchange): Promise<HookCall> {
+async function readCall(exchange: Exchange): Promise<HookCall> {
+  const { request } = exchange;
   const call = Either.getOrThrowWith(Schema.decodeUnknownEither(Call)(await readJsonObject(request)), (error) => {
     const [issue] = ArrayFormatter.formatErrorSync(error);
     return invalid(issue?.path.map(String) ?? [], "is not as `turngate hook` sends it");
   });
-  // Another machine's processes and paths mean nothing here.
-  return isLocalCaller(request) ? call : { ...call, pids: undefined, record: undefined, cwd: undefined };
+  // Another machine's processes and paths mean nothing here, and another user's are not the caller's to name.
+  const agentPid = call.pids?.[0];
+  const isOwn = isLocalCaller(request) && (agentPid === undefined || (await mayRegister(exchange, agentPid)));
+  return isOwn ? call : { ...call, pids: undefined, record: undefined, cwd: undefined };
 }
 
 function describeWait({ id, waitingOn }: Turn): string | undefined {

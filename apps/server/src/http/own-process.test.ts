@@ -1,26 +1,56 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn, spawnSync } from "node:child_process";
 import { promisify } from "node:util";
-import { expect, test } from "vitest";
+import { HOOK_PATH } from "@turngate/agents";
+import { processes } from "@turngate/host";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { serve } from "../testing/harness.ts";
 
 const NOBODY = 65_534;
-const RENEW = `
-  const [url, token, pid] = process.argv.slice(1);
+const POST = `
+  const [url, token, json] = process.argv.slice(1);
   process.setuid(${NOBODY});
   const headers = { authorization: "Bearer " + token };
-  const body = JSON.stringify({ pid: Number(pid) || process.pid });
-  fetch(url + "/v1/turns/a/renew", { method: "POST", headers, body }).then(({ status }) => console.log(String(status)));`;
+  const body = json.replace('"its own"', process.pid);
+  fetch(url, { method: "POST", headers, body }).then((reply) => reply.text().then(() => console.log(String(reply.status))));`;
+
+async function postAsNobody(url, token, body) {
+  return Number((await promisify(execFile)(process.execPath, ["-e", POST, url, token, JSON.stringify(body)])).stdout);
+}
+
+function processOfRoot() {
+  const child = spawn("sleep", ["60"]);
+  onTestFinished(() => void child.kill());
+  return child.pid;
+}
 
 // Only root can call as another user.
-test.runIf(process.platform === "linux" && process.geteuid() === 0)(
-  "a client registers its own user's process, and no other's",
-  async () => {
+describe.runIf(process.platform === "linux" && process.geteuid() === 0)("case 106", () => {
+  test.for(["linux", "freebsd"])(
+    "on %s a client registers its own user's process, and no other's",
+    async (platform, t) => {
+      t.skip(platform !== "linux" && spawnSync("lsof", ["-v"]).error !== undefined, "lsof is not installed");
+      const server = await serve();
+      await server.client("POST", "/v1/turns", { id: "a" });
+      const pretence = vi.spyOn(process, "platform", "get").mockReturnValue(platform);
+      onTestFinished(() => pretence.mockRestore());
+      const statusOf = (token, pid) => postAsNobody(`${server.url}/v1/turns/a/renew`, token, { pid });
+      const pid = processOfRoot();
+      expect(await statusOf(server.tokens.client, pid)).toBe(403);
+      expect(await statusOf(server.tokens.operator, pid)).toBe(200);
+      expect(await statusOf(server.tokens.client, "its own")).toBe(200);
+    },
+  );
+
+  test("a client's hook cannot name another user's process as its agent", async () => {
     const server = await serve();
-    await server.client("POST", "/v1/turns", { id: "a" });
-    const statusOf = async (token, pid) =>
-      Number((await promisify(execFile)(process.execPath, ["-e", RENEW, server.url, token, `${pid}`])).stdout);
-    expect(await statusOf(server.tokens.client, process.pid)).toBe(403);
-    expect(await statusOf(server.tokens.operator, process.pid)).toBe(200);
-    expect(await statusOf(server.tokens.client, "its own")).toBe(200);
-  },
-);
+    const identify = vi.spyOn(processes, "identify");
+    onTestFinished(() => identify.mockRestore());
+    const pid = processOfRoot();
+    const prompt = (token, session) =>
+      postAsNobody(server.url + HOOK_PATH, token, { agent: "claude", type: "prompt", session, atMs: 0, pids: [pid] });
+    expect(await prompt(server.tokens.client, "a")).toBe(200);
+    expect(identify).not.toHaveBeenCalledWith(pid);
+    await prompt(server.tokens.operator, "b");
+    expect(identify).toHaveBeenCalledWith(pid);
+  });
+});

@@ -1,0 +1,37 @@
+import { isBeyondCaller as isBeyondCallerByProcfs } from "../linux/peers.ts";
+import { type RunProgram, runProgram } from "../run-program.ts";
+
+type Ports = { localPort?: number; remotePort?: number };
+
+const LSOF = process.platform === "darwin" ? "/usr/sbin/lsof" : "lsof";
+
+async function ownerOf(pid: number, run: RunProgram): Promise<number | undefined> {
+  const rows = (await run("/bin/ps", ["-A", "-o", "pid=", "-o", "ruid="])).matchAll(/^ *(\d+) +(-?\d+) *$/gm);
+  const uid = [...rows].find((row) => Number(row[1]) === pid)?.[2];
+  return uid === undefined ? undefined : Number(uid);
+}
+
+/** The users that hold the far end of a TCP connection within this machine. Only root sees those of others. */
+async function callersAt({ localPort, remotePort }: Ports, run: RunProgram): Promise<number[]> {
+  const farEnd = new RegExp(`^n\\S+:${remotePort}->\\S+:${localPort}$`, "m");
+  const holders = (await run(LSOF, ["-nPw", `-iTCP:${remotePort}`, "-Fun"])).split(/^p/m);
+  return holders.filter((holder) => farEnd.test(holder)).map((holder) => Number(/^u(\d+)$/m.exec(holder)?.[1]));
+}
+
+/** For systems without `/proc`. What cannot be told, as on Windows, counts against the caller. */
+export async function isBeyondCallerByPs(ports: Ports, pid: number, run: RunProgram = runProgram): Promise<boolean> {
+  try {
+    const owner = await ownerOf(pid, run);
+    const mayKill = (uid: number | undefined): boolean => uid === 0 || uid === owner;
+    if (owner === undefined || !mayKill(process.geteuid?.())) return false;
+    const callers = await callersAt(ports, run);
+    return callers.length === 0 || !callers.every(mayKill);
+  } catch {
+    return true;
+  }
+}
+
+/** Whether this process could kill `pid` although the user at the far end of the connection could not. */
+export function isBeyondCaller(ports: Ports, pid: number): Promise<boolean> {
+  return process.platform === "linux" ? isBeyondCallerByProcfs(ports, pid) : isBeyondCallerByPs(ports, pid);
+}
