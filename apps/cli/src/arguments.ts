@@ -9,6 +9,9 @@ export function isBadInput(error: unknown): boolean {
   return error instanceof UsageError || (error instanceof TurngateError && error.code === "invalid_request");
 }
 
+/** An argument that is safe to show: a store's URL may hold a password. */
+export const withoutStoreUrl = (argument: string): string => argument.replace(/(postgres(?:ql)?:\/\/).*/s, "$1…");
+
 /** Takes the arguments after the command's name, and resolves to the exit code. */
 export type Command = (args: string[]) => Promise<number>;
 
@@ -65,7 +68,8 @@ function parse<F extends Flags>(
   for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
     if (token.kind === "option-terminator") continue;
     if (token.kind === "positional") {
-      if (syntax.operands === "none") throw new UsageError(`Unexpected argument "${token.value}". ${seeHelp}`);
+      if (syntax.operands === "none")
+        throw new UsageError(`Unexpected argument "${withoutStoreUrl(token.value)}". ${seeHelp}`);
       if (syntax.operands === "rest" || (syntax.operands === "file, then rest" && operands.length === 1)) {
         return { flags: flags as FlagValues<F>, operands: operands.concat(args.slice(token.index)) };
       }

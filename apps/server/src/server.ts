@@ -17,10 +17,11 @@ import { watchUngated } from "./gateway/ungated.ts";
 import { makeHooks } from "./hooks/endpoint.ts";
 import { apiEndpoints } from "./http/api.ts";
 import { makeApp } from "./http/app.ts";
-import { listen } from "./http/listen.ts";
+import { type Listening, listen } from "./http/listen.ts";
 import { json } from "./http/replies.ts";
 import type { Endpoint } from "./http/router.ts";
 import { makeSiteCheck } from "./http/site-check.ts";
+import { checkExposure, type TlsOptions } from "./http/tls.ts";
 import { mcpEndpoint } from "./mcp/endpoint.ts";
 import { openApiEndpoint } from "./openapi/document.ts";
 import { runEffect } from "./run-effect.ts";
@@ -37,6 +38,10 @@ export interface ServerOptions {
   port?: number;
   /** The address to listen on. Default: 127.0.0.1. */
   listen?: string;
+  /** Serves HTTPS on `listen`. Plain HTTP is then served on loopback alone, at `port`. */
+  tls?: TlsOptions;
+  /** Lets tokens travel in clear beyond loopback: to `listen`, and to and from a fleet's other servers. */
+  plainHttp?: boolean;
   /** Names by which the server may be reached, besides `localhost` and IP addresses. */
   allowedHosts?: readonly string[];
   /** A patch onto the stored settings. */
@@ -55,8 +60,7 @@ export interface ServerOptions {
   checkAgents?: CheckAgents;
 }
 
-export interface RunningServer {
-  url: string;
+export interface RunningServer extends Listening {
   /** A new link that signs the operator in to the dashboard, once. */
   signInLink(): string;
   /** Stops starts, answers open waits, drops every connection and frees the data directory. May be repeated. */
@@ -71,13 +75,14 @@ const health: Endpoint = { method: "GET", path: "/healthz", access: "anyone", ha
 /** The PostgreSQL driver is loaded only for a fleet. */
 function openBackend(
   fleet: FleetOptions | undefined,
+  plainHttp: boolean,
   options: AdmissionOptions,
   log: ServerLog,
 ): Effect.Effect<Backend, TurngateError, Scope.Scope> {
   if (fleet === undefined) return openAlone(options);
   return Effect.flatMap(
     Effect.promise(() => import("./fleet/member.ts")),
-    ({ joinFleet }) => joinFleet(fleet, options, log),
+    ({ joinFleet }) => joinFleet(fleet, plainHttp, options, log),
   );
 }
 
@@ -86,6 +91,8 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
     const {
       port = DEFAULT_PORT,
       listen: address = DEFAULT_ADDRESS,
+      tls,
+      plainHttp = false,
       allowedHosts = [],
       gateway: tuning,
       webDir,
@@ -93,15 +100,21 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
       fleet,
       ...gate
     } = options;
-    if (!Number.isInteger(port) || port < 0 || port > 65_535) {
-      return yield* Effect.fail(invalid(["port"], `must be a whole number from 0 to 65535; got ${show(port)}`));
+    for (const [field, given = 0] of Object.entries({ port, "tls.port": tls?.port })) {
+      if (Number.isInteger(given) && given >= 0 && given <= 65_535) continue;
+      return yield* Effect.fail(
+        invalid(field.split("."), `must be a whole number from 0 to 65535; got ${show(given)}`),
+      );
     }
     // Node reads an empty address as every interface.
     if (!/^[\w.:%-]{1,253}$/.test(address)) {
       return yield* Effect.fail(invalid(["listen"], `must be an address such as 127.0.0.1; got ${show(address)}`));
     }
     const checkSite = yield* Effect.try({
-      try: () => makeSiteCheck(address, [...allowedHosts, ...advertisedNames(fleet?.advertise)]),
+      try() {
+        checkExposure(address, tls, plainHttp);
+        return makeSiteCheck(address, [...allowedHosts, ...advertisedNames(fleet?.advertise, plainHttp)]);
+      },
       catch: asTurngateError,
     });
 
@@ -115,7 +128,7 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
     );
     const { meterProvider, endpoint: metrics } = makePrometheus();
 
-    const backend = yield* openBackend(fleet, { ...gate, meterProvider, log: log.take }, log);
+    const backend = yield* openBackend(fleet, plainHttp, { ...gate, meterProvider, log: log.take }, log);
     const { roleOf } = backend.tokens;
     const signIn = makeSignIn(backend.tokens);
     const page = yield* Effect.tryPromise({ try: () => pageEndpoints(webDir), catch: asTurngateError });
@@ -131,7 +144,7 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
     });
     const mcp = mcpEndpoint(settings.transport);
     const hooks = makeHooks(settings, gate.dataDir);
-    const endpoints = [
+    const endpoints: Endpoint[] = [
       ...apiEndpoints(settings.transport),
       ...backend.endpoints,
       rotationEndpoint(backend, log),
@@ -144,18 +157,23 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
       ...signIn.endpoints,
       ...page,
     ];
-    const url: string = yield* listen(makeApp({ endpoints, checkSite, roleOf }), address, port, gateway.take, log);
+    const { url, tlsUrl }: Listening = yield* listen(
+      makeApp({ endpoints, checkSite, roleOf }),
+      { address, port, tls },
+      gateway.take,
+      log,
+    );
     // Added late so that it runs early, while the connections of open waits can still carry their answer.
     yield* Effect.addFinalizer(() => backend.shutdown);
     // Earlier still: callers that lent their slots can be resumed only while the service takes commands.
     yield* Effect.addFinalizer(() => Effect.promise(() => mcp.close()));
     yield* Effect.addFinalizer(() => Effect.promise(() => gateway.close()));
     yield* Effect.addFinalizer(() => Effect.promise(() => hooks.close()));
-    yield* backend.start(url);
+    yield* backend.start(tlsUrl ?? url);
     hooks.start();
     yield* announce(gate.dataDir, url);
     log.started(url);
-    return { url, signInLink: () => signIn.linkTo(url) };
+    return { url, tlsUrl, signInLink: () => signIn.linkTo(url) };
   });
 }
 

@@ -13,7 +13,7 @@ import {
 } from "@turngate/contracts";
 import { dataDirToOwn } from "@turngate/gate";
 import type { RunningServer, ServerOptions } from "@turngate/server";
-import { defineCommand, type FlagValues, isBadInput, UsageError } from "../arguments.ts";
+import { defineCommand, type FlagValues, isBadInput, UsageError, withoutStoreUrl } from "../arguments.ts";
 import { type Banner, DETACHED, ensureServer, type StartReport } from "../background/detach.ts";
 import { envAsAsked } from "../background/environment.ts";
 import { logPathOf, trimLog } from "../background/log-file.ts";
@@ -34,6 +34,10 @@ const FLAGS = {
   "data-dir": { value: "DIR", help: "Where the queue is kept (default: TURNGATE_DATA_DIR, or your state directory)" },
   port: { value: "PORT", help: "Default: 7717. 0 takes a free port" },
   listen: { value: "ADDRESS", help: "The address to listen on (default: loopback)" },
+  "tls-cert": { value: "FILE", help: "Serve HTTPS on the --listen address with this certificate, in PEM form" },
+  "tls-key": { value: "FILE", help: "The certificate's key" },
+  "tls-port": { value: "PORT", help: "The port for HTTPS (default: 7718). --port stays plain, on loopback" },
+  "plain-http": { help: "Let tokens travel in clear beyond loopback, on a network that you trust" },
   "allow-host": { value: "NAME", multiple: true, help: "Also answer to this host name; may be repeated" },
   "max-running": { value: "N", help: `Run at most N turns at once (1 to ${BOUNDS.maxRunningTurns}, or "none")` },
   "max-tools": { value: "N", help: `Run at most N tools at once (1 to ${BOUNDS.maxRunningTurns}, or "none")` },
@@ -65,6 +69,11 @@ function patchOfFlags(flags: FlagValues<typeof FLAGS>): SettingsPatch {
   if (kept !== undefined) patch.interactiveSlots = parseInteger(kept, "--interactive-slots", 0, BOUNDS.maxRunningTurns);
   if (flags.pace || flags["no-pace"]) patch.paceByHostLoad = flags.pace === true;
   return patch;
+}
+
+function tlsOf({ "tls-cert": cert, "tls-key": key, "tls-port": port }: FlagValues<typeof FLAGS>): ServerOptions["tls"] {
+  if ((cert ?? key ?? port) === undefined) return undefined;
+  return { cert, key, port: port === undefined ? undefined : parseInteger(port, "--tls-port", 0, 65_535) };
 }
 
 function fleetOf(flags: FlagValues<typeof FLAGS>): ServerOptions["fleet"] {
@@ -109,7 +118,7 @@ function bannerOf(server: RunningServer, dataDir: string, settings: Settings, ho
   const here = hostName === undefined ? settings : { ...settings, ...settingsOfHost(settings, hostName), hosts: {} };
   const controls = [...hostControls(here), ...quotaControls(settings), ...tenantControls(settings)].join(", ");
   const lines = [
-    `turngate is listening on ${server.url}`,
+    `turngate is listening on ${server.url}${server.tlsUrl ? ` and ${server.tlsUrl}` : ""}`,
     `Data directory: ${dataDir}`,
     `Controls: ${controls || "none, so every turn starts at once. Add --max-running N or --pace."}`,
   ];
@@ -141,12 +150,16 @@ interface Outlet {
 }
 
 async function serve(flags: FlagValues<typeof FLAGS>, dataDir: string, outlet: Outlet): Promise<void> {
+  // Telemetry can be told to export the process's arguments.
+  process.argv = process.argv.map(withoutStoreUrl);
   const fromFlags = patchOfFlags(flags);
   const options: ServerOptions = {
     log: outlet.log,
     dataDir,
     port: flags.port === undefined ? undefined : parseInteger(flags.port, "--port", 0, 65_535),
     listen: flags.listen,
+    tls: tlsOf(flags),
+    plainHttp: flags["plain-http"],
     fleet: fleetOf(flags),
     allowedHosts: flags["allow-host"],
     durability: parseChoice(flags.durability, "--durability", ["full", "process"] as const),

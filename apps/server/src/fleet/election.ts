@@ -23,6 +23,8 @@ export interface Candidate {
   storeUrl: string;
   /** Where the other servers reach this one. */
   url: string;
+  /** Whether the token may go in clear to a leader beyond loopback. */
+  plainHttp: boolean;
   token(): string;
   followTokens(database: FleetDatabase): Effect.Effect<void, TurngateError>;
   machine: MachineService;
@@ -49,7 +51,7 @@ function follow(database: FleetDatabase, self: Candidate): Effect.Effect<Leaders
       const leader = yield* database.leader;
       if (leader !== null && leader.epoch !== followed?.epoch) {
         letGo();
-        const route = forwardTo(leader.url, self.token, self.machine);
+        const route = forwardTo(leader.url, self.token, self.machine, self.plainHttp);
         followed = { epoch: leader.epoch, close: route.close };
         self.onFollow();
         self.current.set(route);

@@ -13,6 +13,7 @@ import {
   type Output,
   type StreamName,
   TurngateError,
+  travelsInClear,
 } from "@turngate/contracts";
 import { decodeInput } from "@turngate/contracts/schemas";
 import { readEvents, readReply } from "@turngate/gate";
@@ -37,15 +38,29 @@ export interface Forwarded {
 }
 
 /** The route to a leader elsewhere. `close` cuts off every open exchange, as a frozen leader would never answer them. */
-export function forwardTo(url: string, token: () => string, machine: MachineService): LeaderRoute & { close(): void } {
+export function forwardTo(
+  url: string,
+  token: () => string,
+  machine: MachineService,
+  plainHttp = false,
+): LeaderRoute & { close(): void } {
   const client = url.startsWith("https:") ? https : http;
-  const agent = new client.Agent({ keepAlive: true });
+  // Stated, so that `NODE_TLS_REJECT_UNAUTHORIZED` has no say.
+  const agent = new client.Agent({ keepAlive: true, rejectUnauthorized: true });
+  const isRefused = travelsInClear(url) && !plainHttp;
   let isClosed = false;
 
   const postOnce = (path: string, body: string, timeout: number, signal?: AbortSignal): Promise<http.IncomingMessage> =>
     new Promise((resolve, reject) => {
       // A destroyed agent would open a new connection, which nothing would cut off.
       if (isClosed) throw noLeader();
+      if (isRefused) {
+        const advice = "have it advertise an https URL, or start this server with --plain-http too";
+        throw new TurngateError(
+          "storage_failed",
+          `The token would go to the fleet's leader at ${url} in clear: ${advice}`,
+        );
+      }
       const headers = { authorization: `Bearer ${token()}`, "content-type": "application/json" };
       const request = client.request(
         `${url}/v1/fleet/${path}`,
@@ -71,7 +86,7 @@ export function forwardTo(url: string, token: () => string, machine: MachineServ
       ? cause
       : new TurngateError(
           "storage_failed",
-          `The fleet's leader at ${url} cannot be reached (${messageOf(cause)}); check its --advertise address`,
+          `The fleet's leader at ${url} cannot be reached (${messageOf(cause)}); check its --advertise address${client === https ? " and its certificate" : ""}`,
         );
 
   async function exchange<Reply>(

@@ -43,6 +43,7 @@ export interface FleetOptions {
 /** Makes this server one of a fleet. It leads if it gets the lock, and passes its calls on if not. */
 export function joinFleet(
   fleet: FleetOptions,
+  plainHttp: boolean,
   options: AdmissionOptions,
   log: ServerLog,
 ): Effect.Effect<Backend, TurngateError, Scope.Scope> {
@@ -95,6 +96,7 @@ export function joinFleet(
         election = yield* takePart({
           storeUrl: fleet.store,
           url: (fleet.advertise ?? listeningAt).replace(/\/+$/, ""),
+          plainHttp,
           token: () => tokens.current.operator,
           followTokens: shared.follow,
           machine,

@@ -8,12 +8,14 @@ import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Redacted from "effect/Redacted";
 import type * as Scope from "effect/Scope";
-import { type Way, waysToConnect } from "./tls.ts";
+import { waysToConnect } from "./tls.ts";
+import { invalidStore, readStoreUrl, type StoreUrl } from "./url.ts";
 
 /** PostgreSQL ends a session that is silent this long, and so frees the locks of a server that has frozen. */
 export const SILENCE_MS = 4000;
-const CONNECT_TIMEOUT_MS = 5000;
 const STATEMENT_TIMEOUT_MS = 30_000;
+const TLS_ADVICE =
+  "The URL's sslrootcert names the authority to trust, and sslmode=disable chooses plain text on a network that you trust";
 
 const SESSION_SETTINGS = `
   SET idle_session_timeout = ${SILENCE_MS};
@@ -32,12 +34,6 @@ export interface Session {
 
 /** One field of many rows, for `unnest`. */
 export const column = <Row>(rows: readonly Row[], name: keyof Row): unknown[] => rows.map((row) => row[name]);
-
-function placeOf(url: string): string | undefined {
-  if (!/^postgres(ql)?:\/\//.test(url) || !URL.canParse(url)) return undefined;
-  const { host, pathname } = new URL(url);
-  return `PostgreSQL at ${host}${pathname}`;
-}
 
 function rootOf(error: unknown): unknown {
   if (error instanceof AggregateError) return rootOf(error.errors[0]);
@@ -65,28 +61,33 @@ function guarded(connection: Connection): Connection {
 }
 
 /** Connects the first way that works. A server that cannot be reached at all is not tried again. */
-function connect(ways: Way[]): Effect.Effect<PgClient.PgClient, unknown, Scope.Scope | Reactivity.Reactivity> {
+function connect(store: StoreUrl): Effect.Effect<PgClient.PgClient, unknown, Scope.Scope | Reactivity.Reactivity> {
   return Effect.gen(function* () {
+    const ways = waysToConnect(store);
     const problems = new Set<string>();
     for (const { url, ssl } of ways) {
-      const options = { maxConnections: 1, connectTimeout: CONNECT_TIMEOUT_MS, applicationName: "turngate" };
+      const options = { maxConnections: 1, connectTimeout: store.connectTimeoutMs, applicationName: "turngate" };
       const pool = yield* Effect.either(PgClient.make({ url: Redacted.make(url), ssl, ...options }));
       if (pool._tag === "Right") return pool.right;
       const problem = messageOf(rootOf(pool.left));
       if (ways.length === 1 || !problem.includes("does not support SSL")) problems.add(problem);
       if (/^(connect|getaddrinfo) |timed out|timeout/.test(problem)) break;
     }
-    return yield* Effect.fail([...problems].join("; then "));
+    const problem = [...problems].join("; then ");
+    return yield* Effect.fail(/certificate|does not support SSL/.test(problem) ? `${problem}. ${TLS_ADVICE}` : problem);
   });
 }
 
 export function openSession(url: string): Effect.Effect<Session, TurngateError, Scope.Scope> {
-  const place = placeOf(url);
-  if (place === undefined) {
-    const message =
-      "store: must be a URL such as postgres://user:password@host/database, with any special character percent-encoded";
-    return Effect.fail(new TurngateError("invalid_request", message, { field: "store" }));
-  }
+  const read = Effect.try({
+    try: () => readStoreUrl(url),
+    catch: (error) => (error instanceof TurngateError ? error : invalidStore("has a malformed percent-encoding")),
+  });
+  return Effect.flatMap(read, openAt);
+}
+
+function openAt(store: StoreUrl): Effect.Effect<Session, TurngateError, Scope.Scope> {
+  const { place } = store;
   // The driver's error is not kept as a cause, since it may carry the URL.
   const failure = (error: unknown): TurngateError => {
     if (error instanceof TurngateError) return error;
@@ -98,7 +99,7 @@ export function openSession(url: string): Effect.Effect<Session, TurngateError, 
     Effect.catchAllCause(effect, (cause) => Effect.fail(failure(Cause.squash(cause))));
 
   return Effect.gen(function* () {
-    const pool = yield* connect(waysToConnect(url));
+    const pool = yield* connect(store);
     const acquirer = Effect.succeed(guarded(yield* pool.reserve));
     const sql = yield* SqlClient.make({ acquirer, compiler: PgClient.makeCompiler(), spanAttributes: [] });
     yield* sql.unsafe(SESSION_SETTINGS);

@@ -87,6 +87,16 @@ describe.skipIf(!hasPostgres())("sslmode", () => {
     expect(await outcomeOf(at(either, query))).toMatch(expected);
   });
 
+  test("case 105: the other parameters are obeyed", async () => {
+    const query = "dbname=fleet2&application_name=mine&options=-c%20work_mem%3D7MB&connect_timeout=9";
+    const asked =
+      "SELECT current_database() AS d, current_setting('application_name') AS a, current_setting('work_mem') AS w";
+    const rows = await run(
+      Effect.scoped(Effect.flatMap(openSession(at(either, query)), ({ sql }) => sql.unsafe(asked))),
+    );
+    expect(rows).toEqual([{ d: "fleet2", a: "mine", w: "7MB" }]);
+  });
+
   test("the environment gives what the URL does not", async () => {
     vi.stubEnv("PGSSLMODE", "verify-full");
     vi.stubEnv("PGSSLROOTCERT", join(folder, "own.crt"));
