@@ -124,6 +124,23 @@ describe("history", () => {
     expect(await gate.states("live")).toEqual(["running"]);
   });
 
+  it("case 114: requests and tools push out each other, and never a turn's id", async () => {
+    const gate = await openService({ settings: { maxHistory: 2 } });
+    for (const [id, kind] of Object.entries({
+      nightly: "turn",
+      a: "request",
+      b: "tool",
+      c: "request",
+      d: "tool",
+    } as const)) {
+      await gate.submit(id, { kind });
+      await gate.call("finish", { id });
+      await gate.advance(2000);
+    }
+    expect((await gate.call("list", {})).turns.map(({ id }) => id)).toEqual(["nightly", "c", "d"]);
+    expect(await gate.call("submit", { id: "nightly" })).toMatchObject({ created: false });
+  });
+
   it("is pruned by count, oldest first", async () => {
     const gate = await openService({ settings: { maxHistory: 2 } });
     for (const id of ["a", "b", "c", "d"]) {

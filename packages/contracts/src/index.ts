@@ -20,4 +20,5 @@ export * from "./text/format.ts";
 export * from "./text/messages.ts";
 export * from "./text/plain.ts";
 export * from "./turn.ts";
+export * from "./usage.ts";
 export * from "./workers.ts";

@@ -72,6 +72,10 @@ export interface QuotaSettings {
 export interface ModelSettings extends QuotaSettings {
   /** The price of a million input tokens. */
   inputPricePerMillion?: number;
+  /** The price of a million input tokens read from the cache. Default: the input price. */
+  cachedInputPricePerMillion?: number;
+  /** The price of a million input tokens written to the cache. Default: the input price. */
+  cacheWritePricePerMillion?: number;
   /** The price of a million output tokens. */
   outputPricePerMillion?: number;
 }
@@ -120,7 +124,7 @@ export interface Settings extends HostSettings {
   stopGraceMs: number;
   /** How long an ended turn is kept, and its id remembered. */
   historyMs: number;
-  /** The most ended turns that are kept, however young. */
+  /** The most ended turns that are kept, however young. As many requests and tools are kept besides. */
   maxHistory: number;
   /** Each host's own values, by name, laid over the general ones. */
   hosts: Record<string, HostOverrides>;

@@ -106,10 +106,17 @@ export interface WaitingOn {
 }
 
 export interface Usage {
+  /** All of the input, cached or not. */
   inputTokens?: number;
+  /** The part of `inputTokens` that was read from the provider's cache. */
+  cachedInputTokens?: number;
+  /** The part of `inputTokens` that was written to the provider's cache. */
+  cacheWriteTokens?: number;
   outputTokens?: number;
   /** The provider limits output apart from input, so only the input is charged to its and the model's `tokensPerMinute`. */
   outputLimitedApart?: boolean;
+  /** The provider's limit leaves out reads from its cache, so `cachedInputTokens` are charged to no `tokensPerMinute`. */
+  cachedInputExempt?: boolean;
 }
 
 /** The codes of today. The set is open: show `message` for one that you do not know. */

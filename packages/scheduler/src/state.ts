@@ -32,8 +32,8 @@ export interface Depth extends ProviderRoute {
   count: number;
 }
 
-/** What one turn took of a resource: its size, and its mean over time. Format 1 has no mean. */
-export type Lesson = [size: number, atMs: number, mean?: number];
+/** What one turn took of a resource: its size, and its mean over time. */
+export type Lesson = [size: number, atMs: number, mean: number];
 
 /** A turn that was lost while its worker instance was away. */
 export type Unreported = [worker: string, instance: string, id: string];

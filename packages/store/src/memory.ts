@@ -2,7 +2,20 @@ import type { Changes, TurnRecord } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { equalitiesOf, filtersOf, folded } from "./filters.ts";
-import { type HistorySize, type PruneRequest, type RecordQuery, Store, type StoreService } from "./store.ts";
+import {
+  type HistorySize,
+  historyPartOf,
+  type PruneRequest,
+  type RecordQuery,
+  Store,
+  type StoreService,
+} from "./store.ts";
+
+interface Ended {
+  id: string;
+  seq: number;
+  atMs: number;
+}
 
 function matches(turn: TurnRecord, query: RecordQuery): boolean {
   const { afterSeq, beforeSeq = Infinity, search = "" } = query;
@@ -36,12 +49,16 @@ function memoryStore(): StoreService {
     return (query.newestFirst ? found.reverse() : found).slice(0, query.limit);
   }
 
-  function prune({ endedBeforeWallMs, keep }: PruneRequest): HistorySize {
-    const ended = all().flatMap(({ id, seq, progress: { endedWallMs: atMs } }) =>
-      atMs === undefined ? [] : { id, seq, atMs },
+  function historyOf({ part, endedBeforeWallMs, keep }: PruneRequest): Record<"ended" | "due", Ended[]> {
+    const ended = all().flatMap(({ id, seq, spec, progress: { endedWallMs: atMs } }) =>
+      atMs === undefined || historyPartOf(spec.kind) !== part ? [] : { id, seq, atMs },
     );
     ended.sort((a, b) => a.atMs - b.atMs);
-    const due = ended.filter(({ atMs }, index) => atMs < endedBeforeWallMs || ended.length - index > keep);
+    return { ended, due: ended.filter(({ atMs }, index) => atMs < endedBeforeWallMs || ended.length - index > keep) };
+  }
+
+  function prune(request: PruneRequest): HistorySize {
+    const { ended, due } = historyOf(request);
     for (const { id, seq } of due) {
       turns.delete(id);
       payloads.delete(seq);
@@ -59,6 +76,7 @@ function memoryStore(): StoreService {
     payloads: (seqs) => Effect.sync(() => [...payloads].filter(([seq]) => seqs.includes(seq))),
     list: (query) => Effect.sync(() => list(query)),
     prune: (request) => Effect.sync(() => prune(request)),
+    countPrunable: (request) => Effect.sync(() => historyOf(request).due.length),
   };
 }
 

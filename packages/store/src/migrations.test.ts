@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Entry, Progress, StoredSpec, TurnRecord } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { copyStore } from "./copy/copy-store.ts";
@@ -18,30 +19,108 @@ import { failure, open, run } from "./testing/store-suite.ts";
 
 vi.setConfig({ testTimeout: 120_000, hookTimeout: 120_000 });
 
-const live = [
-  withProgress(waiting(2501, { threadId: "t", worker: "w" }), { state: "running" }),
-  waiting(2502, { parentId: "turn-2501", kind: "request", label: "Été\0\ud800" }),
+/** A turn as format 1 wrote it, and what the migration adds. */
+type Case = [turn: TurnRecord, added?: Partial<Progress>];
+
+const started = (seq: number, more: Partial<Progress>, spec: StoredSpec = {}) =>
+  withProgress(waiting(seq, spec), { state: "running", attempt: 1, startedWallMs: 1, ...more });
+const request = (seq: number, parentId: string) =>
+  ended(started(seq, { usage: { inputTokens: 7 } }, { kind: "request", parentId }), seq);
+const waitedFor = { reason: "capacity", name: "h", ms: 30 };
+
+const CASES: Case[] = [
+  // Its requests are pages away.
+  [
+    ended(started(1, { startedWallMs: 41, waitedFor }), 50),
+    { waitedMs: { capacity: 30, unknown: 10 }, requestUsage: { inputTokens: 14, outputTokens: 0 } },
+  ],
+  [ended(started(2, { startedWallMs: 41, waitedFor, attempt: 2 }), 50), { waitedMs: { capacity: 30 } }],
+  [ended(waiting(3), 9), { waitedMs: { unknown: 8 } }],
+  // Format 2 wrote these fields, and they stay.
+  [ended(started(4, { startedWallMs: 41, waitedMs: { paused: 3 }, requestUsage: { inputTokens: 99 } }), 50)],
+  ...range(5, 2493).map((seq): Case => [ended(started(seq, {}, { label: "env KEY=1 prog" }), seq)]),
+  [request(2498, "turn-4")],
+  [request(2499, "turn-1")],
+  [request(2500, "turn-1")],
+  [started(2501, { stop: "forced" }, { threadId: "t", worker: "w" }), { evictAtAwakeMs: 1000 - 100 + 7 }],
+  [waiting(2502, { parentId: "turn-2501", kind: "request", label: "Été\0\ud800" })],
 ];
-const turns = [...range(1, 2500).map((seq) => ended(waiting(seq), seq)), ...live];
-const rows = rowsOf(changes({ added: turns })).added.map(({ filters, ...row }) => ({ ...row, ...filters }));
+const turns = CASES.map(([turn, added = {}]) => withProgress(turn, added));
+const live = turns.slice(-2);
+const ENTRIES: Entry[] = [
+  ["clock", { nowMs: 1000, asleepMs: 100, wallMs: 1000 }],
+  ["settings", { stopGraceMs: 7 }],
+];
+const old = rowsOf(
+  changes({
+    added: CASES.map(([turn]) => turn),
+    entries: [
+      ...ENTRIES,
+      [
+        "profile\np",
+        [
+          [100, 5],
+          [200, 6, 150],
+        ],
+      ],
+    ],
+  }),
+);
+
+/** The columns that a format has. PostgreSQL's first had two more than SQLite's. */
+function rowsIn(format: number, engine: "sqlite" | "postgres") {
+  return old.added.map(({ seq, id, endedWallMs, spec, progress, filters }) => {
+    const { state, threadId, worker, parentId, callerId, ...rest } = filters;
+    return {
+      seq,
+      id,
+      state,
+      ended_wall_ms: endedWallMs,
+      spec,
+      progress,
+      ...((format > 1 || engine === "postgres") && { thread_id: threadId, worker }),
+      ...(format > 1 && { parent_id: parentId, caller_id: callerId, ...rest }),
+    };
+  });
+}
 
 async function expectWhole(store: StoreService): Promise<void> {
   const list = (query: Partial<RecordQuery>) => run(store.list({ afterSeq: 0, limit: 9999, ...query }));
-  expect((await run(store.load)).turns).toEqual(live);
+  const loaded = await run(store.load);
+  expect(loaded.turns).toEqual(live);
+  expect(new Map(loaded.entries)).toEqual(
+    new Map([
+      ...ENTRIES,
+      [
+        "profile\np",
+        [
+          [100, 5, 0],
+          [200, 6, 150],
+        ],
+      ],
+    ]),
+  );
   expect(await list({ priority: "normal", search: "TURN" })).toEqual(turns);
-  expect(await list({ outcome: "completed", kind: "turn" })).toHaveLength(2500);
+  expect(await list({ outcome: "completed", kind: "turn" })).toHaveLength(2497);
   expect(await list({ threadId: "t", worker: "w" })).toEqual([live[0]]);
   expect(await list({ parentId: "turn-2501", kind: "request", search: "éTÉ" })).toEqual([live[1]]);
+  expect(await run(store.prune({ part: "requestsAndTools", endedBeforeWallMs: 0, keep: 9 }))).toMatchObject({
+    count: 3,
+  });
 }
 
-function sqliteOfFormat1(damage = "") {
+function sqliteOfFormat(format: number, damage = "") {
   const dataDir = mkdtempSync(join(tmpdir(), "turngate-format-"));
   onTestFinished(() => rmSync(dataDir, { recursive: true, force: true }));
   const file = join(dataDir, "turngate.db");
   const db = openSqlite(file);
-  db.exec(`BEGIN; ${readMigrations("sqlite")[0]}; PRAGMA application_id = 0x54474154; PRAGMA user_version = 1`);
-  const add = db.prepare("INSERT INTO turns VALUES (:seq, :id, :state, :endedWallMs, :spec, :progress)");
+  const schema = readMigrations("sqlite").slice(0, format).join("");
+  db.exec(`BEGIN; ${schema}; PRAGMA application_id = 0x54474154; PRAGMA user_version = ${format}`);
+  const rows = rowsIn(format, "sqlite");
+  const columns = Object.keys(rows[0] ?? {});
+  const add = db.prepare(`INSERT INTO turns (${columns}) VALUES (${columns.map((name) => `:${name}`)})`);
   for (const row of rows) add.run(row);
+  for (const entry of old.entries) db.prepare("INSERT INTO entries VALUES (:key, :value)").run(entry);
   db.exec(`${damage}; COMMIT`).close();
   const version = () => {
     const reader = openSqlite(file, { readonly: true });
@@ -51,22 +130,22 @@ function sqliteOfFormat1(damage = "") {
   return { dataDir, version };
 }
 
-describe("a SQLite store of format 1", () => {
-  test("becomes format 2, with every filter over its old turns", async () => {
-    const { dataDir, version } = sqliteOfFormat1();
+describe.each([1, 2])("a SQLite store of format %i", (format) => {
+  test("becomes format 3, with its records complete and every filter over them", async () => {
+    const { dataDir, version } = sqliteOfFormat(format);
     await expectWhole(await open(sqliteLayer({ dataDir, durability: "process" })));
-    expect(version()).toBe(2);
+    expect(version()).toBe(3);
   });
 
-  test("stays format 1 if the migration fails", async () => {
-    const { dataDir, version } = sqliteOfFormat1("UPDATE turns SET spec = '{' WHERE seq = 2400");
+  test("keeps its format if the migration fails", async () => {
+    const { dataDir, version } = sqliteOfFormat(format, "UPDATE turns SET spec = '{' WHERE seq = 2400");
     const { message } = await failure(Effect.provide(Store, sqliteLayer({ dataDir, durability: "process" })));
     expect(message).toContain("a stored record is not valid JSON");
-    expect(version()).toBe(1);
+    expect(version()).toBe(format);
   });
 });
 
-describe.skipIf(!hasPostgres())("format 1 and PostgreSQL", () => {
+describe.skipIf(!hasPostgres())("older formats and PostgreSQL", () => {
   let postgres: Awaited<ReturnType<typeof startPostgres>>;
   beforeAll(async () => {
     postgres = await startPostgres();
@@ -80,16 +159,19 @@ describe.skipIf(!hasPostgres())("format 1 and PostgreSQL", () => {
       yield* Effect.promise(() => expectWhole(store));
     }).pipe(Effect.scoped, run);
 
-  test("a database becomes format 2, once no older server is connected", async () => {
+  test.each([
+    [1, "epoch"],
+    [2, "leader_epoch"],
+  ])("a database of format %i becomes format 3, once no older server is connected", async (format, fence) => {
     const url = await postgres.newDatabase();
     await Effect.gen(function* () {
       const { sql } = yield* openSession(url);
-      yield* sql.unsafe(`
-        CREATE SCHEMA turngate; CREATE TABLE turngate.schema_version AS SELECT 1 AS version; ${readMigrations("postgres")[0]}`);
-      const old = rows.map(({ seq, id, state, threadId, worker, endedWallMs, spec, progress }) => {
-        return { seq, id, state, thread_id: threadId, worker, ended_wall_ms: endedWallMs, spec, progress };
-      });
-      yield* sql`INSERT INTO turngate.turns ${sql.insert(old)}`;
+      const schema = readMigrations("postgres").slice(0, format).join("");
+      yield* sql.unsafe(
+        `CREATE SCHEMA turngate; CREATE TABLE turngate.schema_version AS SELECT ${format} AS version; ${schema}`,
+      );
+      yield* sql`INSERT INTO turngate.turns ${sql.insert(rowsIn(format, "postgres"))}`;
+      yield* sql`INSERT INTO turngate.entries ${sql.insert(old.entries.map((entry) => ({ ...entry })))}`;
       yield* sql`SELECT pg_advisory_lock(${HOST_LOCK_SPACE}, hashtext('older'))`;
       const refusal = yield* Effect.flip(Effect.scoped(connectFleet(url)));
       expect(refusal).toMatchObject({
@@ -98,18 +180,18 @@ describe.skipIf(!hasPostgres())("format 1 and PostgreSQL", () => {
       });
       yield* sql`SELECT pg_advisory_unlock_all()`;
     }).pipe(Effect.scoped, run);
-    expect(await versionIn(url)).toBe("1");
+    expect(await versionIn(url)).toBe(`${format}`);
     await expectWholeIn(url);
-    expect(await versionIn(url)).toBe("2");
+    expect(await versionIn(url)).toBe("3");
     // What fences each write of an older server, which may have connected while the upgrade ran.
-    await expect(postgres.sql(url, "SELECT FROM turngate.fleet WHERE epoch = 0")).rejects.toThrow(/does not exist/);
+    await expect(postgres.sql(url, `SELECT FROM turngate.fleet WHERE ${fence} = 0`)).rejects.toThrow(/does not exist/);
   });
 
-  test("a SQLite store is copied into format 2, and stays format 1 itself", async () => {
-    const { dataDir, version } = sqliteOfFormat1();
+  test.each([1, 2])("a SQLite store of format %i is copied into format 3, and keeps its own", async (format) => {
+    const { dataDir, version } = sqliteOfFormat(format);
     const to = await postgres.newDatabase();
     await copyStore({ dataDir, to, hostName: "a" });
     await expectWholeIn(to);
-    expect(version()).toBe(1);
+    expect(version()).toBe(format);
   });
 });

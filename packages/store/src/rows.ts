@@ -1,6 +1,7 @@
 // Records as the columns of either engine. Ids and keys are JSON strings, so that any text comes back as it was given.
 import type { Changes, Entry, TurnRecord } from "@turngate/contracts";
 import { type Filters, filtersOf, providerOf, searchTextOf } from "./filters.ts";
+import { type HistoryPart, historyPartOf } from "./store.ts";
 
 export interface TurnRow {
   seq: number;
@@ -44,6 +45,8 @@ export interface ChangedRows {
   payloads: PayloadRow[];
   entries: EntryRow[];
   droppedKeys: string[];
+  /** The part of the history that each ended turn joins. An ended turn is never written again. */
+  ended: HistoryPart[];
 }
 
 function endOf({ progress }: TurnRecord): number | null {
@@ -93,12 +96,15 @@ export function rowsOf({ added, updated, payloads, entries }: Changes): ChangedR
       .filter(([, value]) => value !== null)
       .map(([key, value]) => ({ key: JSON.stringify(key), value: JSON.stringify(value) })),
     droppedKeys: latest.filter(([, value]) => value === null).map(([key]) => JSON.stringify(key)),
+    ended: [...added, ...updated].filter((turn) => endOf(turn) !== null).map(({ spec }) => historyPartOf(spec.kind)),
   };
 }
 
-/** How many turns a commit adds to the history. An ended turn is never written again. */
-export function countEnded({ added, updated }: ChangedRows): number {
-  return [...added, ...updated].filter((row) => row.endedWallMs !== null).length;
+/** The size of each part of the history: counted by its first prune, then followed. */
+export type EndedCounts = Partial<Record<HistoryPart, number>>;
+
+export function countEnded(counts: EndedCounts, { ended }: ChangedRows): void {
+  for (const part of ended) if (counts[part] !== undefined) counts[part]++;
 }
 
 export function recordOf({ seq, id, spec, progress }: TurnRow): TurnRecord {

@@ -1,4 +1,4 @@
-import type { Changes, ListQuery, StoredState, TurngateError, TurnRecord } from "@turngate/contracts";
+import type { Changes, ListQuery, StoredState, TurngateError, TurnKind, TurnRecord } from "@turngate/contracts";
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 
@@ -9,7 +9,20 @@ export interface RecordQuery extends Omit<ListQuery, "order" | "after"> {
   limit: number;
 }
 
+/** Each part has its own count, so that no number of requests and tools makes a turn's id forgotten sooner. */
+export const HISTORY_PARTS = ["turns", "requestsAndTools"] as const;
+export type HistoryPart = (typeof HISTORY_PARTS)[number];
+
+export const historyPartOf = (kind: TurnKind = "turn"): HistoryPart => (kind === "turn" ? "turns" : "requestsAndTools");
+
+/** The rows of each part, in either engine. Its index is declared with the same words. */
+export const HISTORY_ROWS: Record<HistoryPart, string> = {
+  turns: "ended_wall_ms IS NOT NULL AND kind = 'turn'",
+  requestsAndTools: "ended_wall_ms IS NOT NULL AND kind <> 'turn'",
+};
+
 export interface PruneRequest {
+  part: HistoryPart;
   endedBeforeWallMs: number;
   /** Ended turns beyond this many go too, oldest first. */
   keep: number;
@@ -37,6 +50,8 @@ export interface StoreService {
   list(query: RecordQuery): Effect.Effect<TurnRecord[], TurngateError>;
   /** Deletes a bounded number of ended turns, so that no commit waits long behind it. */
   prune(request: PruneRequest): Effect.Effect<HistorySize, TurngateError>;
+  /** How many turns such prunes would delete in all. It reads as `list` does. */
+  countPrunable(request: PruneRequest): Effect.Effect<number, TurngateError>;
 }
 
 export class Store extends Context.Tag("turngate/Store")<Store, StoreService>() {}

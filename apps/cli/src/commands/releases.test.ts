@@ -36,10 +36,13 @@ describe.each(VERSIONS)("the store that %s wrote", (version) => {
 
         expect((await box.turns()).map(({ id }) => id)).toEqual(said.turns.map(({ id }: Turn) => id));
         // Why a turn waits is worked out, not stored, and its waits go on growing.
-        for (const { waitingOn: _why, canStartNow: _can, waitedMs = {}, ...turn } of said.turns) {
+        for (const { waitingOn: _why, canStartNow: _can, waitedMs, ...turn } of said.turns) {
           const now = await box.api<Turn>("GET", `/v1/turns/${turn.id}`);
           expect(now).toMatchObject(turn);
-          if (turn.state === "ended") expect(now.waitedMs).toEqual(waitedMs);
+          if (turn.state !== "ended") continue;
+          // Release 0.1 showed no waits, and the migration works them out from its times.
+          const unknown = Date.parse(turn.startedAt ?? turn.endedAt) - Date.parse(turn.submittedAt);
+          expect(now.waitedMs).toEqual(waitedMs ?? (unknown > 0 ? { unknown } : {}));
         }
         const found = await box.api("GET", "/v1/turns?parentId=suspended&kind=turn&search=CHILD");
         expect(found).toMatchObject({ turns: [{ id: "running" }] });

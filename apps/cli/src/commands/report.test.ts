@@ -18,9 +18,12 @@ test("the report shows waits and tokens by tenant, at the prices given", async (
   await box.serve();
   await box.cli("settings", "set", "providers.ai.inputPricePerMillion=0.25");
   await box.api("POST", "/v1/turns", { id: "a", provider: "ai", tenant: "acme", priority: "background" });
-  await box.api("POST", "/v1/turns/a/finish", { usage: { inputTokens: 10_000, outputTokens: 7 } });
+  await box.api("POST", "/v1/turns/a/finish", {
+    usage: { inputTokens: 10_000, cachedInputTokens: 9000, cacheWriteTokens: 5, outputTokens: 7 },
+  });
   const { stdout } = await box.cli("report");
   expect(stdout).toMatch(/^Waits by priority\n.*\nbackground +turn +1 /m);
   expect(stdout).toMatch(/^Waits by tenant\n.*\nacme +turn +1 /m);
-  expect(stdout).toMatch(/^Tokens by tenant\n.*\nacme +10000 +7 +0\.0025 +7$/m);
+  expect(stdout).toMatch(/^Tokens by tenant\n.*\nacme +10000 +9000 +5 +7 +0\.0025 +7$/m);
+  expect((await box.cli("show", "a")).stdout).toContain("10000 in (9000 cached, 5 written to cache), 7 out");
 });

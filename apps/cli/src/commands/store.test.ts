@@ -92,6 +92,6 @@ describe.skipIf(!hasPostgres())("store copy", () => {
     await stop(await box.serve(), "SIGTERM");
     await box.serve("--store", url, "--data-dir", join(box.dir, "fleet"));
     expectRefusal(await box.cli("store", "copy", "--to", url), 1, "is leading");
-    expect(await postgres.sql(url, "SELECT leader_epoch FROM turngate.fleet")).toBe("1");
+    expect(await postgres.sql(url, "SELECT leader_term FROM turngate.fleet")).toBe("1");
   });
 });

@@ -9,6 +9,7 @@ import {
   type ReportSection,
   type ReportTokens,
   type ReportWaits,
+  TOKEN_COUNTS,
 } from "@turngate/contracts";
 import { table } from "../terminal/table.ts";
 import { plain } from "../terminal/text.ts";
@@ -71,25 +72,21 @@ function profileRow({ name, count, totalCpuMs, cpuMs, peakBytes: peak }: ReportP
   return [nameOf(name), String(count), cpuMs === null ? "-" : brief(totalCpuMs), spread(cpuMs), memory];
 }
 
-function tokenRow({ name, inputTokens, outputTokens, cost, unpricedTokens }: ReportTokens): string[] {
-  return [
-    nameOf(name),
-    `${inputTokens}`,
-    `${outputTokens}`,
-    cost === null ? "-" : formatCost(cost),
-    `${unpricedTokens}`,
-  ];
+function tokenRow(row: ReportTokens): string[] {
+  const counts = TOKEN_COUNTS.map((name) => `${row[name]}`);
+  return [nameOf(row.name), ...counts, row.cost === null ? "-" : formatCost(row.cost), `${row.unpricedTokens}`];
 }
 
 function breakdowns({ waitsByPriority, waitsByTenant, profiles, tokensByTenant }: Report): string[] {
   const waits = ["KIND", "ENDED", "WAIT P50/95/99", "MOSTLY FOR"];
   const uses = ["PROFILE", "MEASURED", "CPU", "CPU P50/95/99", "PEAK MEMORY P50/95/99"];
+  const tokens = ["TENANT", "INPUT", "OF IT CACHED", "CACHE WRITES", "OUTPUT", "COST", "UNPRICED"];
   const hasTenants = waitsByTenant.some(({ name }) => name !== null);
   return [
     ...titled("Waits by priority", ["PRIORITY", ...waits], waitsByPriority.map(waitRow)),
     ...titled("Waits by tenant", ["TENANT", ...waits], hasTenants ? waitsByTenant.map(waitRow) : []),
     ...titled("CPU and memory by profile", uses, profiles.map(profileRow)),
-    ...titled("Tokens by tenant", ["TENANT", "INPUT", "OUTPUT", "COST", "UNPRICED"], tokensByTenant.map(tokenRow)),
+    ...titled("Tokens by tenant", tokens, tokensByTenant.map(tokenRow)),
   ];
 }
 

@@ -37,7 +37,7 @@ const sizesUpTo = (max) => fc.array(fc.integer({ min: 1, max }), { minLength: 1 
 const ENCODERS = { gzip: gzipSync, br: brotliCompressSync };
 
 const replies = fc.record({
-  input: fc.integer({ min: 1, max: 1e6 }),
+  input: fc.integer({ min: 4, max: 1e6 }),
   output: fc.nat(1e6),
   text: mix(TRICKY, 40),
   eol: fc.constantFrom("\n", "\r\n", "\r"),
@@ -57,8 +57,8 @@ test("any chunking, text and compression give the same usage", () =>
         `${values.map((value) => `: {"${eol}event: e${eol}data: ${JSON.stringify(value)}${eol}${eol}`).join("")}data: [DONE]${eol}`,
       ];
       const chat = { prompt_tokens: input, prompt_tokens_details: { cached_tokens: 3 }, completion_tokens: output };
-      const plain = { input_tokens: input, output_tokens: output };
-      const cached = { input_tokens: input - 1, cache_creation_input_tokens: 1, cache_read_input_tokens: 50 };
+      const plain = { input_tokens: input, input_tokens_details: { cached_tokens: 3 }, output_tokens: output };
+      const cached = { input_tokens: input - 4, cache_creation_input_tokens: 1, cache_read_input_tokens: 3 };
       for (const [dialect, [type, body]] of [
         [openai, json({ text, usage: chat, decoy })],
         [openai, events({ decoy, usage: null }, { choices: [], usage: chat })],
@@ -79,6 +79,8 @@ test("any chunking, text and compression give the same usage", () =>
         const headers = { "content-type": type, "content-encoding": encoding };
         expect(await usageInChunks(dialect, headers, encode(body), sizes)).toEqual({
           inputTokens: input,
+          cachedInputTokens: dialect === ollama ? undefined : 3,
+          cacheWriteTokens: dialect === anthropic ? 1 : undefined,
           outputTokens: output,
         });
       }

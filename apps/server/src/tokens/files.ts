@@ -1,17 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { chmod, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { isJsonObject, messageOf, TurngateError } from "@turngate/contracts";
+import { messageOf, TurngateError } from "@turngate/contracts";
+import { isToken, RETIRED_FILE, readRetiredTokens } from "@turngate/store";
 import type { TokenSet } from "@turngate/store/postgres";
 import * as Effect from "effect/Effect";
 import { unlessMissing, writePrivateFile } from "../files.ts";
 
-const TOKEN = /^[!-~]{16,512}$/;
-const RETIRED_FILE = "retired-tokens.json";
-
 export const newToken = (): string => randomBytes(32).toString("hex");
-
-const isToken = (value: unknown): boolean => typeof value === "string" && TOKEN.test(value);
 
 async function loadToken(path: string): Promise<string> {
   const text = await readFile(path, "utf8").catch(unlessMissing);
@@ -26,19 +22,6 @@ async function loadToken(path: string): Promise<string> {
   }
   if (((await stat(path)).mode & 0o077) !== 0) await chmod(path, 0o600);
   return text.trim();
-}
-
-async function loadRetired(path: string): Promise<TokenSet["retired"]> {
-  const text = (await readFile(path, "utf8").catch(unlessMissing)) ?? "[]";
-  const isPair = (pair: unknown): boolean =>
-    isJsonObject(pair) && isToken(pair.operator) && isToken(pair.client) && typeof pair.untilWallMs === "number";
-  try {
-    const pairs = JSON.parse(text.trim());
-    if (pairs.every(isPair)) return pairs;
-  } catch {
-    // The parser's message would quote a token.
-  }
-  throw new TurngateError("unusable_store", `${path} is damaged: delete it, which ends the overlap of the old tokens`);
 }
 
 function inDirectory<Result>(dataDir: string, work: () => Promise<Result>): Effect.Effect<Result, TurngateError> {
@@ -60,7 +43,7 @@ export function readTokens(dataDir: string): Effect.Effect<TokenSet, TurngateErr
       const message = `The two tokens in ${dataDir} are the same: delete client.token to have a new one made`;
       throw new TurngateError("unusable_store", message);
     }
-    return { operator, client, retired: await loadRetired(join(dataDir, RETIRED_FILE)) };
+    return { operator, client, retired: readRetiredTokens(dataDir) };
   });
 }
 

@@ -32,6 +32,8 @@ const PROFILES: Column<ReportProfile>[] = [
 
 const TOKENS: Column<ReportTokens>[] = [
   { title: "Input", cell: (row) => formatCount(row.inputTokens) },
+  { title: "Cached", unit: "of the input", cell: (row) => formatCount(row.cachedInputTokens) },
+  { title: "Cache writes", unit: "of the input", cell: (row) => formatCount(row.cacheWriteTokens) },
   { title: "Output", cell: (row) => formatCount(row.outputTokens) },
   { title: "Cost", cell: (row) => (row.cost === null ? NO_FIGURE : formatCost(row.cost)) },
   { title: "Without a price", cell: (row) => formatCount(row.unpricedTokens) },

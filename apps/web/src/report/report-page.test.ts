@@ -24,7 +24,9 @@ async function makeHistory(server: TestServer) {
       await server.api("POST", "/v1/turns", { id, provider: "<i>local</i>", tenant: "<b>acme</b>" });
       await server.api("POST", `/v1/turns/${id}/wait`, {});
       await work(30);
-      await server.api("POST", `/v1/turns/${id}/finish`, { usage: { inputTokens: 10 } });
+      await server.api("POST", `/v1/turns/${id}/finish`, {
+        usage: { inputTokens: 10, cachedInputTokens: 6, cacheWriteTokens: 1 },
+      });
     });
     await Promise.all(turns);
   }
@@ -52,7 +54,7 @@ test("says what to do without history, and shows the server's report once there 
     );
   }
   const cells = (name: string) => page.getByRole("region", { name }).locator("tbody tr > *").allTextContents();
-  expect(await cells("Tokens by tenant")).toEqual(["<b>acme</b>", "900", "0", "1.80", "0"]);
+  expect(await cells("Tokens by tenant")).toEqual(["<b>acme</b>", "900", "540", "90", "0", "1.80", "0"]);
   expect(await cells("Waits by priority")).toEqual(["normal", "turn", "90", expect.any(String), "Host's cap"]);
   await expectNoAxeViolations(page);
 

@@ -64,6 +64,8 @@ export function Use({ turn }: { turn: Turn }): ReactNode {
     "CPU time": shown(turn.cpuMs, (ms) => (ms < 1000 ? `${Math.round(ms)} ms` : formatDuration(ms))) ?? "Not measured",
     "Declared CPU": shown(turn.cpuCores, formatCores),
     "Input tokens": shown(turn.usage?.inputTokens, formatCount) ?? "Not reported",
+    "Of them, read from cache": shown(turn.usage?.cachedInputTokens, formatCount),
+    "Of them, written to cache": shown(turn.usage?.cacheWriteTokens, formatCount),
     "Output tokens": shown(turn.usage?.outputTokens, formatCount) ?? "Not reported",
     "Estimated tokens": shown(turn.estimatedTokens, formatCount),
   };

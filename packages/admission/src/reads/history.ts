@@ -1,14 +1,25 @@
 import type { Settings } from "@turngate/contracts";
 import type { LiveTurn, Time } from "@turngate/scheduler";
-import type { HistorySize, StoreService } from "@turngate/store";
+import {
+  HISTORY_PARTS,
+  type HistoryPart,
+  type HistorySize,
+  historyPartOf,
+  type PruneRequest,
+  type StoreService,
+} from "@turngate/store";
 import * as Effect from "effect/Effect";
 import type { Inbox } from "../loop/inbox.ts";
 
 const PRUNE_INTERVAL_MS = 1000;
 
+export function pruneRequestOf(part: HistoryPart, { historyMs, maxHistory }: Settings, wallMs: number): PruneRequest {
+  return { part, endedBeforeWallMs: wallMs - historyMs, keep: maxHistory };
+}
+
 /** Prunes ended turns by age and by number. It keeps count itself, so the store is left alone until some are due. */
 export class History {
-  private size: HistorySize | undefined;
+  private sizes: Partial<Record<HistoryPart, HistorySize>> = {};
   private notBeforeMs = 0;
   private readonly store: StoreService;
   private readonly inbox: Inbox;
@@ -19,27 +30,34 @@ export class History {
   }
 
   announce(changed: Iterable<LiveTurn>): void {
-    for (const { progress } of changed) {
-      if (this.size === undefined || progress.endedWallMs === undefined) continue;
-      this.size.count++;
-      this.size.oldestEndedWallMs ??= progress.endedWallMs;
+    for (const { kind, progress } of changed) {
+      const size = this.sizes[historyPartOf(kind)];
+      if (size === undefined || progress.endedWallMs === undefined) continue;
+      size.count++;
+      size.oldestEndedWallMs ??= progress.endedWallMs;
     }
   }
 
-  /** For when the count can no longer be trusted. */
+  /** For when the counts can no longer be trusted. */
   forget(): void {
-    this.size = undefined;
+    this.sizes = {};
   }
 
-  /** One bounded step. A failure is left for the next try: admission matters more than pruning. */
-  pruneIfDue(settings: Settings, time: Time): Effect.Effect<void> {
-    if (time.nowMs < this.notBeforeMs || !this.hasExcess(settings, time)) return Effect.void;
-    this.notBeforeMs = time.nowMs + PRUNE_INTERVAL_MS;
-    const request = { endedBeforeWallMs: time.wallMs - settings.historyMs, keep: settings.maxHistory };
-    return this.store.prune(request).pipe(
-      Effect.map((size) => {
-        this.size = { ...size };
-        if (!this.hasExcess(settings, time)) return;
+  /** One bounded step for each part. A failure is left for the next try: admission matters more than pruning. */
+  pruneIfDue(settings: Settings, { nowMs, wallMs }: Time): Effect.Effect<void> {
+    if (nowMs < this.notBeforeMs) return Effect.void;
+    const due = HISTORY_PARTS.map((part) => pruneRequestOf(part, settings, wallMs)).filter((request) =>
+      this.hasExcess(request),
+    );
+    if (due.length === 0) return Effect.void;
+    this.notBeforeMs = nowMs + PRUNE_INTERVAL_MS;
+    const step = (request: PruneRequest): Effect.Effect<void, unknown> =>
+      Effect.map(this.store.prune(request), (size) => {
+        this.sizes[request.part] = { ...size };
+      });
+    return Effect.forEach(due, step).pipe(
+      Effect.map(() => {
+        if (!due.some((request) => this.hasExcess(request))) return;
         this.notBeforeMs = 0;
         this.inbox.wake();
       }),
@@ -47,8 +65,8 @@ export class History {
     );
   }
 
-  private hasExcess({ historyMs, maxHistory }: Settings, { wallMs }: Time): boolean {
-    if (this.size === undefined) return true;
-    return this.size.count > maxHistory || (this.size.oldestEndedWallMs ?? Infinity) < wallMs - historyMs;
+  private hasExcess({ part, endedBeforeWallMs, keep }: PruneRequest): boolean {
+    const size = this.sizes[part];
+    return size === undefined || size.count > keep || (size.oldestEndedWallMs ?? Infinity) < endedBeforeWallMs;
   }
 }

@@ -1,5 +1,5 @@
 import type { Attributes, Context } from "@opentelemetry/api";
-import { endReasonOf } from "@turngate/contracts";
+import { endReasonOf, ownTokensOf, TOKEN_COUNTS } from "@turngate/contracts";
 import {
   hasTimedOut,
   type LiveTurn,
@@ -25,6 +25,13 @@ export interface Attempt {
   hasBackedOff: boolean;
   context: Context | undefined;
 }
+
+const TOKEN_COUNTERS = {
+  inputTokens: "turngate.tokens.input",
+  cachedInputTokens: "turngate.tokens.cached_input",
+  cacheWriteTokens: "turngate.tokens.cache_write",
+  outputTokens: "turngate.tokens.output",
+} as const;
 
 /** Whether an ended turn was ended by the queue, because its holder let the grace pass. */
 const wasEvicted = ({ progress: { stop, endReason, evictAtAwakeMs = 0 } }: LiveTurn, time: Time): boolean =>
@@ -76,6 +83,8 @@ export class Attempts {
     const reason = endReasonOf(turn.progress);
     const why = reason && { "turngate.end_reason": this.labels.ofEndCode(reason.code) };
     this.sinks.count("turngate.turn.outcomes", { ...labels, "turngate.outcome": outcome, ...why });
+    const tokens = ownTokensOf(turn.progress);
+    for (const name of TOKEN_COUNTS) if (tokens[name] > 0) this.sinks.count(TOKEN_COUNTERS[name], labels, tokens[name]);
     if (outcome === "lost") this.log("warn", "turn.lost", turn);
   }
 

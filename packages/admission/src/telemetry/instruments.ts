@@ -9,6 +9,10 @@ const COUNTERS = {
   "turngate.turn.bypasses": ["{turn}", "Starts that skipped the limits through Start now"],
   "turngate.turn.backoffs": ["{turn}", "Started turns sent back to wait by their holder"],
   "turngate.gateway.rate_limits": ["{response}", "429 replies that the gateway got from providers"],
+  "turngate.tokens.input": ["{token}", "Input tokens, cached or not"],
+  "turngate.tokens.cached_input": ["{token}", "The input tokens that were read from a provider's cache"],
+  "turngate.tokens.cache_write": ["{token}", "The input tokens that were written to a provider's cache"],
+  "turngate.tokens.output": ["{token}", "Output tokens"],
   "turngate.pump.passes": ["{pass}", "Runs of the step that starts waiting turns"],
   "turngate.commit.failures": ["{failure}", "Batches that could not be stored or read"],
 } as const;

@@ -37,6 +37,8 @@ function attributesOf({ turn, route, attempt, outcome }: Stretch): Attributes {
     "gen_ai.provider.name": route.provider,
     "gen_ai.request.model": route.model,
     "gen_ai.usage.input_tokens": usage?.inputTokens,
+    "gen_ai.usage.cache_read.input_tokens": usage?.cachedInputTokens,
+    "gen_ai.usage.cache_creation.input_tokens": usage?.cacheWriteTokens,
     "gen_ai.usage.output_tokens": usage?.outputTokens,
   };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));

@@ -40,6 +40,7 @@ export class WatchedStore {
       payloads: (seqs) => this.count("payloads", store.payloads(seqs)),
       list: (query) => this.count("list", store.list(query)),
       prune: (request) => this.count("prune", store.prune(request)),
+      countPrunable: (request) => this.count("countPrunable", store.countPrunable(request)),
     };
   }
 

@@ -66,7 +66,10 @@ export interface ReportProfile {
 export interface ReportTokens {
   /** The tenant. `null` for work without one. */
   name: string | null;
+  /** All of the input. The next two are parts of it. */
   inputTokens: number;
+  cachedInputTokens: number;
+  cacheWriteTokens: number;
   outputTokens: number;
   /** Of the tokens that have a price in the settings. `null` if none has. */
   cost: number | null;

@@ -56,6 +56,8 @@ const ReportTokens = object<Types.ReportTokens>(
   {
     name: Schema.NullOr(Name),
     inputTokens: Schema.Number,
+    cachedInputTokens: Schema.Number,
+    cacheWriteTokens: Schema.Number,
     outputTokens: Schema.Number,
     cost: Figure,
     unpricedTokens: Schema.Number,

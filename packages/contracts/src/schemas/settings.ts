@@ -78,6 +78,8 @@ const Price = number(0, BOUNDS.pricePerMillion);
 const modelFields: Fields<Types.ModelSettings> = {
   ...quotaFields,
   inputPricePerMillion: optional(Price),
+  cachedInputPricePerMillion: optional(Price),
+  cacheWritePricePerMillion: optional(Price),
   outputPricePerMillion: optional(Price),
 };
 

@@ -35,8 +35,11 @@ const Pools: Schema.Schema<readonly string[]> = Schema.Array(Name).pipe(
 export const Usage = object<Types.Usage>(
   {
     inputTokens: optional(integer(0)),
+    cachedInputTokens: optional(integer(0)),
+    cacheWriteTokens: optional(integer(0)),
     outputTokens: optional(integer(0)),
     outputLimitedApart: optional(Schema.Boolean),
+    cachedInputExempt: optional(Schema.Boolean),
   },
   "Usage",
 );

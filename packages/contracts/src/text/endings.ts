@@ -37,7 +37,7 @@ export function stopReasonOf({ stop, stopReason }: Progress): EndReason | null {
   return stopReason ? { ...stopReason } : stop === "forced" ? endReasons.forced() : endReasons.stopped();
 }
 
-/** The stored reason, or else the plain one for the outcome. Format 1 stores none. */
+/** A reason is stored only if it says more than the outcome and the stop do. This gives it in either case. */
 export function endReasonOf(progress: Progress): EndReason | null {
   const { outcome, endReason, startedWallMs } = progress;
   if (outcome === undefined || outcome === "completed") return null;

@@ -1,6 +1,7 @@
 import {
   type BackoffBody,
   BOUNDS,
+  checkCachedParts,
   DEFAULT_MAX_ATTEMPTS,
   type Turn,
   TurngateError,
@@ -19,11 +20,16 @@ export function checkedUsage(usage: Usage): Usage {
   if (typeof usage !== "object" || usage === null) throw invalid("usage", "must be { inputTokens, outputTokens }");
   const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && Number(value) >= 0;
   const expected = "a whole number, 0 or more";
+  const isFlag = (value: unknown): boolean => typeof value === "boolean";
   checkOptions(usage, {
     inputTokens: [isCount, expected],
+    cachedInputTokens: [isCount, expected],
+    cacheWriteTokens: [isCount, expected],
     outputTokens: [isCount, expected],
-    outputLimitedApart: [(value) => typeof value === "boolean", "true or false"],
+    outputLimitedApart: [isFlag, "true or false"],
+    cachedInputExempt: [isFlag, "true or false"],
   });
+  checkCachedParts(usage);
   return { ...usage };
 }
 

@@ -3,6 +3,7 @@ import {
   backoffMs,
   type CooldownBody,
   type CooldownScope,
+  checkCachedParts,
   type WindowsBody,
 } from "@turngate/contracts";
 import { requeue } from "../lifecycle.ts";
@@ -115,6 +116,7 @@ function noteThrottle(state: State, { progress }: LiveTurn, provider: string): v
 
 /** `jitter` is a random number from 0 to 1. */
 export function backoff(state: State, turn: LiveTurn, body: BackoffBody & { jitter: number }): void {
+  checkCachedParts(body.usage);
   checkAttempt(turn, body.attempt);
   const { progress } = turn;
   // A repeat of a call that had landed.

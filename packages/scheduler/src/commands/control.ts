@@ -1,5 +1,6 @@
 import {
   type CancelBody,
+  checkCachedParts,
   type EndReason,
   endReasonOf,
   type FinishBody,
@@ -18,6 +19,7 @@ import { checkAttempt, wrongState } from "./refusals.ts";
 
 export function finish(state: State, turn: LiveTurn, body: Omit<Input<"finish">, "id">): void {
   const { outcome = "completed", usage, attempt, session } = body;
+  checkCachedParts(usage);
   checkAttempt(turn, attempt);
   if (session !== undefined && (turn.progress.acknowledgedBy ?? session) !== session) {
     throw wrongState(turn, "another session works on it, and will finish it");

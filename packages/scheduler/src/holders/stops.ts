@@ -73,8 +73,7 @@ export function enforceTimeouts(state: State): void {
       timeOut(state, turn, endReasons.idleTimeout(turn.spec.idleTimeoutMs ?? 0), state.awakeMs);
   }
   for (const turn of state.runTimeouts.takeDue(state.awakeMs)) {
-    const { evictAtAwakeMs, stop } = turn.progress;
-    if (evictAtAwakeMs !== undefined || stop === "forced") evict(state, turn);
+    if (turn.progress.evictAtAwakeMs !== undefined) evict(state, turn);
     else timeOut(state, turn, endReasons.runTimeout(turn.spec.runTimeoutMs ?? 0), runEndsAtMs(state, turn));
   }
 }

@@ -36,9 +36,6 @@ export function touch(state: State, turn: LiveTurn): void {
 }
 
 export function watchTimeouts(state: State, turn: LiveTurn): void {
-  const { evictAtAwakeMs, stop } = turn.progress;
-  // Format 1 stores no time with a forced stop.
-  const forcedAtMs = stop === "forced" ? state.awakeMs + graceMsOf(state, turn) : undefined;
-  state.runTimeouts.set(turn, evictAtAwakeMs ?? forcedAtMs ?? runEndsAtMs(state, turn));
+  state.runTimeouts.set(turn, turn.progress.evictAtAwakeMs ?? runEndsAtMs(state, turn));
   if (state.idleTimeouts.of(turn) === Infinity) touch(state, turn);
 }

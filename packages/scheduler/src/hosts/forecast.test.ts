@@ -118,11 +118,6 @@ describe("learning", () => {
     expect(runningCount(story.finish("t0"))).toBeGreaterThan(50);
   });
 
-  test("takes up the peaks of format 1, which have no mean", () => {
-    const story = paced(8).batch((scheduler) => scheduler.store("profile\np", [[100 * MIB, 0]]));
-    expect(expected(story.restart(), { profile: "p" })).toBe(105 * MIB);
-  });
-
   test("lets a peak fade behind newer ones, or with time", () => {
     const story = learn(paced(8), "p", 4000 * MIB);
     const reserve = () => {

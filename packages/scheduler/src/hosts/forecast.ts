@@ -180,7 +180,7 @@ class Forecast {
       const load =
         used.length === 0
           ? NO_TOOLS
-          : { mean: meanOf(lessons.map(([, , mean = 0]) => mean)), size: summarize(used, 1).usual };
+          : { mean: meanOf(lessons.map(([, , mean]) => mean)), size: summarize(used, 1).usual };
       this.toolLoads.set(name, load);
     }
     return this.toolLoads.get(name) as ToolLoad;

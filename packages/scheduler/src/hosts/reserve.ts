@@ -47,7 +47,7 @@ export function summarize(lessons: readonly Lesson[], headroom: number, doubt = 
   if (largest <= 0) return { usual, risk: NO_RISK };
   const all: readonly Lesson[] = doubt > usual ? [...lessons, [doubt, 0, doubt]] : lessons;
   const common = at((sizes.length - 1) * COMMON_QUANTILE);
-  const lasting = all.map(([size, , mean = 0]) => Math.max(Math.min(size, common), mean) - usual);
+  const lasting = all.map(([size, , mean]) => Math.max(Math.min(size, common), mean) - usual);
   const variance = varianceOf(all.map(([size]) => Math.max(0, size - usual)));
   const lastingMean = Math.max(0, meanOf(lasting));
   return { usual, risk: { largest, worst: largest, variance, lastingMean, lastingVariance: varianceOf(lasting) } };

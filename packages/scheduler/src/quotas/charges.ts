@@ -1,4 +1,4 @@
-import type { Usage } from "@turngate/contracts";
+import { addUsage, hasTokens, type Usage } from "@turngate/contracts";
 import { awaitsProbe, cooldownEndsAtMs, startedAfter } from "../limits/cooldown.ts";
 import type { LiveTurn, Quota } from "../model.ts";
 import type { State } from "../state.ts";
@@ -45,9 +45,7 @@ export function refund(state: State, turn: LiveTurn, quotas: readonly Quota[]): 
 /** A request's usage shows on the turn that made it, and on any tool or request in between. */
 function creditOwner(state: State, request: LiveTurn, usage: Usage): void {
   for (const owner of ownersOf(request)) {
-    const sum = (name: "inputTokens" | "outputTokens"): number =>
-      Math.min(Number.MAX_SAFE_INTEGER, (owner.progress.requestUsage?.[name] ?? 0) + (usage[name] ?? 0));
-    owner.progress.requestUsage = { inputTokens: sum("inputTokens"), outputTokens: sum("outputTokens") };
+    owner.progress.requestUsage = addUsage(owner.progress.requestUsage, usage);
     state.journal.store(owner);
   }
 }
@@ -61,12 +59,13 @@ export function ownersOf(turn: LiveTurn): LiveTurn[] {
 
 /** Replaces the estimate with what was really used. */
 export function settle(state: State, turn: LiveTurn, usage: Usage): void {
-  if (usage.inputTokens === undefined && usage.outputTokens === undefined) return;
+  if (!hasTokens(usage)) return;
   if (turn.kind === "request") creditOwner(state, turn, usage);
-  const { inputTokens = 0, outputTokens = 0, outputLimitedApart } = usage;
+  const { inputTokens = 0, cachedInputTokens = 0, outputTokens = 0, outputLimitedApart, cachedInputExempt } = usage;
+  const input = cachedInputExempt ? inputTokens - cachedInputTokens : inputTokens;
   for (const quota of turn.quotas) {
     const isProviders = quota.kind === "provider" || quota.kind === "model";
-    const used = outputLimitedApart && isProviders ? inputTokens : inputTokens + outputTokens;
+    const used = outputLimitedApart && isProviders ? input : input + outputTokens;
     const charged = turn.progress.charges?.find((each) => each.quota === quota.key)?.tokens ?? 0;
     spendOn(state, quota, 0, used - charged);
   }

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Changes } from "@turngate/contracts";
@@ -72,6 +72,17 @@ describe.skipIf(!hasPostgres())("copyStore", () => {
       };
     });
     expect(await run(Effect.scoped(read))).toEqual(contentOn("new", "host\nnew"));
+  });
+
+  test("tokens that were rotated out keep their overlap in the fleet", async () => {
+    const { dataDir } = await stoppedStore({});
+    const retired = [{ operator: "o".repeat(16), client: "c".repeat(16), untilWallMs: 5 }];
+    writeFileSync(join(dataDir, "retired-tokens.json"), JSON.stringify(retired));
+    const to = await postgres.newDatabase();
+    await copyStore({ dataDir, to, hostName: "a" });
+    expect(await run(Effect.scoped(Effect.flatMap(connectFleet(to), (fleet) => fleet.tokens)))).toMatchObject({
+      retired,
+    });
   });
 
   test.each([

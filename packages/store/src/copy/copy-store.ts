@@ -5,9 +5,10 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { type Counts, countsQuery } from "../counts.ts";
 import { fencedStore } from "../postgres/fenced-store.ts";
-import { LEADER_LOCK, LOCK_SPACE, migrate } from "../postgres/schema.ts";
+import { LEADER_LOCK, LOCK_SPACE, migrate, upgradeRecords } from "../postgres/schema.ts";
 import { openSession, type Session } from "../postgres/session.ts";
 import { type EntryRow, entryOf, payloadOf, recordOf, type TurnRow } from "../rows.ts";
+import { UPGRADE_VERSION } from "../upgrade.ts";
 import { HostRenaming } from "./host-renaming.ts";
 import { openSource, type Source } from "./source.ts";
 
@@ -25,7 +26,7 @@ interface CopyOptions {
 function claimTarget({ sql, place }: Session): Effect.Effect<number, TurngateError | SqlError> {
   return Effect.gen(function* () {
     const [fleet] = yield* sql<{ epoch: number }>`
-      SELECT leader_epoch::float8 AS epoch FROM turngate.fleet
+      SELECT leader_term::float8 AS epoch FROM turngate.fleet
       WHERE pg_try_advisory_xact_lock(${LOCK_SPACE}, ${LEADER_LOCK})`;
     if (fleet === undefined) {
       const message = `A server is leading a fleet in ${place}. Stop its servers, or choose another database.`;
@@ -60,9 +61,11 @@ function transfer(source: Source, session: Session, hostName: string): Effect.Ef
       (row: EntryRow) => renaming.entry(entryOf(row)),
       (entries) => write({ entries }),
     );
+    if (source.version < UPGRADE_VERSION) yield* upgradeRecords(sql);
     const [operator, client] = source.tokens;
     yield* sql`UPDATE turngate.fleet
-      SET operator_token = coalesce(${operator}, operator_token), client_token = coalesce(${client}, client_token)`;
+      SET operator_token = coalesce(${operator}, operator_token), client_token = coalesce(${client}, client_token),
+        retired_tokens = ${JSON.stringify(source.retiredTokens)}`;
 
     const [copied] = yield* sql.unsafe<Counts>(countsQuery("turngate."));
     const [found, expected] = [copied, source.counts].map((counts) => JSON.stringify(counts));

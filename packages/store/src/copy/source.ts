@@ -4,18 +4,23 @@ import { TurngateError } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import { type Counts, countsQuery } from "../counts.ts";
+import type { TokenSet } from "../postgres/fleet-database.ts";
+import { isToken, readRetiredTokens } from "../retired-tokens.ts";
 import { openSqlite } from "../sqlite/driver.ts";
 import { storageFailure } from "../sqlite/failures.ts";
 import { ownDataDirectory } from "../sqlite/layer.ts";
-import { DATABASE_FILE, inspect } from "../sqlite/schema.ts";
+import { DATABASE_FILE, inspect, versionOf } from "../sqlite/schema.ts";
 
 const BATCH_ROWS = 1000;
 const BATCH_CHARACTERS = 2 * 1024 * 1024;
 
 export interface Source {
+  /** The stored format. */
+  version: number;
   counts: Counts;
   /** Null where the file is missing, as it is in a directory that was only ever embedded. */
   tokens: [operator: string | null, client: string | null];
+  retiredTokens: TokenSet["retired"];
   /** Hands all of a query's rows to `write`, a bounded batch at a time. What `convert` throws is the source's fault. */
   drain<Row, To>(
     query: string,
@@ -27,7 +32,7 @@ export interface Source {
 function readToken(path: string): string | null {
   if (!existsSync(path)) return null;
   const token = readFileSync(path, "utf8").trim();
-  if (/^[!-~]{16,512}$/.test(token)) return token;
+  if (isToken(token)) return token;
   throw new TurngateError("unusable_store", `${path} holds no token: delete it to have a new one made`);
 }
 
@@ -63,8 +68,10 @@ export function openSource(dataDir: string): Effect.Effect<Source, TurngateError
       attempt(() => readToken(join(dataDir, `${role}.token`)));
 
     return {
+      version: yield* attempt(() => versionOf(database)),
       counts: yield* attempt(() => database.prepare(countsQuery("")).get() as Counts),
       tokens: [yield* token("operator"), yield* token("client")],
+      retiredTokens: yield* attempt(() => readRetiredTokens(dataDir)),
       drain: <Row, To>(
         query: string,
         convert: (row: Row) => To,

@@ -2,8 +2,19 @@ import type { Fragment } from "@effect/sql/Statement";
 import { type Changes, TurngateError } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import { quoted } from "../filters.ts";
-import { countEnded, entryOf, LOAD_ROWS, type PayloadRow, payloadOf, recordOf, rowsOf, type TurnRow } from "../rows.ts";
-import type { PruneRequest, StoreService } from "../store.ts";
+import {
+  countEnded,
+  type EndedCounts,
+  entryOf,
+  LOAD_ROWS,
+  type PayloadRow,
+  payloadOf,
+  recordOf,
+  rowsOf,
+  type TurnRow,
+} from "../rows.ts";
+import { HISTORY_ROWS, type PruneRequest, type StoreService } from "../store.ts";
+import type { Reads } from "./list.ts";
 import { column, type Session } from "./session.ts";
 
 const PRUNE_ROWS = 1000;
@@ -13,15 +24,15 @@ export function superseded({ place }: Session): TurngateError {
 }
 
 /** The store as the leader of one epoch sees it. Once that epoch is over, it can write nothing. */
-export function fencedStore(session: Session, epoch: number): Omit<StoreService, "list"> {
+export function fencedStore(session: Session, epoch: number): Omit<StoreService, keyof Reads> {
   const { sql, worded } = session;
-  /** The number of ended turns: counted once, then followed. Unknown again after a write that may not have landed. */
-  let ended: number | undefined;
-  const forgetCount = Effect.onError(() => Effect.sync(() => (ended = undefined)));
+  /** Unknown again after a write that may not have landed. */
+  let ended: EndedCounts = {};
+  const forgetCount = Effect.onError(() => Effect.sync(() => (ended = {})));
 
   // A write is one statement, and so one transaction and one round trip. Each of its parts joins the fence, which
   // is empty once another leader has raised the epoch; the row lock keeps that from happening halfway.
-  const fence = sql`fence AS (SELECT FROM turngate.fleet WHERE leader_epoch = ${epoch} FOR SHARE)`;
+  const fence = sql`fence AS (SELECT FROM turngate.fleet WHERE leader_term = ${epoch} FOR SHARE)`;
 
   const commit = Effect.fnUntraced(function* (changes: Changes) {
     const rows = rowsOf(changes);
@@ -61,26 +72,27 @@ export function fencedStore(session: Session, epoch: number): Omit<StoreService,
       dropped AS (DELETE FROM turngate.entries USING fence WHERE key = ANY (${droppedKeys}::text[]))
       SELECT FROM fence`;
     if (fenced.length === 0) return yield* Effect.fail(superseded(session));
-    if (ended !== undefined) ended += countEnded(rows);
+    countEnded(ended, rows);
   });
 
-  const prune = Effect.fnUntraced(function* ({ endedBeforeWallMs, keep }: PruneRequest) {
-    const history = sql`turngate.turns WHERE ended_wall_ms IS NOT NULL`;
-    ended ??= (yield* sql<{ count: number }>`SELECT count(*)::float8 FROM ${history}`)[0]?.count ?? 0;
+  const prune = Effect.fnUntraced(function* ({ part, endedBeforeWallMs, keep }: PruneRequest) {
+    const history = sql`turngate.turns WHERE ${sql.literal(HISTORY_ROWS[part])}`;
+    const count =
+      ended[part] ?? (yield* sql<{ count: number }>`SELECT count(*)::float8 FROM ${history}`)[0]?.count ?? 0;
     const [step] = yield* sql<{ pruned: number }>`WITH ${fence},
       oldest AS (
         SELECT seq, ended_wall_ms, row_number() OVER (ORDER BY ended_wall_ms, seq) AS place
         FROM (SELECT seq, ended_wall_ms FROM ${history} ORDER BY ended_wall_ms, seq LIMIT ${PRUNE_ROWS}) AS ended),
       due AS (
         SELECT array_agg(seq) AS seqs FROM oldest, fence
-        WHERE ended_wall_ms < ${endedBeforeWallMs} OR place <= ${Math.max(0, ended - keep)}),
+        WHERE ended_wall_ms < ${endedBeforeWallMs} OR place <= ${Math.max(0, count - keep)}),
       payloads AS (DELETE FROM turngate.payloads WHERE seq = ANY ((SELECT seqs FROM due)::bigint[])),
       turns AS (DELETE FROM turngate.turns WHERE seq = ANY ((SELECT seqs FROM due)::bigint[]))
       SELECT coalesce(cardinality(seqs), 0) AS pruned FROM due, fence`;
     if (step === undefined) return yield* Effect.fail(superseded(session));
-    ended -= step.pruned;
+    ended[part] = count - step.pruned;
     const [oldest] = yield* sql<{ min: number | null }>`SELECT min(ended_wall_ms) FROM ${history}`;
-    return { count: ended, oldestEndedWallMs: oldest?.min ?? null };
+    return { count: count - step.pruned, oldestEndedWallMs: oldest?.min ?? null };
   });
 
   const read = <Row, To>(

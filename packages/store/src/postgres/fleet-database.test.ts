@@ -112,7 +112,7 @@ describe.skipIf(!hasPostgres())("PostgreSQL", () => {
     const added = [waiting(1), ended(waiting(2), 5)];
     await run(store.commit(changes({ added, payloads: [[2, "2"]], entries: [["kept", 1]] })));
     await run(confirm);
-    await postgres.sql(url, "UPDATE turngate.fleet SET leader_epoch = leader_epoch + 1");
+    await postgres.sql(url, "UPDATE turngate.fleet SET leader_term = leader_term + 1");
 
     const late = changes({
       added: [waiting(3)],
@@ -123,7 +123,7 @@ describe.skipIf(!hasPostgres())("PostgreSQL", () => {
         ["new", 2],
       ],
     });
-    for (const write of [store.commit(late), store.prune({ endedBeforeWallMs: 99, keep: 0 }), confirm]) {
+    for (const write of [store.commit(late), store.prune({ part: "turns", endedBeforeWallMs: 99, keep: 0 }), confirm]) {
       expect((await failure(write)).message).toContain("Another server now leads");
     }
     expect(await run(store.list({ afterSeq: 0, limit: 9 }))).toEqual(added);

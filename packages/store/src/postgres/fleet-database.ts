@@ -49,7 +49,7 @@ export function connectFleet(url: string): Effect.Effect<FleetDatabase, Turngate
     const session = yield* openSession(url);
     const { sql, worded } = session;
     yield* migrate(session);
-    const list = yield* openLister(url, session);
+    const reads = yield* openLister(url, session);
 
     const row = <Row>(query: Effect.Effect<readonly Row[], unknown>): Effect.Effect<Row, TurngateError> =>
       Effect.flatMap(worded(query), ([first]) => (first ? Effect.succeed(first) : Effect.fail(superseded(session))));
@@ -81,17 +81,17 @@ export function connectFleet(url: string): Effect.Effect<FleetDatabase, Turngate
         const locks = yield* worded(sql`SELECT WHERE pg_try_advisory_lock(${LOCK_SPACE}, ${LEADER_LOCK})`);
         if (locks.length === 0) return null;
         const { epoch } = yield* row(sql<{ epoch: number }>`
-          UPDATE turngate.fleet SET leader_epoch = leader_epoch + 1, leader_name = ${self.name}, leader_url = ${self.url}
-          RETURNING leader_epoch::float8 AS epoch`);
+          UPDATE turngate.fleet SET leader_term = leader_term + 1, leader_name = ${self.name}, leader_url = ${self.url}
+          RETURNING leader_term::float8 AS epoch`);
         return {
-          store: { ...fencedStore(session, epoch), list },
-          confirm: Effect.asVoid(row(sql`SELECT FROM turngate.fleet WHERE leader_epoch = ${epoch}`)),
+          store: { ...fencedStore(session, epoch), ...reads },
+          confirm: Effect.asVoid(row(sql`SELECT FROM turngate.fleet WHERE leader_term = ${epoch}`)),
         };
       }),
       leader: Effect.map(
         worded(
-          sql<Leader>`SELECT leader_name AS name, leader_url AS url, leader_epoch::float8 AS epoch
-          FROM turngate.fleet WHERE leader_epoch > 0`,
+          sql<Leader>`SELECT leader_name AS name, leader_url AS url, leader_term::float8 AS epoch
+          FROM turngate.fleet WHERE leader_term > 0`,
         ),
         ([leader]) => leader ?? null,
       ),

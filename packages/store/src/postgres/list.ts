@@ -1,10 +1,11 @@
 import type { Statement } from "@effect/sql/Statement";
+import type { TurngateError } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import * as RcRef from "effect/RcRef";
 import type * as Scope from "effect/Scope";
 import { equalitiesOf, folded } from "../filters.ts";
 import { recordOf, type TurnRow } from "../rows.ts";
-import type { RecordQuery, StoreService } from "../store.ts";
+import { HISTORY_ROWS, type PruneRequest, type RecordQuery, type StoreService } from "../store.ts";
 import { openSession, type Session, SILENCE_MS } from "./session.ts";
 
 function select({ sql }: Session, query: RecordQuery): Statement<TurnRow> {
@@ -19,17 +20,39 @@ function select({ sql }: Session, query: RecordQuery): Statement<TurnRow> {
     ORDER BY turns.seq ${newestFirst ? sql`DESC` : sql`ASC`} LIMIT ${limit}`;
 }
 
-/** Serves lists from a session of their own, so that none delays a commit. It is dropped when idle or after a failure. */
-export function openLister(url: string, { worded }: Session): Effect.Effect<StoreService["list"], never, Scope.Scope> {
-  return Effect.map(
-    RcRef.make({ acquire: openSession(url), idleTimeToLive: SILENCE_MS / 2 }),
-    (reader) => (query) =>
+function prunable({ sql }: Session, { part, endedBeforeWallMs, keep }: PruneRequest): Statement<{ count: number }> {
+  return sql<{ count: number }>`
+    SELECT greatest(count(*) FILTER (WHERE ended_wall_ms < ${endedBeforeWallMs}), count(*) - ${keep})::float8 AS count
+    FROM turngate.turns WHERE ${sql.literal(HISTORY_ROWS[part])}`;
+}
+
+export type Reads = Pick<StoreService, "list" | "countPrunable">;
+
+/** Serves long reads from a session of their own, so that none delays a commit. It is dropped when idle or after a failure. */
+export function openLister(url: string, { worded }: Session): Effect.Effect<Reads, never, Scope.Scope> {
+  return Effect.map(RcRef.make({ acquire: openSession(url), idleTimeToLive: SILENCE_MS / 2 }), (reader) => {
+    const read = <Row, To>(
+      query: (session: Session) => Statement<Row>,
+      convert: (rows: readonly Row[]) => To,
+    ): Effect.Effect<To, TurngateError> =>
       RcRef.get(reader).pipe(
-        Effect.flatMap((session) => select(session, query)),
-        Effect.map((rows) => rows.map(recordOf)),
+        Effect.flatMap(query),
+        Effect.map(convert),
         Effect.scoped,
         Effect.onError(() => RcRef.invalidate(reader)),
         worded,
-      ),
-  );
+      );
+    return {
+      list: (query) =>
+        read(
+          (session) => select(session, query),
+          (rows) => rows.map(recordOf),
+        ),
+      countPrunable: (request) =>
+        read(
+          (session) => prunable(session, request),
+          ([row]) => row?.count ?? 0,
+        ),
+    };
+  });
 }

@@ -3,7 +3,8 @@ import { TurngateError } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import { FILTERS_VERSION, filtersOf } from "../filters.ts";
 import { readMigrations } from "../migrations.ts";
-import { recordOf, type TurnRow } from "../rows.ts";
+import { type EntryRow, recordOf, type TurnRow } from "../rows.ts";
+import { UPGRADE_VERSION, Upgrade } from "../upgrade.ts";
 import { column, type Session } from "./session.ts";
 
 /** The first half of every advisory lock's key: "TGAT" in ASCII. */
@@ -33,6 +34,27 @@ function fillFilters(sql: Session["sql"]): Effect.Effect<void, SqlError> {
           ${column(filters, "outcome")}::text[], ${column(filters, "search")}::text[]
         ) AS given (seq, parent_id, caller_id, provider, tenant, kind, priority, outcome, search)
         WHERE turns.seq = given.seq AND turns.seq BETWEEN ${rows[0]?.seq} AND ${rows.at(-1)?.seq}`;
+    }
+  });
+}
+
+/** Rewrites the records of an older format, whether they were stored here or have just been copied here. */
+export function upgradeRecords(sql: Session["sql"]): Effect.Effect<void, SqlError> {
+  const page = (beforeSeq: number): Effect.Effect<readonly TurnRow[], SqlError> => sql<TurnRow>`
+    SELECT seq::float8, id, spec, progress FROM turngate.turns WHERE seq < ${beforeSeq} ORDER BY turns.seq DESC LIMIT ${FILL_ROWS}`;
+  return Effect.gen(function* () {
+    const upgrade = new Upgrade(yield* sql<EntryRow>`SELECT key, value FROM turngate.entries`);
+    const entries = upgrade.entries();
+    yield* sql`
+      UPDATE turngate.entries SET value = given.value
+      FROM unnest(${column(entries, "key")}::text[], ${column(entries, "value")}::text[]) AS given (key, value)
+      WHERE entries.key = given.key`;
+    for (let rows = yield* page(Number.MAX_SAFE_INTEGER); rows.length > 0; rows = yield* page(rows.at(-1)?.seq ?? 0)) {
+      const changed = upgrade.turns(rows);
+      yield* sql`
+        UPDATE turngate.turns SET progress = given.progress
+        FROM unnest(${column(changed, "seq")}::bigint[], ${column(changed, "progress")}::text[]) AS given (seq, progress)
+        WHERE turns.seq = given.seq AND turns.seq BETWEEN ${rows.at(-1)?.seq} AND ${rows[0]?.seq}`;
     }
   });
 }
@@ -70,6 +92,7 @@ export function migrate({ sql, place, worded }: Session): Effect.Effect<void, Tu
     }
     for (const migration of migrations.slice(version)) yield* sql.unsafe(migration);
     if (version < FILTERS_VERSION) yield* fillFilters(sql);
+    if (version < UPGRADE_VERSION) yield* upgradeRecords(sql);
     if (version > 0) yield* sql`ANALYZE turngate.turns`;
     yield* sql`UPDATE turngate.schema_version SET version = ${migrations.length}`;
   }).pipe(sql.withTransaction, worded);

@@ -5,6 +5,7 @@ import { quoted } from "../filters.ts";
 import {
   type ChangedRows,
   countEnded,
+  type EndedCounts,
   type EntryRow,
   entryOf,
   LOAD_ROWS,
@@ -13,7 +14,7 @@ import {
   recordOf,
   type TurnRow,
 } from "../rows.ts";
-import type { HistorySize, PruneRequest, RecordQuery } from "../store.ts";
+import { HISTORY_ROWS, type HistorySize, type PruneRequest, type RecordQuery } from "../store.ts";
 import { openSqlite } from "./driver.ts";
 import { listStatement } from "./list.ts";
 import { inspect, migrate } from "./schema.ts";
@@ -61,8 +62,7 @@ export class Database {
   readonly #db: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
   readonly #transaction: (writes: () => void) => void;
-  /** The number of ended turns: counted by the first prune, then followed. */
-  #ended: number | undefined;
+  readonly #ended: EndedCounts = {};
 
   constructor(db: Sqlite.Database) {
     this.#db = db;
@@ -148,15 +148,22 @@ export class Database {
       for (const { key, value } of rows.entries) setEntry.run(key, value);
       for (const key of rows.droppedKeys) dropEntry.run(key);
     });
-    if (this.#ended !== undefined) this.#ended += countEnded(rows);
+    countEnded(this.#ended, rows);
   }
 
-  prune({ endedBeforeWallMs, keep }: PruneRequest): HistorySize {
-    const count = this.#sql<number>("SELECT count(*) FROM turns WHERE ended_wall_ms IS NOT NULL").pluck();
+  countPrunable({ part, endedBeforeWallMs, keep }: PruneRequest): number {
+    const count = this.#sql<number>(
+      `SELECT max(count(*) FILTER (WHERE ended_wall_ms < ?), count(*) - ?) FROM turns WHERE ${HISTORY_ROWS[part]}`,
+    );
+    return count.pluck().get(endedBeforeWallMs, keep) ?? 0;
+  }
+
+  prune({ part, endedBeforeWallMs, keep }: PruneRequest): HistorySize {
+    const count = this.#sql<number>(`SELECT count(*) FROM turns WHERE ${HISTORY_ROWS[part]}`).pluck();
     const oldest = this.#sql<{ seq: number; endedWallMs: number; bytes: number | null }>(`
       SELECT seq, ended_wall_ms AS endedWallMs, octet_length(json) AS bytes FROM turns LEFT JOIN payloads USING (seq)
-      WHERE ended_wall_ms IS NOT NULL ORDER BY ended_wall_ms, seq LIMIT ?`);
-    const ended = this.#ended ?? count.get() ?? 0;
+      WHERE ${HISTORY_ROWS[part]} ORDER BY ended_wall_ms, seq LIMIT ?`);
+    const ended = this.#ended[part] ?? count.get() ?? 0;
     const due: number[] = [];
     let dueBytes = 0;
     for (const { seq, endedWallMs, bytes } of oldest.iterate(PRUNE_ROWS)) {
@@ -170,8 +177,8 @@ export class Database {
         this.#sql("DELETE FROM turns WHERE seq IN (SELECT value FROM json_each(?))").run(JSON.stringify(due));
       });
     }
-    this.#ended = ended - due.length;
-    return { count: this.#ended, oldestEndedWallMs: oldest.get(1)?.endedWallMs ?? null };
+    this.#ended[part] = ended - due.length;
+    return { count: this.#ended[part], oldestEndedWallMs: oldest.get(1)?.endedWallMs ?? null };
   }
 
   close(): void {

@@ -228,7 +228,10 @@ describe("size on disk", () => {
     const store = await open(place().layer);
     const added = range(1, 6).map((seq) => ended(waiting(seq), seq));
     await run(store.commit(changes({ added, payloads: added.map(({ seq }) => [seq, `"${"x".repeat(2 ** 20)}"`]) })));
-    expect(await run(store.prune({ endedBeforeWallMs: 99, keep: 0 }))).toEqual({ count: 2, oldestEndedWallMs: 5 });
+    expect(await run(store.prune({ part: "turns", endedBeforeWallMs: 99, keep: 0 }))).toEqual({
+      count: 2,
+      oldestEndedWallMs: 5,
+    });
   });
 
   test("the log shrinks after a reader that pinned it has gone", async () => {
@@ -253,7 +256,7 @@ describe("size on disk", () => {
       const added = range(100_000 + round * 500, 500).map((seq) => waiting(seq));
       await run(store.commit(changes({ added, payloads: added.map(({ seq }) => [seq, "[1,2,3]"]) })));
       await run(store.commit(changes({ updated: added.map((turn) => ended(turn, turn.seq)) })));
-      await run(store.prune({ endedBeforeWallMs: 0, keep: 1000 }));
+      await run(store.prune({ part: "turns", endedBeforeWallMs: 0, keep: 1000 }));
       pages.push(reader.pragma("page_count", { simple: true }) as number);
     }
     reader.close();

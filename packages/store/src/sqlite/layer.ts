@@ -60,6 +60,7 @@ function openStore(
       find: (ids) => attempt(() => local.find(ids)),
       payloads: (seqs) => attempt(() => local.payloads(seqs)),
       list: (query) => lister.call("list", query),
+      countPrunable: (request) => lister.call("countPrunable", request),
       commit: (changes) =>
         writer
           ? Effect.flatMap(

@@ -3,7 +3,8 @@ import { TurngateError } from "@turngate/contracts";
 import type Sqlite from "better-sqlite3";
 import { FILTERS_VERSION, filtersOf } from "../filters.ts";
 import { readMigrations } from "../migrations.ts";
-import { recordOf, type TurnRow } from "../rows.ts";
+import { type EntryRow, recordOf, type TurnRow } from "../rows.ts";
+import { UPGRADE_VERSION, Upgrade } from "../upgrade.ts";
 import { openSqlite } from "./driver.ts";
 import { codeOf, damaged, foreign, storageFailure } from "./failures.ts";
 
@@ -13,7 +14,7 @@ const APPLICATION_ID = 0x54474154;
 const SMALLEST_PAGE_BYTES = 512;
 const FILL_ROWS = 1000;
 
-const versionOf = (db: Sqlite.Database): number => Number(db.pragma("user_version", { simple: true }));
+export const versionOf = (db: Sqlite.Database): number => Number(db.pragma("user_version", { simple: true }));
 
 export function reading<A>(file: string, use: (db: Sqlite.Database) => A): A {
   const db = openSqlite(file, { readonly: true });
@@ -71,6 +72,19 @@ function fillFilters(db: Sqlite.Database): void {
   }
 }
 
+function upgradeRecords(db: Sqlite.Database): void {
+  const upgrade = new Upgrade(db.prepare<[], EntryRow>("SELECT key, value FROM entries").all());
+  const setEntry = db.prepare("UPDATE entries SET value = :value WHERE key = :key");
+  for (const entry of upgrade.entries()) setEntry.run(entry);
+  const page = db.prepare<[number], TurnRow>(
+    `SELECT seq, id, spec, progress FROM turns WHERE seq < ? ORDER BY seq DESC LIMIT ${FILL_ROWS}`,
+  );
+  const setProgress = db.prepare("UPDATE turns SET progress = :progress WHERE seq = :seq");
+  for (let rows = page.all(Infinity); rows.length > 0; rows = page.all(rows.at(-1)?.seq ?? 0)) {
+    for (const row of upgrade.turns(rows)) setProgress.run(row);
+  }
+}
+
 /** Applies the missing migrations, all or none. */
 export function migrate(db: Sqlite.Database): void {
   const migrations = readMigrations("sqlite");
@@ -80,6 +94,7 @@ export function migrate(db: Sqlite.Database): void {
   db.transaction(() => {
     for (const migration of missing) db.exec(migration);
     if (version < FILTERS_VERSION) fillFilters(db);
+    if (version < UPGRADE_VERSION) upgradeRecords(db);
     db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
   }).immediate();
 }

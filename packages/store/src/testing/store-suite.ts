@@ -156,7 +156,10 @@ export function storeSuite(empty: () => StoreLayer): void {
     await run(store.commit(changes({ updated })));
     expect((await run(store.load)).turns).toEqual(updated.filter(({ seq }) => seq % 2 === 1));
     expect(await run(store.list({ afterSeq: 0, limit: 3000 }))).toEqual(updated);
-    expect(await run(store.prune({ endedBeforeWallMs: 0, keep: 3000 }))).toEqual({ count, oldestEndedWallMs: 2.5 });
+    expect(await run(store.prune({ part: "turns", endedBeforeWallMs: 0, keep: 3000 }))).toEqual({
+      count,
+      oldestEndedWallMs: 2.5,
+    });
   });
 
   test("what a record inherits is not stored", async () => {
@@ -262,7 +265,8 @@ export function storeSuite(empty: () => StoreLayer): void {
 
   test("prune goes by age and by count, takes payloads along, and spares live turns", async () => {
     const store = await open(empty());
-    const prune = (endedBeforeWallMs: number, keep: number) => run(store.prune({ endedBeforeWallMs, keep }));
+    const prune = (endedBeforeWallMs: number, keep: number) =>
+      run(store.prune({ part: "turns", endedBeforeWallMs, keep }));
     expect(await prune(0, 0)).toEqual({ count: 0, oldestEndedWallMs: null });
     const added: TurnRecord[] = [waiting(1), ...range(2, 4).map((seq) => ended(waiting(seq), 100 - seq * 10))];
     await run(store.commit(changes({ added, payloads: added.map(({ seq }) => [seq, "{}"]) })));
@@ -273,10 +277,32 @@ export function storeSuite(empty: () => StoreLayer): void {
     expect((await run(store.load)).turns).toEqual([waiting(1)]);
   });
 
+  test("cases 114 and 115: each part of the history is counted and pruned apart, and a count deletes nothing", async () => {
+    const store = await open(empty());
+    const kinds = ["turn", "request", "tool", "turn", "request"] as const;
+    const added = kinds.map((kind, index) => waiting(index + 1, { kind }));
+    await run(store.commit(changes({ added })));
+    const turns = { part: "turns", endedBeforeWallMs: 0, keep: 2 } as const;
+    const others = { ...turns, part: "requestsAndTools" } as const;
+    for (const request of [turns, others]) expect(await run(store.prune(request))).toMatchObject({ count: 0 });
+    await run(store.commit(changes({ updated: added.map((turn) => ended(turn, turn.seq)) })));
+    const asked = [
+      turns,
+      others,
+      { ...others, endedBeforeWallMs: 3.5 },
+      { ...turns, keep: 0 },
+      { ...turns, keep: 2 ** 50 },
+    ];
+    expect(await run(Effect.forEach(asked, store.countPrunable))).toEqual([0, 1, 2, 2, 0]);
+    expect(await run(store.prune(turns))).toEqual({ count: 2, oldestEndedWallMs: 1 });
+    expect(await run(store.prune(others))).toEqual({ count: 2, oldestEndedWallMs: 3 });
+    expect((await run(store.list({ afterSeq: 0, limit: 9 }))).map(({ seq }) => seq)).toEqual([1, 3, 4, 5]);
+  });
+
   test("one prune deletes a bounded number of turns", async () => {
     const store = await open(empty());
     await run(store.commit(changes({ added: range(1, 1500).map((seq) => ended(waiting(seq), seq)) })));
-    const { count, oldestEndedWallMs } = await run(store.prune({ endedBeforeWallMs: 1e9, keep: 0 }));
+    const { count, oldestEndedWallMs } = await run(store.prune({ part: "turns", endedBeforeWallMs: 1e9, keep: 0 }));
     expect(count).toBeGreaterThanOrEqual(500);
     expect(count).toBeLessThan(1500);
     expect(oldestEndedWallMs).toBe(1501 - count);

@@ -13,8 +13,16 @@ export interface Story extends Turn {
 }
 
 const span = (ms: number): string => (ms < 1000 ? `${Math.max(0, Math.round(ms))} ms` : formatDuration(ms));
-const tokens = ({ inputTokens = 0, outputTokens = 0 }: Usage): string => `${inputTokens} in, ${outputTokens} out`;
 const endMs = ({ endedAt }: Turn, nowMs: number): number => (endedAt === null ? nowMs : Date.parse(endedAt));
+
+function tokens({ inputTokens = 0, cachedInputTokens, cacheWriteTokens, outputTokens = 0 }: Usage): string {
+  const parts = [
+    cachedInputTokens && `${cachedInputTokens} cached`,
+    cacheWriteTokens && `${cacheWriteTokens} written to cache`,
+  ];
+  const cache = parts.filter(Boolean).join(", ");
+  return `${inputTokens} in${cache && ` (${cache})`}, ${outputTokens} out`;
+}
 
 /** From its submit to its last start, and from then on. */
 function spansOf(turn: Turn, nowMs: number): [before: string, since: string] {

@@ -1,5 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
+import type { Usage } from "@turngate/contracts";
 import type { Reply } from "../replies/error-body.ts";
+import type { Fields } from "../replies/json-scanner.ts";
 import { percentOf, resetOf, textOf, type UsageWindow } from "../replies/windows.ts";
 import { type Dialect, firstCount, sumOf, usageOf, type Variables } from "./dialect.ts";
 
@@ -9,6 +11,13 @@ const INPUT = pathsOf("input_tokens");
 const CACHE_WRITES = pathsOf("cache_creation_input_tokens");
 const CACHE_READS = pathsOf("cache_read_input_tokens");
 const OUTPUT = pathsOf("output_tokens");
+
+/** `input_tokens` leaves out what was read from the cache or written to it. */
+function usage(fields: Fields): Usage | undefined {
+  const [read, written] = [firstCount(fields, CACHE_READS), firstCount(fields, CACHE_WRITES)];
+  const input = sumOf(sumOf(firstCount(fields, INPUT), read), written);
+  return usageOf(input, firstCount(fields, OUTPUT), read, written);
+}
 
 const ERROR_TYPES: Record<number, string> = {
   401: "authentication_error",
@@ -59,13 +68,8 @@ export const anthropic: Dialect = {
   modelInPath: /\/models\/([^/]+):\w+$/i,
   history: "messages",
   usageFields: [...INPUT, ...CACHE_WRITES, ...CACHE_READS, ...OUTPUT],
-  // Writes to the cache count toward the provider's limit. Reads from it do not.
-  usage: (fields) =>
-    usageOf(sumOf(firstCount(fields, INPUT), firstCount(fields, CACHE_WRITES)), firstCount(fields, OUTPUT)),
-  cacheUse: (fields) => ({
-    read: firstCount(fields, CACHE_READS) ?? 0,
-    written: firstCount(fields, CACHE_WRITES) ?? 0,
-  }),
+  usage,
+  exemptsCachedInput: true,
   errorBody: (status, _code, message) => ({
     type: "error",
     error: { type: ERROR_TYPES[status] ?? (status >= 500 ? "api_error" : "invalid_request_error"), message },

@@ -6,12 +6,6 @@ import type { UsageWindow } from "../replies/windows.ts";
 
 export type Body = Record<string, unknown>;
 
-/** Input tokens that a provider keeps, and that cost nothing toward its limit when they are sent again. */
-interface CacheUse {
-  read: number;
-  written: number;
-}
-
 /** What errors say, by what they mean. Each pattern is matched against `errorText`, in any case. */
 export interface Wordings {
   /** The call would be refused by an idle provider too. */
@@ -55,14 +49,15 @@ export interface Dialect {
   history?: string;
   /** For an API that keeps the history itself: the body's key that names the last reply, and the fields with a reply's id. */
   continuation?: { key: string; idFields: readonly string[] };
-  /** The fields of a reply that `usage` and `cacheUse` read. */
+  /** The fields of a reply that `usage` reads. */
   usageFields: readonly string[];
   usage(fields: Fields): Usage | undefined;
-  cacheUse?(fields: Fields): CacheUse;
   /** Output tokens that the provider charges before it has made them. */
   reservedTokens?(body: Body): number;
   /** Whether the provider's limit on tokens leaves out the output, even when no header says so. */
   limitsInputAlone?: boolean;
+  /** Whether the provider's limit on tokens leaves out what is read from its cache. */
+  exemptsCachedInput?: boolean;
   /** Whether a body may be a file that is too large to hold. */
   takesUploads?: boolean;
   errorBody(status: number, code: string, message: string): unknown;
@@ -86,15 +81,40 @@ export function sumOf(first: number | undefined, second: number | undefined): nu
   return second === undefined ? first : (first ?? 0) + second;
 }
 
-export function usageOf(inputTokens: number | undefined, outputTokens: number | undefined): Usage | undefined {
-  if (inputTokens === undefined && outputTokens === undefined) return undefined;
-  return { inputTokens: inputTokens ?? 0, outputTokens: outputTokens ?? 0 };
+/** `read` and `written` are the parts of the input that came from the cache, and went into it. */
+export function usageOf(
+  input: number | undefined,
+  output: number | undefined,
+  read = 0,
+  written = 0,
+): Usage | undefined {
+  if (input === undefined && output === undefined) return undefined;
+  // A server that counts them beside its input has shown that by parts which exceed the whole.
+  const inputTokens = read + written > (input ?? 0) ? (input ?? 0) + read + written : (input ?? 0);
+  return {
+    inputTokens,
+    ...(read > 0 && { cachedInputTokens: read }),
+    ...(written > 0 && { cacheWriteTokens: written }),
+    outputTokens: output ?? 0,
+  };
 }
 
+type Paths = readonly string[];
+
 /** Reads the usage from the first of each list of fields that a reply has. */
-export function usageAt(input: readonly string[], output: readonly string[]): Pick<Dialect, "usageFields" | "usage"> {
+export function usageAt(
+  input: Paths,
+  output: Paths,
+  { read = [], written = [] }: { read?: Paths; written?: Paths } = {},
+): Pick<Dialect, "usageFields" | "usage"> {
   return {
-    usageFields: [...input, ...output],
-    usage: (fields) => usageOf(firstCount(fields, input), firstCount(fields, output)),
+    usageFields: [...input, ...output, ...read, ...written],
+    usage: (fields) =>
+      usageOf(
+        firstCount(fields, input),
+        firstCount(fields, output),
+        firstCount(fields, read),
+        firstCount(fields, written),
+      ),
   };
 }

@@ -4,6 +4,7 @@ import { openaiVariables } from "./openai.ts";
 /** Code Assist wraps each reply in `response`. */
 const pathsOf = (name: string): string[] => [`usageMetadata.${name}`, `response.usageMetadata.${name}`];
 const INPUT = pathsOf("promptTokenCount");
+const CACHE_READS = pathsOf("cachedContentTokenCount");
 const OUTPUT = pathsOf("candidatesTokenCount");
 const THOUGHTS = pathsOf("thoughtsTokenCount");
 
@@ -30,9 +31,13 @@ export const gemini: Dialect = {
   resembles: (path, headers) => "x-goog-api-key" in headers || /\/v1beta\/(?!openai)/.test(path),
   modelInPath: /\/(?:tuned)?models\/([^/]+):\w+$/i,
   history: "contents",
-  usageFields: [...INPUT, ...OUTPUT, ...THOUGHTS],
+  usageFields: [...INPUT, ...CACHE_READS, ...OUTPUT, ...THOUGHTS],
   usage: (fields) =>
-    usageOf(firstCount(fields, INPUT), sumOf(firstCount(fields, OUTPUT), firstCount(fields, THOUGHTS))),
+    usageOf(
+      firstCount(fields, INPUT),
+      sumOf(firstCount(fields, OUTPUT), firstCount(fields, THOUGHTS)),
+      firstCount(fields, CACHE_READS),
+    ),
   limitsInputAlone: true,
   errorBody: (status, _code, message) => ({
     error: { code: status, message, status: STATUSES[status] ?? (status >= 500 ? "UNAVAILABLE" : "INVALID_ARGUMENT") },

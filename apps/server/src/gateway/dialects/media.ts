@@ -7,7 +7,7 @@ export const media: Dialect = {
   inferencePath:
     /\/(images\/(generations|edits|variations)|audio\/(speech|transcriptions|translations)|inference|(txt|img)2img)$/,
   modelInPath: azure.modelInPath,
-  ...usageAt(["usage.input_tokens"], ["usage.output_tokens"]),
+  ...usageAt(["usage.input_tokens"], ["usage.output_tokens"], { read: ["usage.input_tokens_details.cached_tokens"] }),
   takesUploads: true,
   errorBody: openai.errorBody,
 };

@@ -15,6 +15,18 @@ export const openai: Dialect = {
   ...usageAt(
     ["usage.prompt_tokens", "usage.input_tokens", "x_groq.usage.prompt_tokens"],
     ["usage.completion_tokens", "usage.output_tokens", "x_groq.usage.completion_tokens"],
+    {
+      read: [
+        "usage.prompt_tokens_details.cached_tokens",
+        "usage.input_tokens_details.cached_tokens",
+        "x_groq.usage.prompt_tokens_details.cached_tokens",
+        // DeepSeek, Moonshot.
+        "usage.prompt_cache_hit_tokens",
+        "usage.cached_tokens",
+      ],
+      // OpenRouter, LiteLLM.
+      written: ["usage.prompt_tokens_details.cache_write_tokens", "usage.cache_creation_input_tokens"],
+    },
   ),
   reservedTokens: (body) => count(body.max_completion_tokens) ?? count(body.max_tokens) ?? 0,
   errorBody: (status, code, message) => ({ error: { message, type: errorType(status), param: null, code } }),

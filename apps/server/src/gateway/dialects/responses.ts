@@ -45,7 +45,10 @@ export const responses: Dialect = {
   inferencePath: /\/responses(\/compact)?$/,
   history: "input",
   continuation: { key: "previous_response_id", idFields: ["response.id", "id"] },
-  ...usageAt(pathsOf("input_tokens"), pathsOf("output_tokens")),
+  ...usageAt(pathsOf("input_tokens"), pathsOf("output_tokens"), {
+    read: pathsOf("input_tokens_details.cached_tokens"),
+    written: pathsOf("input_tokens_details.cache_write_tokens"),
+  }),
   reservedTokens: (body) => count(body.max_output_tokens) ?? 0,
   errorBody: openai.errorBody,
   wordings: { neverFits: [/usage_not_included/] },

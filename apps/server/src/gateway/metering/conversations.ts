@@ -72,9 +72,9 @@ export class Conversations {
     const resent = last === undefined ? 0 : last.tokens - (nowMs - last.sentAtMs < CACHE_MS ? last.cached : 0);
     const added = (whole.guessed - (match?.guessed ?? 0)) * (last?.density ?? 1);
 
-    const learn = ({ inputTokens = 0, outputTokens: output = 0 }: Usage, fields: Fields, sentAtMs: number): void => {
-      const { read, written } = dialect.cacheUse?.(fields) ?? { read: 0, written: 0 };
-      const tokens = inputTokens + read;
+    const learn = (usage: Usage, fields: Fields, sentAtMs: number): void => {
+      const { inputTokens: tokens = 0, outputTokens: output = 0 } = usage;
+      const { cachedInputTokens: read = 0, cacheWriteTokens: written = 0 } = dialect.exemptsCachedInput ? usage : {};
       // A short prompt's count is mostly the provider's own additions, which say nothing of its text.
       const density = continues ? 1 : Math.min(2, Math.max(0.5, tokens / Math.max(1, whole.guessed)));
       const shown = { sentAtMs, density, output };

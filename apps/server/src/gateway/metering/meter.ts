@@ -74,7 +74,8 @@ export class MeteredCall {
     if (usage === undefined) return undefined;
     this.forecast.learn(usage, fields, this.sentAtMs);
     const isApart = this.dialect.limitsInputAlone || "anthropic-ratelimit-input-tokens-limit" in headers;
-    return isApart ? { ...usage, outputLimitedApart: true } : usage;
+    const isExempt = this.dialect.exemptsCachedInput && usage.cachedInputTokens !== undefined;
+    return { ...usage, ...(isApart && { outputLimitedApart: true }), ...(isExempt && { cachedInputExempt: true }) };
   }
 }
 

@@ -7,7 +7,7 @@ const BACKSLASH = 0x5c;
 const TOKEN_LENGTH = 64;
 /** Of an error's message, which is cut to this. */
 const MESSAGE_LENGTH = 512;
-const DEEPEST = 3;
+const DEEPEST = 4;
 
 /**
  * Picks a few short scalars out of a run of JSON documents, in constant memory. The usage comes at the end of a reply

@@ -46,6 +46,8 @@ const DIALS: Record<NumberDial, Dial> = {
     kinds: ["provider", "model", "pool"],
   },
   inputPricePerMillion: { label: "Input price", ...PRICE },
+  cachedInputPricePerMillion: { label: "Cached input price", ...PRICE, empty: "As input" },
+  cacheWritePricePerMillion: { label: "Cache write price", ...PRICE, empty: "As input" },
   outputPricePerMillion: { label: "Output price", ...PRICE },
   backgroundUntilPercent: {
     label: "Background until (%)",

@@ -43,6 +43,8 @@ function summaryOf(dials: Dials): string {
     dials.backgroundUntilPercent && `background until ${dials.backgroundUntilPercent}%`,
     dials.idleTimeoutMs && `idle timeout ${dials.idleTimeoutMs / 1000} s`,
     dials.inputPricePerMillion !== undefined && `input price ${dials.inputPricePerMillion}`,
+    dials.cachedInputPricePerMillion !== undefined && `cached input price ${dials.cachedInputPricePerMillion}`,
+    dials.cacheWritePricePerMillion !== undefined && `cache write price ${dials.cacheWritePricePerMillion}`,
     dials.outputPricePerMillion !== undefined && `output price ${dials.outputPricePerMillion}`,
   ];
   return parts.filter(Boolean).join(" · ") || "Unlimited";
@@ -56,7 +58,7 @@ function Removal({ limit, onKeep, onGone }: { limit: Limit; onKeep(): void; onGo
   const models = Object.keys(limit.dials.models ?? {}).length;
   const also = [
     limit.dials.upstream && "its upstream",
-    (limit.dials.inputPricePerMillion ?? limit.dials.outputPricePerMillion) !== undefined && "its prices",
+    Object.keys(limit.dials).some((name) => name.endsWith("PricePerMillion")) && "its prices",
     models > 0 && (models === 1 ? "its model's limits" : `the limits of its ${models} models`),
   ].filter(Boolean);
   return (

@@ -126,7 +126,12 @@ test("a rise in failures is placed where it begins", () => {
 test("a turn whose requests stood in for it counts on its host, and they on the provider", () => {
   const history = new History();
   const request = { kind: "request", provider: "p", parentId: "t1" } as const;
-  history.add(0, 3000, { yielded: ["provider\np"], peakBytes: 500 }, { provider: "p" });
+  history.add(
+    0,
+    3000,
+    { yielded: ["provider\np"], peakBytes: 500, requestUsage: { inputTokens: 10, outputTokens: 90 } },
+    { provider: "p" },
+  );
   history.add(0, 1000, { usage: { inputTokens: 10, outputTokens: 20 } }, request);
   history.add(1000, 3000, { usage: { outputTokens: 70 } }, request);
   expect(history.report().sections).toMatchObject([
@@ -162,16 +167,4 @@ test("CPU and memory are given by profile, which defaults to the provider, in a 
   ]);
   for (let index = 0; index < 200; index++) history.add(0, 1, { cpuMs: 1 }, { profile: `p${index}` });
   expect(history.report().profiles).toHaveLength(100);
-});
-
-test("records of stored format 1 give their waits, and count a request's tokens once", () => {
-  const history = new History();
-  const usage = { inputTokens: 7 };
-  history.add(40, 50, { usage, submittedWallMs: 0, waitedFor: { reason: "capacity", name: "h", ms: 30 } });
-  history.add(41, 42, { usage }, { kind: "request", parentId: "t1" });
-  expect(history.report()).toMatchObject({
-    narrowest: { reason: "capacity", waitedMs: 30 },
-    waitsByPriority: [{ kind: "turn", waitedMs: { unknown: 40 } }, { kind: "request" }],
-    tokensByTenant: [{ inputTokens: 7 }],
-  });
 });

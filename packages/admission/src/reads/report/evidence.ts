@@ -1,7 +1,7 @@
 import type { Settings, TurnRecord } from "@turngate/contracts";
 import { providerKey, routeOf } from "@turngate/scheduler";
 import { ProfileTable } from "./profiles.ts";
-import { TokenTable } from "./tokens.ts";
+import { TokenTable, totalTokensOf } from "./tokens.ts";
 import { limitWaitsOf, WaitTables } from "./waits.ts";
 
 /** One attempt's stay in a slot. It lasts at least a millisecond. */
@@ -62,11 +62,10 @@ export class Evidence {
     this.nowMs = nowMs;
   }
 
-  /** Add the newest first, so that a turn comes after its requests. One that still runs only takes up its slot. */
+  /** A turn that still runs only takes up its slot. */
   add(record: TurnRecord): void {
     const { spec, progress } = record;
     const { startedWallMs, endedWallMs } = progress;
-    this.tokens.note(record);
     if (endedWallMs !== undefined && endedWallMs < this.fromMs) return;
     if (endedWallMs !== undefined) this.count(record, endedWallMs);
 
@@ -91,7 +90,7 @@ export class Evidence {
     const run: Run = {
       ...stay(startedWallMs, endedWallMs ?? this.nowMs, progress.outcome ? RESULTS[progress.outcome] : "running"),
       waitMs: Math.max(0, startedWallMs - queuedAtMs - (progress.waitedMs?.paused ?? 0)),
-      tokens: this.tokens.totalOf(record),
+      tokens: totalTokensOf(record),
       peakBytes: progress.peakBytes,
     };
     const { provider } = routeOf(record);

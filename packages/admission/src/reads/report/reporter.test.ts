@@ -142,10 +142,11 @@ test("tokens count once, for their tenant, at the price of their model or else t
   await finish("echo", 1_000_000, 600_000);
   await gate.submit("other", { provider: "constructor", leaseMs });
   await finish("other", 5, 1);
+  const uncached = { cachedInputTokens: 0, cacheWriteTokens: 0 };
   expect((await gate.call("report", {})).tokensByTenant).toEqual([
-    { name: "echo", inputTokens: 1_000_000, outputTokens: 600_000, cost: 3, unpricedTokens: 0 },
-    { name: "silent", inputTokens: 1_000_000, outputTokens: 100_000, cost: 2, unpricedTokens: 0 },
-    { name: null, inputTokens: 5, outputTokens: 1, cost: null, unpricedTokens: 6 },
+    { name: "echo", inputTokens: 1_000_000, outputTokens: 600_000, cost: 3, unpricedTokens: 0, ...uncached },
+    { name: "silent", inputTokens: 1_000_000, outputTokens: 100_000, cost: 2, unpricedTokens: 0, ...uncached },
+    { name: null, inputTokens: 5, outputTokens: 1, cost: null, unpricedTokens: 6, ...uncached },
   ]);
   await expect(gate.call("updateSettings", { providers: { p: { inputPricePerMillion: -1 } } })).rejects.toMatchObject({
     field: "providers.p.inputPricePerMillion",

@@ -31,22 +31,19 @@ function limitNamed(reason: string, record: TurnRecord): string | undefined {
   return reason === "rate_limit" ? (provider ?? pools) : undefined;
 }
 
-/** How long each limit held a turn that then started. Stored format 1 knows only the last, and gives it all the time. */
+/** How long each limit held a turn that then started. */
 export function limitWaitsOf(record: TurnRecord): LimitShare[] {
-  const { waitedFor, waitedMs, attempt } = record.progress;
+  const { waitedMs = {}, attempt } = record.progress;
   if (attempt === 0) return [];
-  const waits = waitedMs ?? (waitedFor ? { [waitedFor.reason]: waitedFor.ms } : {});
-  return Object.entries(waits).flatMap(([reason, exactMs]) => {
+  return Object.entries(waitedMs).flatMap(([reason, exactMs]) => {
     const [name, ms] = [limitNamed(reason, record), Math.round(exactMs)];
     return name === undefined || ms === 0 ? [] : { reason, name, ms };
   });
 }
 
-/** Without time spent waiting for its own children. Stored format 1 has no reasons. */
+/** Without time spent waiting for its own children. */
 function ownWaitsOf({ progress }: TurnRecord): Waits {
-  const { waitedMs, submittedWallMs, startedWallMs, endedWallMs = submittedWallMs, attempt } = progress;
-  if (waitedMs === undefined) return attempt > 1 ? {} : { unknown: (startedWallMs ?? endedWallMs) - submittedWallMs };
-  const { delegated: _delegated, ...own } = waitedMs;
+  const { delegated: _delegated, ...own } = progress.waitedMs ?? {};
   return own;
 }
 

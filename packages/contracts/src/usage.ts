@@ -1,0 +1,39 @@
+import { TurngateError } from "./errors.ts";
+import type { Progress } from "./records.ts";
+import type { Usage } from "./turn.ts";
+
+export const TOKEN_COUNTS = ["inputTokens", "cachedInputTokens", "cacheWriteTokens", "outputTokens"] as const;
+
+export type TokenCounts = Record<(typeof TOKEN_COUNTS)[number], number>;
+
+/** Whether it says anything of tokens. One that does not leaves the estimate in force. */
+export function hasTokens(usage: Usage | undefined): usage is Usage {
+  return (usage?.inputTokens ?? usage?.outputTokens) !== undefined;
+}
+
+/** Anthropic reports cached tokens beside the input, so a caller may well forget to add them to it. */
+export function checkCachedParts({ inputTokens = 0, cachedInputTokens = 0, cacheWriteTokens = 0 }: Usage = {}): void {
+  const parts = cachedInputTokens + cacheWriteTokens;
+  if (parts <= inputTokens) return;
+  const message = `usage.inputTokens must include cachedInputTokens and cacheWriteTokens, so be at least ${parts}; got ${inputTokens}`;
+  throw new TurngateError("invalid_request", message, { field: "usage.inputTokens" });
+}
+
+/** The sum has a cached part only if one of the two has. */
+export function addUsage(first: Usage | undefined, second: Usage): Usage {
+  const sum: Usage = { inputTokens: 0, outputTokens: 0 };
+  for (const name of TOKEN_COUNTS) {
+    const count = (first?.[name] ?? 0) + (second[name] ?? 0);
+    if (count > 0) sum[name] = Math.min(Number.MAX_SAFE_INTEGER, count);
+  }
+  return sum;
+}
+
+/** What a turn reported beyond its requests. Each request counts by itself, so these add up with no token twice. */
+export function ownTokensOf({ usage, requestUsage }: Progress): TokenCounts {
+  const beyond = (name: keyof TokenCounts): number => Math.max(0, (usage?.[name] ?? 0) - (requestUsage?.[name] ?? 0));
+  const inputTokens = beyond("inputTokens");
+  const cachedInputTokens = Math.min(inputTokens, beyond("cachedInputTokens"));
+  const cacheWriteTokens = Math.min(inputTokens - cachedInputTokens, beyond("cacheWriteTokens"));
+  return { inputTokens, cachedInputTokens, cacheWriteTokens, outputTokens: beyond("outputTokens") };
+}
