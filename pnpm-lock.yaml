@@ -54,6 +54,9 @@ catalogs:
     effect:
       specifier: ^3.22.0
       version: 3.22.6
+    fzstd:
+      specifier: ^0.1.1
+      version: 0.1.1
     https-proxy-agent:
       specifier: ^9.1.0
       version: 9.1.0
@@ -119,6 +122,9 @@ importers:
       effect:
         specifier: ^3.22.0
         version: 3.22.6
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1
       https-proxy-agent:
         specifier: ^9.1.0
         version: 9.1.0
@@ -239,6 +245,9 @@ importers:
       effect:
         specifier: 'catalog:'
         version: 3.22.6
+      fzstd:
+        specifier: 'catalog:'
+        version: 0.1.1
       https-proxy-agent:
         specifier: 'catalog:'
         version: 9.1.0
@@ -2356,6 +2365,9 @@ packages:
     resolution: {integrity: sha512-5xoDfX+fL7faATnagmWPpbFtwh/R77WmMMqqHGS65C3vvB0YHrgF+B1YmZ3441tMj5n63k0212XNoJwzlhffQw==}
     engines: {node: ^8.16.0 || ^10.6.0 || >=11.0.0}
     os: [darwin]
+
+  fzstd@0.1.1:
+    resolution: {integrity: sha512-dkuVSOKKwh3eas5VkJy1AW1vFpet8TA/fGmVA5krThl8YcOVE/8ZIoEA1+U1vEn5ckxxhLirSdY837azmbaNHA==}
 
   gaxios@7.3.1:
     resolution: {integrity: sha512-kB3rzJV7d9juLZh8/56QTXCwQfxyhdOMdyYk1HdQKFtF8TJTDTZQJtixWIwXdE9Jji91mC41DUNpjleo4L4eAQ==}
@@ -4480,6 +4492,8 @@ snapshots:
 
   fsevents@2.3.3:
     optional: true
+
+  fzstd@0.1.1: {}
 
   gaxios@7.3.1:
     dependencies:

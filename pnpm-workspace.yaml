@@ -27,6 +27,7 @@ catalog:
   better-sqlite3: ^12.11.0
   better-sqlite3-13: npm:better-sqlite3@^13.0.0
   effect: ^3.22.0
+  fzstd: ^0.1.1
   https-proxy-agent: ^9.1.0
   jsonc-parser: ^3.3.1
   systeminformation: ^6.0.2

@@ -1,5 +1,6 @@
+export { isOwnUserAt } from "./connections.ts";
 export { type Diagnosis, diagnose } from "./diagnosis.ts";
-export { turnProcessAt, turnProcessOf } from "./linux/peers.ts";
+export { eachProcess, type Peer, processAt, turnProcessOf } from "./linux/peers.ts";
 export { openSensors } from "./open-sensors.ts";
 export { isBeyondCaller } from "./processes/owners.ts";
 export { Listing, type ProcessEntry } from "./processes/process-table.ts";

@@ -2,6 +2,7 @@ import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { sendRefusal } from "../http/replies.ts";
 import { reportFailure } from "../telemetry/defects.ts";
 import type { Dialect } from "./dialects/dialect.ts";
+import { Unanswered } from "./network/unanswered.ts";
 
 const RETRYABLE = ["queue_full", "storage_failed", "shutting_down", "unreachable", "timed_out", "upstream_refused"];
 /** As a gateway reports its upstream's failures. */
@@ -11,10 +12,13 @@ interface Failure {
   status: number;
   code: string;
   message: string;
+  /** Overrules a code that is usually worth another try. */
+  isFinal?: boolean;
 }
 
 /** Answers in the form that the caller's SDK can show. */
-export function sendError(response: ServerResponse, dialect: Dialect, { status, code, message }: Failure): void {
+export function sendError(response: ServerResponse, dialect: Dialect, failure: Failure): void {
+  const { status, code, message, isFinal } = failure;
   if (response.headersSent || response.destroyed) {
     response.destroy();
     return;
@@ -24,7 +28,7 @@ export function sendError(response: ServerResponse, dialect: Dialect, { status, 
     "content-type": "application/json",
     "content-length": Buffer.byteLength(text),
     "x-content-type-options": "nosniff",
-    "x-should-retry": String(RETRYABLE.includes(code)),
+    "x-should-retry": String(RETRYABLE.includes(code) && !isFinal),
     "x-turngate-error": code,
   };
   if (code === "queue_full") headers["retry-after"] = "5";
@@ -33,5 +37,5 @@ export function sendError(response: ServerResponse, dialect: Dialect, { status, 
 
 export function failureOf(cause: unknown): Failure {
   const { status, code, message } = reportFailure(cause);
-  return { status: STATUSES[code] ?? status, code, message };
+  return { status: STATUSES[code] ?? status, code, message, isFinal: cause instanceof Unanswered && cause.isFinal };
 }

@@ -35,13 +35,15 @@ export interface ReadCall {
   model: string | undefined;
   /** The body, if it is a JSON object. */
   body: Body | undefined;
-  /** The guess for a body that is not. */
+  /** False if the body may name a model that could not be found in it. */
+  isRead: boolean;
+  /** The guess for a body that is no JSON object. */
   opaqueTokens: number;
 }
 
-function parse(bytes: Buffer, encoding: string | undefined): unknown {
+function parse(bytes: Buffer): unknown {
   try {
-    return JSON.parse(decompress(bytes, encoding, BODY_BYTES).toString());
+    return JSON.parse(bytes.toString().replace(/^\ufeff/, ""));
   } catch {
     return undefined;
   }
@@ -79,15 +81,17 @@ function modelInPath({ dialect, path }: Call): string | undefined {
   }
 }
 
-/** A body that cannot be read is still a call: it is judged by its size, and the provider says what is wrong. */
+/** A body that cannot be read is judged by its size. */
 export function readCall(call: Call): ReadCall {
-  const { headers, bytes } = call;
+  const { headers } = call;
+  const bytes = decompress(call.bytes, headers["content-encoding"], BODY_BYTES);
   const type = headers["content-type"] ?? "";
   const isForm = /^multipart\//i.test(type);
   const isMedia = isForm || /^(audio|image|video)\//i.test(type);
-  const parsed = isMedia ? undefined : parse(bytes, headers["content-encoding"]);
+  const parsed = isMedia ? undefined : parse(bytes);
   const body = isJsonObject(parsed) ? parsed : undefined;
   const names = [modelInPath(call), isForm ? modelInForm(bytes) : body?.model];
   const model = names.find((name): name is string => typeof name === "string" && MODEL.test(name));
-  return { model, body, opaqueTokens: isMedia ? MEDIA_TOKENS : Math.ceil(bytes.length / BYTES_PER_TOKEN) };
+  const isRead = isForm ? bytes.includes("form-data") : isMedia || body !== undefined || bytes.length === 0;
+  return { model, body, isRead, opaqueTokens: isMedia ? MEDIA_TOKENS : Math.ceil(bytes.length / BYTES_PER_TOKEN) };
 }

@@ -19,6 +19,7 @@ import { headersForUpstream } from "./headers.ts";
 import { BODY_BYTES, makeBodyHolder } from "./held-bodies.ts";
 import { Inference } from "./inference.ts";
 import { Meter } from "./metering/meter.ts";
+import type { AgentVariables } from "./network/connections.ts";
 import { canonicalPath, GATEWAY_PREFIX, joinPath, parseGatewayPath } from "./path.ts";
 import { relay } from "./replies/relay.ts";
 import type { NoteUngated } from "./ungated.ts";
@@ -33,6 +34,8 @@ export interface GatewayOptions extends PlaceOptions {
   patienceMs?: number;
   /** How often one call is let through to an account whose window is spent. Default: 30 s. */
   probeEveryMs?: number;
+  /** For the proxy and the roots that only an agent's own files name. Default: none. */
+  agentVariables?: AgentVariables;
 }
 
 interface GatewayParts extends GatewayOptions {
@@ -78,7 +81,7 @@ export function makeGateway(parts: GatewayParts): Gateway {
   const { checkSite, roleOf, onRateLimit, processingEveryMs = PROCESSING_EVERY_MS, heldBytes = HELD_BYTES } = parts;
   const { transport } = parts.settings;
   const gate = createGate(transport, { reconnectMs: FINISH_RETRY_MS, hasFreshIds: true, tracksCurrentTurn: false });
-  const upstreams = new Upstreams();
+  const upstreams = new Upstreams(parts.agentVariables);
   const holdBody = makeBodyHolder(heldBytes);
   const accountOf = makeAccountLabels();
   const subscriptions = new Subscriptions(transport, parts.probeEveryMs ?? PROBE_EVERY_MS);
@@ -99,7 +102,8 @@ export function makeGateway(parts: GatewayParts): Gateway {
   }
 
   async function answer(request: IncomingMessage, response: ServerResponse, call: AbortController): Promise<void> {
-    checkAccess(request, checkSite, roleOf);
+    await checkAccess(request, checkSite, roleOf);
+    call.signal.throwIfAborted();
     if (/websocket/i.test(request.headers.upgrade ?? ""))
       return sendError(response, guessDialect(request), NO_WEBSOCKETS);
     // One for the caller, and one for the upstream.

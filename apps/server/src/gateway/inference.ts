@@ -19,13 +19,14 @@ import { sendError } from "./errors.ts";
 import { headersForCaller } from "./headers.ts";
 import type { HeldBody } from "./held-bodies.ts";
 import type { Meter, MeteredCall } from "./metering/meter.ts";
-import { clampEstimate, modelAsConfigured, parsePools, providerQuotas, type Route } from "./quotas.ts";
+import { Unanswered } from "./network/unanswered.ts";
+import { checkReadable, clampEstimate, modelAsConfigured, parsePools, providerQuotas, type Route } from "./quotas.ts";
 import { ERROR_FIELDS } from "./replies/error-body.ts";
-import { LONGEST_COOLDOWN_MS, retryAfterMs } from "./replies/rate-headers.ts";
+import { LONGEST_COOLDOWN_MS } from "./replies/rate-headers.ts";
 import { mayBeWaitedOut, type Refusal, refusalOf } from "./replies/refusal.ts";
 import { readRefusal, relay } from "./replies/relay.ts";
 import { makeReplyReader } from "./replies/reply-reader.ts";
-import { isReset, type Outgoing, type Upstreams } from "./upstream.ts";
+import type { Outgoing, Upstreams } from "./upstream.ts";
 
 /** Short, so that the slots of a server that crashed come free soon after its restart. */
 const LEASE_MS = 10_000;
@@ -92,6 +93,7 @@ export class Inference {
     const sent = { dialect, path: outgoing.path, headers: response.req.headers, bytes: body.bytes };
     this.metered = services.meter.open(`${provider}\n${parts.account}`, sent, Date.now());
     const { model, tokens } = this.metered;
+    if (model === undefined) checkReadable(settings, provider, sent);
     const pools = parsePools(ownHeader(response.req, "pools"));
     this.services = services;
     this.parts = parts;
@@ -186,7 +188,7 @@ export class Inference {
       if (roomInMs > 0) throw await this.waitForRoom(request, roomInMs);
       this.metered.sent(Date.now());
       const reply = await this.send(request);
-      if (reply.statusCode === 502 || mayBeWaitedOut(reply.statusCode)) await this.absorb(request, reply);
+      if (mayBeWaitedOut(reply.statusCode)) await this.absorb(request, reply);
       else await this.deliver(request, reply);
     } finally {
       clearTimeout(watch);
@@ -202,12 +204,13 @@ export class Inference {
       const outgoing = this.hasWaited ? await locate() : this.parts.outgoing;
       outgoing.headers["content-length"] = body.bytes.length;
       outgoing.headers["accept-encoding"] = "identity";
-      return await upstreams.send(outgoing, body.bytes, call.signal);
+      return await upstreams.send(outgoing, body.bytes, call.signal, budget.repeat);
     } catch (cause) {
       if (!call.signal.aborted) request.setUsage(NOTHING_USED);
       this.metered.answered(undefined, Date.now());
-      const verdict = isReset(cause) ? budget.faulted(undefined) : undefined;
-      throw verdict === undefined || verdict.isLast ? cause : this.retry(request, verdict);
+      if (!(cause instanceof Unanswered && cause.isReset)) throw cause;
+      const verdict = budget.faulted(undefined, cause.wasSent);
+      throw verdict.isLast ? cause : this.retry(request, verdict);
     }
   }
 
@@ -251,10 +254,8 @@ export class Inference {
     await subscriptions.hear(this.caller, { status, headers, body: bytes }, refusal);
     if (answer && refusal.kind === "spent_window") subscriptions.keep(this.caller, refusal, answer);
 
-    const isFault = status === 502 && refusal.kind === "this_call" && headers["x-should-retry"] !== "false";
-    const verdict = isFault
-      ? budget.faulted(retryAfterMs(headers, Date.now()))
-      : refusal.canWait && this.judge(refusal);
+    const verdict =
+      refusal.kind === "fault" ? budget.faulted(refusal.delayMs, true) : refusal.canWait && this.judge(refusal);
     // A 429 that others would get too means that our bucket is fuller than the provider's. A refund would keep it so.
     if (!verdict || verdict.isAlone || refusal.kind !== "rate_limit") request.setUsage(NOTHING_USED);
     throw verdict ? this.retry(request, verdict, refusal) : new Unserved();

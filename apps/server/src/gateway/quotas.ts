@@ -1,4 +1,5 @@
-import { BOUNDS, named, poolSettings, type QuotaSettings, type Settings } from "@turngate/contracts";
+import { BOUNDS, named, poolSettings, type QuotaSettings, type Settings, TurngateError } from "@turngate/contracts";
+import { type Call, readCall } from "./estimate.ts";
 
 export interface Route {
   provider: string;
@@ -18,7 +19,18 @@ export function modelAsConfigured(settings: Settings, provider: string, model: s
   return named(models, alias) === undefined ? model : alias;
 }
 
-/** The dials of the provider and of the model, where they are set. */
+export const hasLimit = (quota: QuotaSettings): boolean =>
+  (quota.maxConcurrent ?? quota.requestsPerMinute ?? quota.tokensPerMinute) !== undefined;
+
+/** For a call whose model is unknown. The provider may be able to read its body, and the call would then skip a limit. */
+export function checkReadable(settings: Settings, provider: string, call: Call): void {
+  if (!Object.values(named(settings.providers, provider)?.models ?? {}).some(hasLimit) || readCall(call).isRead) return;
+  const advice = "send a JSON object or a form of at most 32 MiB, plain or in gzip, deflate, br or zstd";
+  const message = `${provider} has limits by model, and the body cannot be read to find this call's model: ${advice}`;
+  throw new TurngateError("invalid_request", message);
+}
+
+/** The limits of the provider and of the model, where they are set. */
 export function providerQuotas(settings: Settings, { provider, model }: Route): QuotaSettings[] {
   const own = named(settings.providers, provider);
   return [own, model === undefined ? undefined : named(own?.models, model)].filter((quota) => quota !== undefined);

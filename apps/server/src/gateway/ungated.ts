@@ -1,6 +1,7 @@
 import type { MeterProvider } from "@opentelemetry/api";
-import { named, type QuotaSettings, type Settings } from "@turngate/contracts";
+import { named, type Settings } from "@turngate/contracts";
 import type { ServerLog } from "../telemetry/log.ts";
+import { hasLimit } from "./quotas.ts";
 
 const MOST_LOGGED_PATHS = 200;
 const PATH_LENGTH = 200;
@@ -8,9 +9,6 @@ const PATH_LENGTH = 200;
 const ID = /(?=[\w-]{0,200}\d)[\w-]{16,}/g;
 
 export type NoteUngated = (settings: Settings, provider: string, method: string, path: string) => void;
-
-const hasLimit = (quota: QuotaSettings): boolean =>
-  (quota.maxConcurrent ?? quota.requestsPerMinute ?? quota.tokensPerMinute) !== undefined;
 
 /** Shows the operator the calls that a provider's limits do not reach. */
 export function watchUngated(log: ServerLog, meters: readonly MeterProvider[]): NoteUngated {

@@ -4,8 +4,8 @@ import { connect } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { answer, CHAT, eventually, serveGateway, USAGE } from "../testing/provider.ts";
+import { proxyFor } from "./network/proxies.ts";
 import { joinPath } from "./path.ts";
-import { proxyFor } from "./proxies.ts";
 
 const ok = (response) => answer(response, 200, USAGE);
 const SSE = { "content-type": "text/event-stream" };

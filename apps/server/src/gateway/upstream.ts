@@ -2,9 +2,10 @@ import * as http from "node:http";
 import * as https from "node:https";
 import { finished, type Readable } from "node:stream";
 import { formatDuration, TurngateError } from "@turngate/contracts";
-import { proxyFor, Tunnels } from "./proxies.ts";
+import type { Repeat } from "./calls/retry-budget.ts";
+import { type AgentVariables, Connections } from "./network/connections.ts";
+import { Unanswered } from "./network/unanswered.ts";
 
-const AGENT_OPTIONS = { keepAlive: true, timeout: 30_000 };
 const IDLE_TIMEOUT_MS = 10 * 60_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -25,17 +26,6 @@ function upload(body: Readable, sent: http.ClientRequest): void {
   finished(body, (cause) => cause && sent.destroy());
 }
 
-function unreachable({ provider }: Outgoing, proxy: URL | undefined, code = "closed"): TurngateError {
-  const advice = proxy ? `the proxy at ${proxy.host}` : "that it runs";
-  const message = `The upstream of ${provider} did not answer (${code}): check ${advice}, and its address in the settings`;
-  return new TurngateError("unreachable", message, { cause: code });
-}
-
-/** Whether `send` failed because a connection that had been made was dropped. */
-export function isReset(error: unknown): boolean {
-  return error instanceof TurngateError && ["ECONNRESET", "EPIPE", "closed"].includes(error.cause as string);
-}
-
 function silent(provider: string, idleMs: number): TurngateError {
   const message = `The upstream of ${provider} sent nothing for ${formatDuration(idleMs)}: try again, or raise its idleTimeoutMs`;
   return new TurngateError("timed_out", message);
@@ -43,10 +33,11 @@ function silent(provider: string, idleMs: number): TurngateError {
 
 /** Connections to the providers, kept alive between calls. It follows no redirect. */
 export class Upstreams {
-  private readonly plain = new http.Agent(AGENT_OPTIONS);
-  private readonly secure = new https.Agent(AGENT_OPTIONS);
-  /** By the upstream's scheme, which alone decides the proxy. */
-  private readonly tunnels = new Map<string, Tunnels>();
+  private readonly connections: Connections;
+
+  constructor(agentVariables?: AgentVariables) {
+    this.connections = new Connections(agentVariables);
+  }
 
   /**
    * Resolves with the head of the reply. The signal ends the call at any stage, and so does the idle timeout.
@@ -56,15 +47,15 @@ export class Upstreams {
     outgoing: Outgoing,
     body: Buffer | Readable | undefined,
     signal: AbortSignal,
-    isRepeat = false,
+    repeat: Repeat = { isSpent: false },
   ): Promise<http.IncomingMessage> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const { provider, upstream, method, path, headers, idleTimeoutMs = IDLE_TIMEOUT_MS } = outgoing;
-      const proxy = proxyFor(upstream, process.env);
       const { protocol, port } = upstream;
       const hostname = upstream.hostname.replace(/^\[|\]$/g, "");
-      const agent = this.agent(upstream, proxy, isRepeat);
+      // The one repeat must not be lost to a connection that has gone stale.
+      const { agent, proxy } = this.connections.to(provider, upstream, repeat.isSpent);
       const sent = (protocol === "https:" ? https : http).request({
         protocol,
         hostname,
@@ -79,6 +70,7 @@ export class Upstreams {
       body = undefined;
       let reply: http.IncomingMessage | undefined;
       let isOver = false;
+      let wasSent = false;
 
       const release = (): void => {
         isOver = true;
@@ -93,18 +85,19 @@ export class Upstreams {
       const abort = (): void => end(signal.reason);
       const idle = setTimeout(() => end(silent(provider, idleTimeoutMs)), Math.min(idleTimeoutMs, LONGEST_TIMER_MS));
       const moved = (): void => void idle.refresh();
-      const fail = (code?: string): void => {
+      const fail = (code = "closed"): void => {
         if (isOver || reply !== undefined) return;
-        // The provider closed an idle connection just as it was taken. The one repeat gets a new one.
-        const isStale = sent.reusedSocket && (code === "ECONNRESET" || code === "EPIPE");
-        const canRepeat = isStale && (unanswered === undefined || Buffer.isBuffer(unanswered));
         release();
-        if (canRepeat) this.send(outgoing, unanswered, signal, true).then(resolve, reject);
-        else reject(unreachable(outgoing, proxy, code));
+        const failure = new Unanswered({ provider, proxy, code, wasSent, isRepeat: repeat.isSpent });
+        // Most likely the provider closed an idle connection just as it was taken, but it may have read the call.
+        const isStale = sent.reusedSocket && failure.isReset;
+        if (!isStale || !(unanswered === undefined || Buffer.isBuffer(unanswered))) return reject(failure);
+        repeat.isSpent = true;
+        this.send(outgoing, unanswered, signal, repeat).then(resolve, reject);
       };
 
       signal.addEventListener("abort", abort);
-      sent.on("information", moved);
+      sent.on("information", moved).on("finish", () => (wasSent = true));
       sent.on("response", (head) => {
         reply = head;
         unanswered = undefined;
@@ -120,18 +113,6 @@ export class Upstreams {
   }
 
   close(): void {
-    for (const agent of [this.plain, this.secure, ...this.tunnels.values()]) agent.destroy();
-  }
-
-  /** Never Node's global agent, with which `NODE_USE_ENV_PROXY` sends even loopback calls to a proxy. */
-  private agent({ protocol }: URL, proxy: URL | undefined, wantsNewConnection: boolean): http.Agent {
-    if (proxy === undefined) {
-      if (wantsNewConnection) return protocol === "https:" ? new https.Agent() : new http.Agent();
-      return protocol === "https:" ? this.secure : this.plain;
-    }
-    if (wantsNewConnection) return new Tunnels(proxy);
-    const tunnels = this.tunnels.get(protocol) ?? new Tunnels(proxy, AGENT_OPTIONS);
-    this.tunnels.set(protocol, tunnels);
-    return tunnels;
+    this.connections.close();
   }
 }

@@ -1,7 +1,6 @@
+import type { Ends } from "../connections.ts";
 import { isBeyondCaller as isBeyondCallerByProcfs } from "../linux/peers.ts";
 import { type RunProgram, runProgram } from "../run-program.ts";
-
-type Ports = { localPort?: number; remotePort?: number };
 
 const LSOF = process.platform === "darwin" ? "/usr/sbin/lsof" : "lsof";
 
@@ -12,14 +11,14 @@ async function ownerOf(pid: number, run: RunProgram): Promise<number | undefined
 }
 
 /** The users that hold the far end of a TCP connection within this machine. Only root sees those of others. */
-async function callersAt({ localPort, remotePort }: Ports, run: RunProgram): Promise<number[]> {
+async function callersAt({ localPort, remotePort }: Ends, run: RunProgram): Promise<number[]> {
   const farEnd = new RegExp(`^n\\S+:${remotePort}->\\S+:${localPort}$`, "m");
   const holders = (await run(LSOF, ["-nPw", `-iTCP:${remotePort}`, "-Fun"])).split(/^p/m);
   return holders.filter((holder) => farEnd.test(holder)).map((holder) => Number(/^u(\d+)$/m.exec(holder)?.[1]));
 }
 
 /** For systems without `/proc`. What cannot be told, as on Windows, counts against the caller. */
-export async function isBeyondCallerByPs(ports: Ports, pid: number, run: RunProgram = runProgram): Promise<boolean> {
+export async function isBeyondCallerByPs(ports: Ends, pid: number, run: RunProgram = runProgram): Promise<boolean> {
   try {
     const owner = await ownerOf(pid, run);
     const mayKill = (uid: number | undefined): boolean => uid === 0 || uid === owner;
@@ -32,6 +31,6 @@ export async function isBeyondCallerByPs(ports: Ports, pid: number, run: RunProg
 }
 
 /** Whether this process could kill `pid` although the user at the far end of the connection could not. */
-export function isBeyondCaller(ports: Ports, pid: number): Promise<boolean> {
+export function isBeyondCaller(ports: Ends, pid: number): Promise<boolean> {
   return process.platform === "linux" ? isBeyondCallerByProcfs(ports, pid) : isBeyondCallerByPs(ports, pid);
 }

@@ -59,29 +59,55 @@ test.runIf(process.platform === "linux")("a process is still known after a call 
   expect((await requests(gate))[1]).toMatchObject({ provider: "p", parentId: "own" });
 });
 
-test("an agent's turn is found behind a page of other providers' turns", async () => {
+/** A process of the turn that is named as Codex is, and makes no call itself. */
+async function codexIn(turnId) {
+  const child = spawn("/bin/cat", { argv0: "codex", env: { TURNGATE_TURN_ID: turnId } });
+  onTestFinished(() => void child.kill());
+  await once(child, "spawn");
+}
+
+test.each([
+  [{ label: "summarise the claude pricing page" }, "x-claude-code-session-id"],
+  [{ label: "claude", profile: "claude" }, "x-claude-code-session-id"],
+  [{ profile: "codex" }, "session-id"],
+])("case 107: a call from an unknown session takes nothing from a turn with %j", async (spec, header) => {
   const gate = await serveGateway(ok, ONE);
-  const startOther = () => gate.operator("POST", "/v1/turns", { startNow: true, leaseMs: 600_000 });
-  for (let count = 0; count < BOUNDS.pageSize; count += 50) await Promise.all(Array.from({ length: 50 }, startOther));
-  await gate.operator("POST", "/v1/turns", { id: "own", provider: "p", label: "codex", startNow: true });
-  gate.open(CHAT, undefined, { "session-id": "s" });
-  await eventually(async () => expect(await requests(gate)).toHaveLength(1));
-  expect(await requests(gate)).toMatchObject([{ callerId: "own" }]);
+  await start(gate, { id: "other", tenant: "acme", priority: "interactive", ...spec });
+  const reply = gate.call(CHAT, undefined, { [header]: "s" });
+  expect(await gate.reach("waiting", 1)).toMatchObject([{ callerId: null, parentId: null, tenant: null }]);
+  await gate.client("POST", "/v1/turns/other/finish");
+  expect((await reply).status).toBe(200);
 });
+
+test.runIf(process.platform === "linux")(
+  "an agent's turn is found behind a page of other providers' turns",
+  async () => {
+    const gate = await serveGateway(ok, ONE);
+    const startOther = () => gate.operator("POST", "/v1/turns", { startNow: true, leaseMs: 600_000 });
+    for (let count = 0; count < BOUNDS.pageSize; count += 50) await Promise.all(Array.from({ length: 50 }, startOther));
+    await gate.operator("POST", "/v1/turns", { id: "paged", provider: "p", startNow: true });
+    await codexIn("paged");
+    const called = callFrom(gate, "", { "session-id": "s" }, "app-server");
+    await eventually(async () => expect(await requests(gate)).toHaveLength(1));
+    expect(await requests(gate)).toMatchObject([{ callerId: "paged" }]);
+    await called;
+  },
+);
 
 test.runIf(process.platform === "linux")("a daemon's calls are not those of the turn that started it", async () => {
   const gate = await serveGateway(ok, ONE);
   for (const id of ["first", "second"]) {
-    expect((await start(gate, { id, label: "codex" })).body.state).toBe("running");
+    expect((await start(gate, { id })).body.state).toBe("running");
+    await codexIn(id);
     await callFrom(gate, "first", { "session-id": id, "x-turngate-turn": "first" }, "app-server");
   }
-  await gate.client("POST", "/v1/turns/first/finish");
+  await gate.operator("PATCH", "/v1/settings", { providers: { p: { maxConcurrent: 2 } } });
   expect((await start(gate, { id: "third", label: "codex" })).body.state).toBe("running");
   await callFrom(gate, "first", { "session-id": "third" }, "app-server");
-  expect((await requests(gate)).map(({ parentId, threadId }) => parentId ?? threadId)).toEqual([
+  expect((await requests(gate)).map(({ parentId, callerId }) => parentId ?? callerId)).toEqual([
     "first",
     "second",
-    "third",
+    null,
   ]);
 });
 

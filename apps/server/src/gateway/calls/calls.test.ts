@@ -80,10 +80,9 @@ test("an overloaded model does not hold its sibling", async () => {
   expect((await gate.call(CHAT, M, A)).status).toBe(200);
 });
 
-test("a call outlasts fourteen refusals, a reset and a 502", async () => {
+test("a call outlasts fifteen refusals and a reset", async () => {
   const gate = await serveGateway((response, _, number) => {
     if (number === 1) response.destroy();
-    else if (number === 2) answer(response, 502, {});
     else if (number <= 16) answer(response, 429, LIMITED, { "retry-after-ms": "2" });
     else ok(response);
   });

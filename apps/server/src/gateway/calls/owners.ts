@@ -1,9 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
+import { parse } from "node:path";
 import { AGENTS, type Agent } from "@turngate/agents";
 import { BOUNDS, type Transport, type Turn, TurngateError, type TurnSpec } from "@turngate/contracts";
 import { hasCode } from "@turngate/gate";
-import { turnProcessAt } from "@turngate/host";
+import { eachProcess, type Peer, processAt } from "@turngate/host";
 import { isLocalCaller } from "../../http/local-caller.ts";
 import { headerText } from "../../http/request-headers.ts";
 import { Recent } from "../../recent.ts";
@@ -11,8 +12,14 @@ import { turnOfSession } from "../../session-turn.ts";
 
 export type Owner = Pick<TurnSpec, "parentId" | "callerId" | "threadId" | "tenant" | "priority">;
 
-/** The process at the other end of a connection, if it was started in a turn. */
-type Peer = ReturnType<typeof turnProcessAt>;
+const isDaemonOf = (agent: Agent, { args }: Peer): boolean => agent.running.modeOf(args, {}) === "shared";
+const isOfInterest = (peer: Peer): boolean =>
+  peer.turnId !== undefined || AGENTS.some((each) => isDaemonOf(each, peer));
+
+/** The program is the agent, or an interpreter of the agent's script. */
+function runs({ name }: Agent, { program, args: [script = ""] }: Peer): boolean {
+  return parse(program).name === name || (/^(node|bun)/.test(parse(program).name) && parse(script).name === name);
+}
 
 /** The agent whose headers a call has, and the session that they name. */
 export function sessionOf({ headers }: IncomingMessage): { agent: Agent; id: string } | undefined {
@@ -27,7 +34,7 @@ export function sessionOf({ headers }: IncomingMessage): { agent: Agent; id: str
 export class Owners {
   private readonly transport: Transport;
   private readonly threads = new Recent<string | null>();
-  private readonly peers = new WeakMap<Socket, Map<string, Peer>>();
+  private readonly peers = new WeakMap<Socket, Map<string, Promise<Peer | undefined>>>();
 
   constructor(transport: Transport) {
     this.transport = transport;
@@ -44,10 +51,11 @@ export class Owners {
 
     const peer = await this.peerOf(request, provider);
     // A daemon that serves many terminals has the variables of the one that started it.
-    const isShared = peer !== undefined && agent.running.modeOf(peer.args, {}) === "shared";
-    const owner = await this.named(isShared ? undefined : (turnId ?? peer?.turnId));
-    if (owner.parentId !== undefined) return { ...owner, threadId: owner.threadId ?? threadId };
-    return { threadId, callerId: await this.likelyCaller(agent, provider) };
+    if (peer !== undefined && isDaemonOf(agent, peer)) {
+      return { threadId, callerId: await this.clientOfDaemon(agent, provider) };
+    }
+    const owner = await this.named(turnId ?? peer?.turnId);
+    return { ...owner, threadId: owner.threadId ?? threadId };
   }
 
   private async runningOn(provider: string): Promise<readonly Turn[]> {
@@ -56,27 +64,34 @@ export class Owners {
   }
 
   /** Looked for once for each connection and provider, and only if some turn holds that provider. */
-  private peerOf(request: IncomingMessage, provider: string): Peer | undefined {
+  private peerOf(request: IncomingMessage, provider: string): Promise<Peer | undefined> | undefined {
     if (!isLocalCaller(request)) return undefined;
     const { socket } = request;
-    const byProvider = this.peers.get(socket) ?? new Map<string, Peer>();
+    const byProvider = this.peers.get(socket) ?? new Map<string, Promise<Peer | undefined>>();
     const peer =
       byProvider.get(provider) ??
       this.runningOn(provider).then((turns) =>
-        turns.length > 0 ? turnProcessAt(socket).catch(() => undefined) : undefined,
+        turns.length > 0 ? processAt(socket, isOfInterest).catch(() => undefined) : undefined,
       );
     this.peers.set(socket, byProvider.set(provider, peer));
     return peer;
   }
 
-  /** A turn that runs this agent, and still holds the provider's slot since no call has been known as its own. */
-  private async likelyCaller({ name }: Agent, provider: string): Promise<string | undefined> {
-    const turn = (await this.runningOn(provider)).find(
-      ({ id, label, profile, requestUsage }) =>
-        !this.threads.has(id) && requestUsage === null && `${label} ${profile}`.includes(name),
-    );
-    if (turn !== undefined) this.threads.set(turn.id, turn.threadId);
-    return turn?.id;
+  /**
+   * A turn in which a process runs the daemon's agent, and which still holds the provider's slot since no call has been
+   * known as its own. Left alone, it would wait for ever for the call that the daemon makes for it.
+   */
+  private async clientOfDaemon(agent: Agent, provider: string): Promise<string | undefined> {
+    const isUnclaimed = ({ id, requestUsage }: Turn): boolean => !this.threads.has(id) && requestUsage === null;
+    const unclaimed = (await this.runningOn(provider)).filter(isUnclaimed);
+    if (unclaimed.length === 0) return undefined;
+    for await (const peer of eachProcess()) {
+      const turn = unclaimed.find(({ id }) => id === peer.turnId);
+      if (turn === undefined || !isUnclaimed(turn) || !runs(agent, peer) || isDaemonOf(agent, peer)) continue;
+      this.threads.set(turn.id, turn.threadId);
+      return turn.id;
+    }
+    return undefined;
   }
 
   /** A turn's thread never changes, so it is read once. The submit reports whatever is wrong with the id. */

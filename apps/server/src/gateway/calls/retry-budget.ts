@@ -27,8 +27,14 @@ export interface Verdict {
   isLast: boolean;
 }
 
+/** A call that the provider may have read may have been billed, so it is sent again only once. */
+export interface Repeat {
+  isSpent: boolean;
+}
+
 /** Decides how long one call goes on, and whether its refusals say anything of other calls. */
 export class RetryBudget {
+  readonly repeat: Repeat = { isSpent: false };
   private readonly history: RefusalHistory;
   private readonly patienceMs: number;
   private readonly size: number;
@@ -61,9 +67,11 @@ export class RetryBudget {
   }
 
   /** A reset or a 502, which says nothing of the provider's room. */
-  faulted(askedMs: number | undefined): Verdict {
+  faulted(askedMs: number | undefined, mayHaveBeenRead: boolean): Verdict {
     const delayMs = Math.max(askedMs ?? 0, backoffMs(BACKOFF, this.faults++, Math.random()));
-    const isLast = this.elapsedMs("faultMs") + delayMs > Math.min(this.patienceMs, FAULT_PATIENCE_MS);
+    const isLate = this.elapsedMs("faultMs") + delayMs > Math.min(this.patienceMs, FAULT_PATIENCE_MS);
+    const isLast = isLate || (mayHaveBeenRead && this.repeat.isSpent);
+    this.repeat.isSpent ||= mayHaveBeenRead;
     return { isAlone: true, delayMs, isLast };
   }
 

@@ -3,6 +3,7 @@ import { errorText, holdsError, type Reply } from "./error-body.ts";
 import { exhaustedForMs, retryAfterMs } from "./rate-headers.ts";
 import type { UsageWindow } from "./windows.ts";
 import {
+  DROPPED,
   delayInText,
   LONG_QUOTA,
   NEVER_FITS_WITH_DAY_TO_WAIT,
@@ -11,11 +12,15 @@ import {
   OVERLOAD,
   QUOTA_GONE,
   RATE_LIMIT,
+  REJECTED,
 } from "./wordings.ts";
 
 export interface Refusal {
-  /** `this_call` covers a call that can never fit, and any error that says nothing of the provider's room. */
-  kind: "rate_limit" | "overload" | "spent_window" | "spent_quota" | "this_call";
+  /**
+   * A `fault` is a failure on the way to the provider, which may have read the call. `this_call` covers a call that can
+   * never fit, and any other error that says nothing of the provider's room.
+   */
+  kind: "rate_limit" | "overload" | "spent_window" | "spent_quota" | "fault" | "this_call";
   /** Who else would be refused. For a call that names no model, a model's scope is its account or its provider. */
   scope: "call" | "account_model" | "account" | "model" | "provider";
   /** Whether the call is worth holding and sending again. If not, its caller should have the reply at once. */
@@ -32,7 +37,7 @@ const MOST_WINDOWS = 8;
 
 /** Whether a reply is best read whole, and put to `refusalOf`, before its caller sees any of it. */
 export function mayBeWaitedOut(status: number | undefined): boolean {
-  return status === 429 || status === 498 || status === 503 || status === 529;
+  return status === 429 || status === 498 || status === 502 || status === 503 || status === 529;
 }
 
 /** The windows of a subscription that a reply shows. The body matters only in a 429. */
@@ -62,16 +67,21 @@ function classify(reply: Reply, nowMs: number): Refusal {
   // The headers of a 200 were sent before its error arose, and say nothing of it.
   const asked = status < 300 ? {} : headers;
   const delayMs = retryAfterMs(asked, nowMs) || delayInText(text, nowMs) || exhaustedForMs(asked, nowMs);
-  if (status > 429 || OVERLOAD.test(text)) return { kind: "overload", scope: "model", canWait: true, delayMs };
+  // Routers and proxies pass a refusal on under a status of their own, so the body is asked first.
   if (delayMs === DAY_MS && NEVER_FITS_WITH_DAY_TO_WAIT.test(text)) return THIS_CALL;
-  if (status !== 429 && !RATE_LIMIT.test(text)) return THIS_CALL;
   if (QUOTA_GONE.test(text)) {
     return { kind: "spent_quota", scope: "account_model", canWait: false, delayMs: undefined };
   }
   if (LONG_QUOTA.test(text) && (delayMs ?? Infinity) > SHORT_WAIT_MS) {
     return { kind: "spent_quota", scope: "account_model", canWait: false, delayMs };
   }
-  return { kind: "rate_limit", scope: "account_model", canWait: true, delayMs };
+  const [isOverload, isRateLimit] = [OVERLOAD.test(text), status === 429 || RATE_LIMIT.test(text)];
+  if (REJECTED.test(text) && !isOverload && !isRateLimit) return THIS_CALL;
+  if (status === 502 || (status === 503 && DROPPED.test(text))) {
+    return { kind: "fault", scope: "call", canWait: true, delayMs: retryAfterMs(asked, nowMs) };
+  }
+  if (status > 429 || isOverload) return { kind: "overload", scope: "model", canWait: true, delayMs };
+  return isRateLimit ? { kind: "rate_limit", scope: "account_model", canWait: true, delayMs } : THIS_CALL;
 }
 
 /** Why a call was not served, or `undefined` if it was. An error may come inside a 200. */

@@ -1,7 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
-import type { Transform } from "node:stream";
 import { finished } from "node:stream/promises";
-import { createBrotliDecompress, createUnzip } from "node:zlib";
+import { decoderFor } from "../decompress.ts";
 import { type Fields, JsonScanner } from "./json-scanner.ts";
 
 const DATA = Buffer.from("data:");
@@ -41,11 +40,6 @@ function documentSink(scanner: JsonScanner): (chunk: Buffer) => void {
   return (chunk) => {
     for (const byte of chunk) scanner.push(byte);
   };
-}
-
-function decoderFor(encoding = ""): Transform | undefined {
-  if (/^(x-gzip|gzip|deflate)$/i.test(encoding)) return createUnzip();
-  return /^br$/i.test(encoding) ? createBrotliDecompress() : undefined;
 }
 
 /** Reads the wanted fields from a copy of a reply: JSON, JSON lines or server-sent events, compressed or not. */

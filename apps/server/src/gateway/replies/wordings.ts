@@ -6,6 +6,7 @@ import { parseDelay } from "./durations.ts";
 const COMMON: Wordings = {
   neverFits: [/request[ _]too[ _]large/],
   noCredit: [/insufficient[ _](quota|balance|credits?|funds)/, /spend_limit_(exceeded|reached)/],
+  quotaGone: [/usage_limit_reached/],
   longQuota: [
     /per[ _-]?(day|month)|calls \/ (day|month)/,
     /\b(daily|weekly|monthly) (\w+ ){0,2}(limit|quota|allocation)/,
@@ -27,6 +28,11 @@ export const QUOTA_GONE = anyWording("quotaGone");
 export const LONG_QUOTA = anyWording("longQuota");
 export const OVERLOAD = anyWording("overload");
 export const RATE_LIMIT = anyWording("rateLimit");
+/** The call or its key is at fault. Some providers give their rate limits these types too. */
+export const REJECTED =
+  /(invalid_request|authentication|permission|not_found)_error|invalid[ _](x-)?api[ _-]key|model_not_found|content_policy_violation|maximum context length|exceed_context_size|status: ?(invalid_argument|unauthenticated|permission_denied|not_found)\b/i;
+/** Envoy's 503 for a connection to the provider that dropped. */
+export const DROPPED = /reset reason: ?(connection termination|remote reset|protocol error)/i;
 
 export function neverFits(text: string): boolean {
   const [, limit, requested] = /\blimit:? (\d+),(?: used:? \d+,)? requested:? ~?(\d+)/i.exec(text) ?? [];

@@ -1,4 +1,4 @@
-import type { AgentOptions } from "node:http";
+import type { AgentOptions } from "node:https";
 import { BlockList, isIP } from "node:net";
 import { TurngateError } from "@turngate/contracts";
 import { HttpsProxyAgent } from "https-proxy-agent";
@@ -37,16 +37,18 @@ export function proxyFor(upstream: URL, env: NodeJS.ProcessEnv): URL | undefined
   const address = read(name).includes("://") ? read(name) : `http://${read(name)}`;
   if (/^https?:/i.test(address) && URL.canParse(address)) return new URL(address);
   // The value may hold a password, so it is not shown.
-  const message = `The server's ${name} is not an http or https URL: mend it, or list ${upstream.hostname} in NO_PROXY`;
+  const message = `${name} is not an http or https URL: fix it, or list ${upstream.hostname} in NO_PROXY`;
   throw new TurngateError("unreachable", message);
 }
 
 /** Tunnels through a proxy. The library alone would wait for ever, and pass off the proxy's refusal as the provider's. */
 export class Tunnels extends HttpsProxyAgent<string> {
   private readonly opening = new Set<AbortController>();
+  private readonly given: AgentOptions;
 
   constructor(proxy: URL, options: AgentOptions = {}) {
     super(proxy, options);
+    this.given = options;
     // The library drops these, and with them the timeout of an unused connection.
     Object.assign(this.options, options);
   }
@@ -60,8 +62,9 @@ export class Tunnels extends HttpsProxyAgent<string> {
       status = statusCode;
     });
     try {
-      const opener = new HttpsProxyAgent(this.proxy, { keepAlive: true, signal: giveUp.signal });
-      const socket = await opener.connect(request, options);
+      const { timeout: _, ...connecting } = this.given;
+      const opener = new HttpsProxyAgent(this.proxy, { ...connecting, keepAlive: true, signal: giveUp.signal });
+      const socket = await opener.connect(request, { ...connecting, ...options } as typeof options);
       if (status === 200) return socket;
       throw Object.assign(new Error("The proxy refused"), { code: `status ${status} from the proxy` });
     } finally {
