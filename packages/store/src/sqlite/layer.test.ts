@@ -82,9 +82,19 @@ describe.each(["process", "full"] as const)("at durability %s", (durability) => 
 describe("the data directory", () => {
   test("keeps the database and its log private, even where others may enter", async () => {
     const { dataDir, file, layer } = place();
-    chmodSync(dataDir, 0o755);
+    chmodSync(dataDir, 0o1777);
     await run((await open(layer)).commit(changes({ added: [waiting(1)] })));
     expect([file, `${file}-wal`].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o600]);
+    expect(statSync(dataDir).mode & 0o7777).toBe(0o1777);
+  });
+
+  test("is made private if it exists already, as is a database that was put there", async () => {
+    const { dataDir, file, layer } = place();
+    writeFileSync(file, "");
+    chmodSync(file, 0o644);
+    chmodSync(dataDir, 0o775);
+    await run((await open(layer)).commit(changes({ added: [waiting(1)] })));
+    expect([dataDir, file, `${file}-wal`].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600, 0o600]);
   });
 
   test("is not blamed for a binary that is missing or does not load", () => {

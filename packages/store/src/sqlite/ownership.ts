@@ -1,13 +1,15 @@
-import { accessSync, constants, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { accessSync, chmodSync, constants, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, TurngateError } from "@turngate/contracts";
 import type Sqlite from "better-sqlite3";
 import { openSqlite } from "./driver.ts";
 import { codeOf } from "./failures.ts";
+import { DATABASE_FILE } from "./schema.ts";
 
 const ATTEMPTS = 5;
 const RETRY_MS = 20;
+const STICKY = 0o1000;
 
 /** A connection that was garbage collected would drop its lock. */
 const held = new Set<Sqlite.Database>();
@@ -21,6 +23,7 @@ export async function ownDirectory(dataDir: string): Promise<() => void> {
   const pidFile = join(dataDir, "turngate.pid");
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   accessSync(dataDir, constants.R_OK | constants.W_OK | constants.X_OK);
+  for (const name of [".", DATABASE_FILE, `${DATABASE_FILE}-wal`]) makePrivate(join(dataDir, name));
   // Two that arrive together can each make the other fail, and the winner needs a moment to write its pid.
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const lock = tryLock(join(dataDir, "turngate.lock"));
@@ -41,6 +44,15 @@ export async function ownDirectory(dataDir: string): Promise<() => void> {
     "locked",
     `The data directory ${dataDir} is in use by ${owner}. Stop that turngate, or choose another data directory.`,
   );
+}
+
+/** What exists already may be open to others. A folder that is another user's, or everybody's like /tmp, is left so. */
+function makePrivate(path: string): void {
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (found === undefined || found.uid !== process.geteuid?.()) return;
+  if ((found.mode & 0o077) === 0 || (found.mode & STICKY) !== 0) return;
+  // A file system that has no modes refuses.
+  bestEffort(() => chmodSync(path, found.mode & 0o700));
 }
 
 export function unusableDirectory(dataDir: string, error: unknown): TurngateError {
@@ -75,7 +87,7 @@ function tryLock(file: string): Sqlite.Database | undefined {
   }
 }
 
-/** The pid only words a message, so a full disk or a missing file must stop nothing. */
+/** For what must stop nothing: the pid, for one, only words a message. */
 function bestEffort<A>(action: () => A): A | undefined {
   try {
     return action();
