@@ -72,7 +72,10 @@ export interface WorkOptions {
   onLost?: (turn: Turn) => unknown;
   /** Gets `false` when the worker cannot attach, and `true` when it has again. */
   onConnection?: (connected: boolean) => void;
-  /** Gets what a handler or a callback throws, and the refusal of a later attach. The worker carries on. */
+  /**
+   * Gets what a handler or a callback throws, and the refusal of a later attach. The worker carries on.
+   * Default: a process warning.
+   */
   onError?: (error: unknown, turn?: Turn) => void;
   /** How long the service keeps the attachment of a worker that has gone silent. Default: 30 s. */
   leaseMs?: number;

@@ -55,6 +55,15 @@ describeBothGates("workers", (open) => {
     await expect.poll(() => onError.mock.calls).toMatchObject([[{ message: "mine" }, { id: "bad" }]]);
   });
 
+  it("warns of what went wrong when there is no onError", async ({ onTestFinished }) => {
+    const gate = await open();
+    const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => undefined);
+    onTestFinished(() => warn.mockRestore());
+    await gate.work("chat", () => Promise.reject(new Error("mine")));
+    await gate.submit({ worker: "chat" });
+    await expect.poll(() => warn.mock.calls).toContainEqual(["Worker chat: mine", "TurngateWarning"]);
+  });
+
   it("drains: finishes what it has, and takes nothing more", async () => {
     const gate = await open();
     const { handler, started, finish } = lasting();

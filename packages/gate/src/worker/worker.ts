@@ -252,6 +252,8 @@ export class WorkerConnection implements Leased {
   }
 
   #fail(error: unknown, turn?: Turn): void {
-    quietly(() => this.#options.onError?.(error, turn));
+    const { onError } = this.#options;
+    if (onError !== undefined) quietly(() => onError(error, turn));
+    else globalThis.process?.emitWarning(`Worker ${this.#session.worker}: ${messageOf(error)}`, "TurngateWarning");
   }
 }
