@@ -13,8 +13,10 @@ export class Host {
   #child;
   #closed;
   #flags;
+  #env;
 
-  constructor(name, folder, store) {
+  constructor(name, folder, store, env = {}) {
+    this.#env = { ...BARE_ENVIRONMENT, ...env };
     this.name = name;
     this.dataDir = join(folder, "data");
     this.sensors = fakeHost(folder);
@@ -28,7 +30,7 @@ export class Host {
   async start(...flags) {
     const port = this.url === undefined ? "0" : new URL(this.url).port;
     const command = [CLI, "serve", "--port", port, ...this.#flags, ...flags];
-    this.#child = spawn(process.execPath, command, { env: BARE_ENVIRONMENT, stdio: ["ignore", "pipe", "pipe"] });
+    this.#child = spawn(process.execPath, command, { env: this.#env, stdio: ["ignore", "pipe", "pipe"] });
     for (const stream of [this.#child.stdout, this.#child.stderr]) stream.on("data", (text) => (this.output += text));
     this.#closed = once(this.#child, "close");
     await Promise.race([once(this.#child.stdout, "data"), this.#closed]);

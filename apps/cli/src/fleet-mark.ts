@@ -1,4 +1,4 @@
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@turngate/contracts";
 import { say } from "./terminal/output.ts";
@@ -11,13 +11,20 @@ export function hasMovedToFleet(dataDir: string): boolean {
   return existsSync(join(dataDir, MARK));
 }
 
-/** Never throws: the mark only serves a warning, and the move itself has succeeded. */
-export function setMovedToFleet(dataDir: string, hasMoved: boolean): void {
+/** Serving the old file would run its waiting turns a second time. */
+export function refuseStaleQueue(dataDir: string): void {
+  if (!hasMovedToFleet(dataDir)) return;
+  throw new Error(
+    `The queue of ${dataDir} has moved to PostgreSQL: set TURNGATE_STORE to rejoin the fleet. To serve alone from the queue as it was before the move, whose turns may have run since, delete ${join(dataDir, MARK)}.`,
+  );
+}
+
+/** Never throws, since the move itself has succeeded. */
+export function markMovedToFleet(dataDir: string): void {
   const path = join(dataDir, MARK);
   try {
-    if (!hasMoved) rmSync(path, { force: true });
-    else if (existsSync(join(dataDir, "turngate.db"))) writeFileSync(path, TEXT);
+    if (existsSync(join(dataDir, "turngate.db"))) writeFileSync(path, TEXT);
   } catch (error) {
-    say(`Cannot ${hasMoved ? "write" : "remove"} ${path}: ${messageOf(error)}`);
+    say(`Cannot write ${path}: ${messageOf(error)}`);
   }
 }

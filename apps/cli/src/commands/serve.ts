@@ -22,11 +22,11 @@ import { startSupervisor } from "../background/supervised.ts";
 import type { ConfigFile } from "../config/config-file.ts";
 import { asOperatorOf, withGate } from "../connection.ts";
 import { hostControls, quotaControls, tenantControls } from "../controls.ts";
-import { hasMovedToFleet, setMovedToFleet } from "../fleet-mark.ts";
+import { markMovedToFleet, refuseStaleQueue } from "../fleet-mark.ts";
 import { parseChoice, parseInteger } from "../quantities.ts";
 import { withSmallHeap } from "../small-heap.ts";
 import { logLine } from "../terminal/log-line.ts";
-import { say, writeAside } from "../terminal/output.ts";
+import { writeAside } from "../terminal/output.ts";
 import { plain } from "../terminal/text.ts";
 
 const FLAGS = {
@@ -52,9 +52,6 @@ const FLAGS = {
   procfs: { value: "DIR", help: "Where the host's /proc is mounted" },
   cgroup: { value: "DIR", help: "The cgroup to watch (default: the server's own)" },
 } as const;
-
-const LEFT_FLEET =
-  "This directory's queue had moved to PostgreSQL. Serving alone, from turngate.db as it was before the move. To rejoin the fleet, start again with --store URL or TURNGATE_STORE.";
 
 function capOf(text: string, flag: string): number | null {
   return text === "none" || text === "null" ? null : parseInteger(text, flag, 1, BOUNDS.maxRunningTurns);
@@ -167,6 +164,7 @@ async function serve(flags: FlagValues<typeof FLAGS>, dataDir: string, outlet: O
     cgroup: directoryOf(flags.cgroup, "--cgroup"),
     checkAgents: async (server) => (await import("../setup/checkup.ts")).checkAgents(dataDir, server),
   };
+  if (options.fleet === undefined) refuseStaleQueue(dataDir);
   const config = await configOf(flags.config);
   const { startServer } = await withSmallHeap(() => import("@turngate/server"));
   const stopped = stopRequest();
@@ -176,8 +174,7 @@ async function serve(flags: FlagValues<typeof FLAGS>, dataDir: string, outlet: O
       throw withPlace(error, config);
     },
   );
-  if (options.fleet === undefined && hasMovedToFleet(dataDir)) say(LEFT_FLEET);
-  setMovedToFleet(dataDir, options.fleet !== undefined);
+  if (options.fleet !== undefined) markMovedToFleet(dataDir);
   try {
     const settings = await withGate(asOperatorOf(dataDir), (gate) => gate.settings());
     outlet.announce(bannerOf(server, dataDir, settings, hostName));

@@ -61,7 +61,9 @@ describe.skipIf(!hasPostgres())("store copy", () => {
     expect(await read("a-second")).toMatchObject({ state: "waiting", host: "alpha" });
   });
 
-  test("a backup and a lone server say when their database was left behind for a fleet", async ({ box }) => {
+  test("a database that was left behind for a fleet is served only on purpose, and its backup says so", async ({
+    box,
+  }) => {
     const url = await postgres.newDatabase();
     const backUp = () => box.cli("backup", "copy.db", "--force");
     const warned = { code: 0, stderr: expect.stringContaining("pg_dump") };
@@ -74,7 +76,9 @@ describe.skipIf(!hasPostgres())("store copy", () => {
     await box.cli("store", "copy", "--to", url);
     expect(await backUp()).toMatchObject(warned);
 
-    expect(await serveAlone()).toContain("had moved to PostgreSQL");
+    await expect(serveAlone()).rejects.toThrow(/has moved to PostgreSQL.*delete .*moved-to-fleet/);
+    rmSync(join(box.dataDir, "moved-to-fleet"));
+    await serveAlone();
     expect(await backUp()).toMatchObject({ code: 0, stderr: "" });
 
     await box.serve("--store", url);

@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { decodeOrigin } from "@turngate/contracts/schemas";
 import { defaultDataDir } from "@turngate/gate";
 import { defineCommand, UsageError } from "../arguments.ts";
-import { setMovedToFleet } from "../fleet-mark.ts";
+import { markMovedToFleet } from "../fleet-mark.ts";
 import { print } from "../terminal/output.ts";
 import { plain } from "../terminal/text.ts";
 
@@ -35,7 +35,7 @@ payloads, settings and tokens. It copies all or nothing, and leaves turngate.db 
     const { copyStore } = await import("@turngate/store/copy");
     const dataDir = flags["data-dir"] ?? defaultDataDir();
     const { place, turns, live, payloads, entries } = await copyStore({ dataDir, to, hostName });
-    setMovedToFleet(dataDir, true);
+    markMovedToFleet(dataDir);
     print(plain(`Copied to ${place}. Turns: ${turns} (${live} live). Payloads: ${payloads}. Entries: ${entries}.`));
     print(plain(`Now start this host with: turngate serve --store URL --host-name ${hostName}`));
     return 0;

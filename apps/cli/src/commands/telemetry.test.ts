@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
+import { hasPostgres, PASSWORD, startPostgres } from "../../../../packages/store/src/testing/postgres.mjs";
 import { CLI, test, until } from "../testing/sandbox.ts";
 
 const SERVE = ["serve", "--port", "0", "--durability", "process"];
@@ -179,3 +180,17 @@ test("the log is lines of JSON with no secret in them", async ({ box }) => {
   for (const hidden of ["SECRET", "\u202e", box.read("data/operator.token").trim()])
     expect(stderr).not.toContain(hidden);
 });
+
+test.runIf(hasPostgres())(
+  "case 105: a store's password is neither exported nor quoted as an argument",
+  async ({ box }) => {
+    const postgres = await startPostgres();
+    onTestFinished(() => postgres.close());
+    const [store, collector] = [await postgres.newDatabase(), await receiver()];
+    const stop = await serve(box, { ...collector.env, OTEL_NODE_RESOURCE_DETECTORS: "process" }, "--store", store);
+    await stop();
+    const shown = JSON.stringify(collector.latest().resource) + (await box.cli("serve", store)).stderr;
+    expect(shown).toMatch(/--store.*Unexpected argument/);
+    expect(shown).not.toContain(PASSWORD);
+  },
+);
