@@ -82,6 +82,12 @@ export class Rig {
 
   /** Routes the agent's calls, one at a time. Resolves with its provider's name. */
   async setUpGateway(settings) {
+    const [agent] = this.agents;
+    if (agent.greeting?.isDue) {
+      // An agent is routed only once its hooks are trusted, which opening a terminal does.
+      await this.setUp(settings);
+      await this.terminal(agent, { flags: agent.noDaemon });
+    }
     await this.setUp(settings, "--gateway");
     const [provider] = Object.keys((await this.api("GET", "/v1/settings")).providers);
     await this.api("PATCH", "/v1/settings", { providers: { [provider]: { maxConcurrent: 1 } } });

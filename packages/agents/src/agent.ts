@@ -24,6 +24,7 @@ export interface Activity {
 
 /** How an agent's prompts are gated. */
 export interface Running {
+  /** The first is that of a prompt. */
   hooks: readonly Hook[];
   /** `undefined` for an event that says nothing about a turn. */
   decode(payload: Payload, env: Env): AgentEvent | undefined;
@@ -63,6 +64,10 @@ export interface Route {
   otherwise: string;
   /** What makes the agent wait longer for a reply's headers. */
   timeouts?: readonly Setting[];
+  /** The agent's environment wins over the file. Otherwise the file would overrule a variable that names another vendor. */
+  yieldsToEnv?: boolean;
+  /** How the agent differs at any address but its vendor's own: the settings that make up for it, and what stays lost. */
+  vendor?: { address: string; restoring: readonly Setting[]; lost: string };
 }
 
 /** Where and how an agent is set up. Files are named from `folder`. */
@@ -76,10 +81,16 @@ export interface Config {
   statusLine?(command: string): Setting;
   /** A text in the list tells the user of calls that its files cannot route. */
   routes(read: ReadFile, env: Env): (Route | string)[];
+  /** The variable in which the agent's hooks see the address that its session calls. */
+  addressVariable?: string;
+  /** The arguments that make one session call an address, whatever its files say. */
+  overrideAddress?(address: string): string;
   /** What the user must do before new hooks run. */
   nextStep: string;
   /** The mend, if the user's own settings keep the hooks from running. */
   obstacle?(read: ReadFile): string | undefined;
+  /** For an agent that runs no hook until the user trusts it: whether they have trusted the prompt's hook at this place. */
+  trusts?(read: ReadFile, group: number, handler: number): boolean;
 }
 
 /** All that is particular to one agent. */

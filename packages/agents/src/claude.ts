@@ -101,6 +101,8 @@ const calls: Calls = {
 
 // Config
 
+const ANTHROPIC = "https://api.anthropic.com";
+
 const config: Config = {
   folder: (env, home) => env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
   hooksFile: "settings.json",
@@ -120,15 +122,24 @@ const config: Config = {
         provider: "anthropic",
         file: "settings.json",
         path: ["env", "ANTHROPIC_BASE_URL"],
-        otherwise: env.ANTHROPIC_BASE_URL || "https://api.anthropic.com",
+        otherwise: env.ANTHROPIC_BASE_URL || ANTHROPIC,
         timeouts: Object.entries({
           API_FORCE_IDLE_TIMEOUT: "0",
           API_TIMEOUT_MS: String(WAITING_HOOK_MS),
           CLAUDE_STREAM_FIRST_BYTE_TIMEOUT_MS: String(WAITING_HOOK_MS),
         }).map(([name, value]) => ({ file: "settings.json", path: ["env", name], value })),
+        vendor: {
+          address: ANTHROPIC,
+          // Brings back the shared prompt cache and three betas.
+          restoring: [{ file: "settings.json", path: ["env", "_CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL"], value: "1" }],
+          lost: "Remote Control, Message Threads (so each call carries the whole conversation), your organisation's remote settings and policy, and Artifacts",
+        },
       },
     ];
   },
+  addressVariable: "ANTHROPIC_BASE_URL",
+  overrideAddress: (address) =>
+    `--settings '${JSON.stringify({ env: { ANTHROPIC_BASE_URL: address.replaceAll("'", "%27") } })}'`,
   nextStep: "Restart the sessions that are open.",
   obstacle: (read) =>
     valueAt(read("settings.json"), "disableAllHooks") === true

@@ -105,6 +105,13 @@ const config: Config = {
     return [{ provider: hasPlan ? "chatgpt" : provider, file, path: ["openai_base_url"], otherwise }];
   },
   nextStep: "Start codex, and trust the new hooks when it asks. Until then they do not run, in `codex exec` either.",
+  trusts: (read, group, handler) =>
+    Object.entries(valueAt(read("config.toml"), "hooks", "state") ?? {}).some(
+      ([key, state]) =>
+        key.endsWith(`hooks.json:user_prompt_submit:${group}:${handler}`) &&
+        textAt(state, "trusted_hash") !== undefined &&
+        valueAt(state, "enabled") !== false,
+    ),
   obstacle(read) {
     const off = ["hooks", "codex_hooks"].find((name) => valueAt(read("config.toml"), "features", name) === false);
     return off && `Remove "${off} = false" from [features] in config.toml.`;

@@ -81,6 +81,16 @@ const config: Config = {
     }),
   },
   routes(read, env) {
+    // Only these two logins call the address in the variable. With none chosen, it would take the variable for a login.
+    const login = textAt(read("settings.json"), "security", "auth", "selectedType");
+    if (login === undefined) {
+      return [
+        'Its calls are not routed, since it has no login yet. Start gemini, choose "Use Gemini API Key", and run this again.',
+      ];
+    }
+    if (login !== "gemini-api-key" && login !== "gateway") {
+      return [`Its calls are not routed: that needs an API key, and its login is "${login}".`];
+    }
     // It reads only the first such file, so a new one would hide the key that is in the other.
     if (read(".env") === undefined && read("../.env") !== undefined) {
       return ["Its calls are not routed: first move its variables from ~/.env to ~/.gemini/.env."];
@@ -88,9 +98,10 @@ const config: Config = {
     const variable = "GOOGLE_GEMINI_BASE_URL";
     const otherwise = env[variable] || "https://generativelanguage.googleapis.com";
     const timeouts = [{ file: ".env", path: ["GEMINI_API_HEADERS_TIMEOUT_MS"], value: String(WAITING_HOOK_MS) }];
-    const route = { provider: "gemini", file: ".env", path: [variable], otherwise, timeouts };
+    const route = { provider: "gemini", file: ".env", path: [variable], otherwise, timeouts, yieldsToEnv: true };
     return env[variable] ? [route, `To do: unset ${variable} in your shell, where it wins over the file.`] : [route];
   },
+  addressVariable: "GOOGLE_GEMINI_BASE_URL",
   nextStep: "Restart the sessions that are open.",
   obstacle: (read) =>
     valueAt(read("settings.json"), "hooksConfig", "enabled") === false

@@ -8,7 +8,7 @@ export type { Activity, Agent, Env, Hook, Route, Setting } from "./agent.ts";
 export { HOOK_BOUNDS, HOOK_PATH, type HookCall, type HookLine } from "./call.ts";
 export { valueAt } from "./config.ts";
 export { type AgentEvent, EVENT_TYPES } from "./event.ts";
-export { describeProcess, isShell, type ProcessDescription } from "./processes.ts";
+export { describeProcess, isShell, type ProcessDescription, startOf } from "./processes.ts";
 
 /** Every hook loads this package, so it imports no library. */
 export const AGENTS: readonly Agent[] = [claude, codex, opencode, gemini];

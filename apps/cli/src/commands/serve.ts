@@ -24,6 +24,7 @@ import { asOperatorOf, withGate } from "../connection.ts";
 import { hostControls, quotaControls, tenantControls } from "../controls.ts";
 import { markMovedToFleet, refuseStaleQueue } from "../fleet-mark.ts";
 import { parseChoice, parseInteger } from "../quantities.ts";
+import { addressesIn, readUndos } from "../setup/undo.ts";
 import { withSmallHeap } from "../small-heap.ts";
 import { logLine } from "../terminal/log-line.ts";
 import { writeAside } from "../terminal/output.ts";
@@ -141,6 +142,17 @@ function stopRequest(): Promise<void> {
   });
 }
 
+/** The parsers are loaded only if a file has to change, since a server would keep them in memory for good. */
+async function keepAgentsRouted(dataDir: string, url: string): Promise<void> {
+  try {
+    const addresses = Object.values(readUndos(dataDir)).flatMap(addressesIn);
+    if (addresses.every(({ address }) => address.startsWith(`${url}/`))) return;
+    (await import("../setup/follow.ts")).followServer(dataDir, url);
+  } catch (error) {
+    say(messageOf(error));
+  }
+}
+
 interface Outlet {
   log(entry: LogEntry): void;
   announce(banner: Banner): void;
@@ -176,6 +188,7 @@ async function serve(flags: FlagValues<typeof FLAGS>, dataDir: string, outlet: O
   );
   if (options.fleet !== undefined) markMovedToFleet(dataDir);
   try {
+    await keepAgentsRouted(dataDir, server.url);
     const settings = await withGate(asOperatorOf(dataDir), (gate) => gate.settings());
     outlet.announce(bannerOf(server, dataDir, settings, hostName));
     await stopped;

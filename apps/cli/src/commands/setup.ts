@@ -9,7 +9,7 @@ import { proxyExemption } from "../run/gateway-env.ts";
 import { applyRemoval, applySetup, writeLauncher } from "../setup/apply.ts";
 import { launcherOf } from "../setup/launcher.ts";
 import { Plan } from "../setup/plan.ts";
-import { routeCalls, type Upstreams } from "../setup/routing.ts";
+import { routeCalls, routedIn, type Upstreams, unrouteCalls } from "../setup/routing.ts";
 import { readUndos } from "../setup/undo.ts";
 import { print, say } from "../terminal/output.ts";
 import { plain } from "../terminal/text.ts";
@@ -76,6 +76,9 @@ function settingsOf(dataDir: string, patch?: SettingsPatch): Promise<Settings> {
   );
 }
 
+const upstreamsOf = (settings: Settings | undefined): Upstreams =>
+  new Map(Object.entries(settings?.providers ?? {}).map(([name, { upstream }]) => [name, upstream]));
+
 async function setUp(job: Job, all: Plan[], throughGateway: boolean): Promise<void> {
   const { dataDir, isDryRun, isServedElsewhere } = job;
   let plans = attempt(job, all, (plan) => {
@@ -89,10 +92,12 @@ async function setUp(job: Job, all: Plan[], throughGateway: boolean): Promise<vo
 
   const server = isServedElsewhere ? undefined : await (isDryRun ? answeringServer(dataDir) : ensureServer(dataDir));
   const settings = server && (await settingsOf(dataDir));
-  const known = new Map(Object.entries(settings?.providers ?? {}).map(([name, { upstream }]) => [name, upstream]));
+  const known = upstreamsOf(settings);
   const upstreams: Upstreams = new Map(known);
   if (throughGateway) plans = attempt(job, plans, (plan) => routeCalls(plan, server?.url ?? USUAL_SERVER, upstreams));
   const added = [...upstreams].filter(([name, upstream]) => known.get(name) !== upstream);
+
+  for (const warning of plans.flatMap((plan) => plan.warnings)) tell(warning);
 
   let wroteLauncher = false;
   if (server && !isDryRun) {
@@ -101,7 +106,7 @@ async function setUp(job: Job, all: Plan[], throughGateway: boolean): Promise<vo
     if (throughGateway) rememberPort(dataDir, server.url);
   }
   if (!isDryRun) {
-    wroteLauncher = writeLauncher(dataDir);
+    wroteLauncher = writeLauncher(dataDir, plans);
     plans = attempt(job, plans, (plan) => applySetup(plan, dataDir));
   }
 
@@ -122,8 +127,19 @@ async function setUp(job: Job, all: Plan[], throughGateway: boolean): Promise<vo
   tell('Routed calls need the server: run "turngate setup --remove" before you uninstall turngate.');
 }
 
-function remove(job: Job, all: Plan[]): void {
-  let plans = attempt(job, all, (plan) => plan.unwire());
+async function remove(job: Job, all: Plan[]): Promise<void> {
+  const unrecorded = new Set<Plan>();
+  let plans = attempt(job, all, (plan) => {
+    const wasWired = plan.isWired;
+    plan.unwire();
+    // With a shared server, the user wrote the address by hand.
+    if (wasWired && !job.isServedElsewhere && routedIn(plan).length > 0) unrecorded.add(plan);
+  });
+  if (unrecorded.size > 0) {
+    const server = await (job.isDryRun ? answeringServer(job.dataDir) : ensureServer(job.dataDir));
+    const upstreams = upstreamsOf(server && (await settingsOf(job.dataDir)));
+    plans = attempt(job, plans, (plan) => unrecorded.has(plan) && unrouteCalls(plan, upstreams));
+  }
   if (!job.isDryRun) plans = attempt(job, plans, (plan) => applyRemoval(plan, job.dataDir));
   for (const plan of plans) report(plan, job, "nothing to remove");
   if (!job.isDryRun && plans.some((plan) => plan.changed.length > 0)) {
@@ -161,7 +177,7 @@ It adds hooks to their config files, starts the server and turns pacing on. A re
     );
     if (plans.length === 0) throw new UsageError(`No agent was found. Name one of ${NAMES.join(", ")}.`);
     const job: Job = { dataDir, isDryRun: flags["dry-run"] === true, isServedElsewhere, refused: [] };
-    if (flags.remove) remove(job, plans);
+    if (flags.remove) await remove(job, plans);
     else await setUp(job, plans, flags.gateway === true);
     return job.refused.length > 0 ? 2 : 0;
   },

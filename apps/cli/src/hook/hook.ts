@@ -1,4 +1,5 @@
-import { readSync } from "node:fs";
+import { existsSync, readSync } from "node:fs";
+import { resolve } from "node:path";
 import {
   AGENTS,
   type Agent,
@@ -10,7 +11,9 @@ import {
   type ProcessDescription,
 } from "@turngate/agents";
 import { isJsonObject, messageOf } from "@turngate/contracts";
+import { defaultDataDir } from "@turngate/gate/discovery";
 import { defineCommand, UsageError } from "../arguments.ts";
+import { addressesIn, readUndos, undosFileOf } from "../setup/undo.ts";
 import { writeAside } from "../terminal/output.ts";
 import { plain } from "../terminal/text.ts";
 import { deliver } from "./deliver.ts";
@@ -57,7 +60,27 @@ async function findAgent({ running }: Agent): Promise<Pick<HookCall, "pids" | "m
   return { pids: line.map(({ pid }) => pid), mode: running.modeOf(line[0]?.args.slice(1) ?? [], process.env) };
 }
 
-/** What the agent is to be told. Whatever goes wrong with the server, it goes on. */
+/** Only the prompt of a routed agent loads the check. If the check cannot be made, that is the reason to stop. */
+async function checkRouting(
+  agent: Agent,
+  { pids }: HookCall,
+  given: string | undefined,
+  failure: string | undefined,
+): Promise<string | undefined> {
+  const dataDir = resolve(given ?? defaultDataDir());
+  if (!existsSync(undosFileOf(dataDir))) return undefined;
+  try {
+    const undos = readUndos(dataDir);
+    if (!Object.values(undos).some((undo) => undo.agent === agent.name && addressesIn(undo).length > 0))
+      return undefined;
+    const { misrouting } = await import("./misrouting.ts");
+    return await misrouting({ agent, pid: pids?.[0], dataDir, failure }, undos);
+  } catch (error) {
+    return `It cannot tell where the agent's calls would go. ${messageOf(error)}`;
+  }
+}
+
+/** What the agent is to be told. Whatever goes wrong with the server, it goes on, unless its calls need the server. */
 async function answer(agent: Agent, dataDir: string | undefined): Promise<object> {
   const event = agent.running.decode(await readPayload(), process.env);
   if (event === undefined) return {};
@@ -71,16 +94,25 @@ async function answer(agent: Agent, dataDir: string | undefined): Promise<object
     outerTurnId: process.env.TURNGATE_TURN_ID || undefined,
   };
   const outage = outageOf(event.session);
+  let failure: string | undefined;
   try {
     const refusal = await deliver(call, dataDir, outage);
     outage.end();
-    return refusal === undefined ? {} : agent.running.refusal(refusal, event.type === "prompt" ? "prompt" : "command");
+    if (refusal !== undefined) return agent.running.refusal(refusal, event.type === "prompt" ? "prompt" : "command");
   } catch (error) {
+    failure = plain(messageOf(error));
     if (event.type === "end") outage.end();
-    // Not every agent shows what other hooks say.
-    if (!needsSlot || !outage.begin()) return {};
-    return agent.running.notice(`turngate is not gating this session: ${plain(messageOf(error))}`);
   }
+  const danger = event.type === "prompt" && (await checkRouting(agent, call, dataDir, failure));
+  if (danger) {
+    // No hook follows a prompt that is dropped, so its slot is given back here.
+    const end: HookCall = { ...call, type: "end", outcome: "cancelled" };
+    if (failure === undefined) await deliver(end, dataDir, outage).catch(() => undefined);
+    return agent.running.refusal(plain(`turngate stopped this prompt. ${danger}`), "prompt");
+  }
+  // Not every agent shows what other hooks say.
+  if (failure === undefined || !needsSlot || !outage.begin()) return {};
+  return agent.running.notice(`turngate is not gating this session: ${failure}`);
 }
 
 export const command = defineCommand(

@@ -3,7 +3,7 @@ import { UsageError } from "../arguments.ts";
 import { readText, removeEmptyFolders, writeText } from "./files.ts";
 import { launcherOf, launcherText, noticeMarkOf } from "./launcher.ts";
 import type { Plan } from "./plan.ts";
-import { readUndos, writeUndos } from "./undo.ts";
+import { readUndos, type Undos, writeUndos } from "./undo.ts";
 
 function writeFiles(plan: Plan): void {
   // An open agent saves its own settings too.
@@ -12,20 +12,23 @@ function writeFiles(plan: Plan): void {
   for (const { path, after } of plan.changed) writeText(path, after);
 }
 
+const undosOf = (plans: readonly Plan[]): Undos =>
+  Object.fromEntries(plans.flatMap((plan) => plan.changed.map(({ path, undo }) => [path, undo])));
+
 /** Whether it had to be written. */
-export function writeLauncher(dataDir: string): boolean {
+export function writeLauncher(dataDir: string, plans: readonly Plan[]): boolean {
+  const text = launcherText(dataDir, { ...readUndos(dataDir), ...undosOf(plans) });
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   rmSync(noticeMarkOf(dataDir), { force: true });
-  if (readText(launcherOf(dataDir)) === launcherText(dataDir)) return false;
-  writeText(launcherOf(dataDir), launcherText(dataDir));
+  if (readText(launcherOf(dataDir)) === text) return false;
+  writeText(launcherOf(dataDir), text);
   return true;
 }
 
 /** The way back is written first, so that a crash between the two loses nothing. */
 export function applySetup(plan: Plan, dataDir: string): void {
   if (plan.changed.length === 0) return;
-  const undos = Object.fromEntries(plan.changed.map(({ path, undo }) => [path, undo]));
-  writeUndos(dataDir, { ...readUndos(dataDir), ...undos });
+  writeUndos(dataDir, { ...readUndos(dataDir), ...undosOf([plan]) });
   writeFiles(plan);
 }
 

@@ -4,7 +4,8 @@ import { AGENTS } from "@turngate/agents";
 import { type AgentCheckup, messageOf, named, type Settings } from "@turngate/contracts";
 import { launcherOf } from "./launcher.ts";
 import { Plan } from "./plan.ts";
-import { gatewayProviderOf } from "./routing.ts";
+import { gatewayProviderOf, routesOf, whyNotRoutable } from "./routing.ts";
+import { addressesIn, readUndos } from "./undo.ts";
 
 const LAUNCH_TIMEOUT_MS = 15_000;
 
@@ -20,8 +21,13 @@ async function launches(dataDir: string): Promise<boolean> {
 
 function gatewayMends(plan: Plan, server: Server): string[] {
   const mend = `Run "turngate setup ${plan.agent.name} --gateway".`;
-  const routes = plan.agent.config.routes(plan.read, process.env).filter((route) => typeof route !== "string");
-  return routes.flatMap(({ file, path, timeouts = [] }) => {
+  const wasRouted = plan.recorded.some((file) =>
+    addressesIn(plan.draft(file).undo).some(({ path, address }) => plan.draft(file).read(...path) === address),
+  );
+  if (wasRouted && whyNotRoutable(plan).length > 0) {
+    return [`Its files name the gateway, but its login or its hooks no longer allow that. ${mend}`];
+  }
+  return routesOf(plan).flatMap(({ file, path, timeouts = [] }) => {
     const address = plan.draft(file).read(...path);
     const provider = gatewayProviderOf(address);
     if (provider === undefined) return [];
@@ -55,10 +61,9 @@ function check(plan: Plan, canLaunch: boolean, server: Server): Pick<AgentChecku
 export async function checkAgents(dataDir: string, server: Server): Promise<AgentCheckup[]> {
   const canLaunch = await launches(dataDir);
   return AGENTS.map((agent) => {
-    const plan = new Plan(agent, dataDir, {});
-    const about = { name: agent.name, file: `${plan.folder}/${agent.config.hooksFile}` };
+    const about = { name: agent.name, file: `${new Plan(agent, dataDir, {}).folder}/${agent.config.hooksFile}` };
     try {
-      return { ...about, ...check(plan, canLaunch, server) };
+      return { ...about, ...check(new Plan(agent, dataDir, readUndos(dataDir)), canLaunch, server) };
     } catch (error) {
       return { ...about, state: "broken", mends: [`${messageOf(error)} Mend the file.`] };
     }

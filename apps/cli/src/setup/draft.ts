@@ -75,10 +75,22 @@ export class Draft {
     this.put(path, value);
   }
 
+  /** As `set`, for the gateway's address. `called` is given when the agent is first routed; otherwise the gateway moved. */
+  setAddress(path: Path, address: string, called?: string): void {
+    if (this.read(...path) === address) return;
+    const key = JSON.stringify(path);
+    const history = called ? { called } : { called: this.undo.settings[key]?.called, movedAtMs: Date.now() };
+    // An old address of the gateway is nothing to go back to.
+    const replaced = called ? this.#format.sourceAt(this.#text, path) : this.undo.settings[key]?.replaced;
+    this.undo.settings[key] = { wrote: address, replaced, ...history };
+    this.put(path, address);
+  }
+
   /** A value that the user has changed since is theirs, and stays. */
   restoreSettings(): void {
     for (const [key, { wrote, replaced }] of Object.entries(this.undo.settings)) {
       const path: Path = JSON.parse(key);
+      delete this.undo.settings[key];
       if (!isDeepStrictEqual(this.read(...path), wrote)) continue;
       if (replaced === undefined) {
         this.remove(path);

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import { AGENTS } from "@turngate/agents";
+import { AGENTS, agentNamed } from "@turngate/agents";
 import { shellWord } from "../terminal/text.ts";
+import { addressesIn, type Undos } from "./undo.ts";
 
 const NAME = "turngate-launcher.sh";
 const GONE = "turngate is no longer installed, so prompts are not gated. Its hooks do nothing, and may be deleted.";
@@ -22,8 +23,24 @@ export function folderOnPath(program: string): string | undefined {
   return process.env.PATH?.split(delimiter).find((folder) => isAbsolute(folder) && existsSync(join(folder, program)));
 }
 
+/** With turngate gone, whatever takes its port would get the prompt and the key of an agent that is still routed. */
+function refusals(undos: Undos): string[] {
+  return Object.entries(undos).flatMap(([file, undo]) => {
+    const running = agentNamed(undo.agent)?.running;
+    const [routed] = addressesIn(undo);
+    if (running === undefined || routed === undefined) return [];
+    const [hook] = running.hooks;
+    const prompt = hook ? `"hook_event_name":"${hook.event}"` : '{"type":"prompt"';
+    const reason = `turngate is no longer installed, but ${file} still sends calls to its gateway. Undo ${routed.path.join(".")} there, or install turngate and run "turngate setup --remove". Then restart the agent.`;
+    const refusal = shellWord(JSON.stringify(running.refusal(reason, "prompt")));
+    return `case "$2 $event" in ${undo.agent}*${shellWord(prompt)}*)
+  holds /gateway/ 2>/dev/null <${shellWord(file)} && printf '%s\\n' ${refusal} && exit 0 ;;
+esac`;
+  });
+}
+
 /** Tries this very install first, since SQLite's binary fits one Node. Then it looks where an upgrade would be. */
-export function launcherText(dataDir: string): string {
+export function launcherText(dataDir: string, undos: Undos): string {
   const [node, cli] = [process.execPath, process.argv[1] as string].map(shellWord);
   const folders = new Set([folderOnPath("turngate"), folderOnPath("node"), dirname(process.execPath)]);
   const mark = shellWord(noticeMarkOf(dataDir));
@@ -42,7 +59,12 @@ if command -v node >/dev/null; then
 fi
 
 [ "$1" = hook ] || exit 0
-while read -r _; do :; done
+holds() {
+  while IFS= read -r line || [ -n "$line" ]; do case "$line" in *"$1"*) return 0 ;; esac; done
+  return 1
+}
+event=$(while IFS= read -r line || [ -n "$line" ]; do printf %s "$line"; done)
+${refusals(undos).join("\n")}
 [ ! -e ${mark} ] && true 2>/dev/null >${mark} || exit 0
 case "$2" in
 ${notices.join("\n")}

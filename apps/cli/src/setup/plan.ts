@@ -35,6 +35,8 @@ export class Plan {
   readonly folder: string;
   /** What the user should know or do. */
   readonly notes: string[] = [];
+  /** What the user is told before anything is changed. */
+  readonly warnings: string[] = [];
   readonly #dataDir: string;
   readonly #undos: Undos;
   readonly #drafts = new Map<string, Draft>();
@@ -111,9 +113,23 @@ export class Plan {
     else this.notes.push('Your status line is kept. To show a wait there, pipe its input to "turngate status --line".');
   }
 
+  /** Why the agent would not run the hook of a prompt, if it would not. */
+  get hooksObstacle(): string | undefined {
+    const { hooksFile, obstacle, trusts, nextStep } = this.agent.config;
+    const mend = obstacle?.(this.read);
+    if (mend || trusts === undefined) return mend;
+    const prompt = this.agent.running.hooks[0]?.event;
+    const [, , group, , handler] = ourHandlers(this.draft(hooksFile)).find((path) => path[1] === prompt) ?? [];
+    return trusts(this.read, Number(group), Number(handler)) ? undefined : nextStep;
+  }
+
+  restoreSettings(): void {
+    for (const path of this.recorded) this.draft(path).restoreSettings();
+  }
+
   unwire(): void {
     const { hooksFile, wiring, statusLine } = this.agent.config;
-    for (const path of this.recorded) this.draft(path).restoreSettings();
+    this.restoreSettings();
     const line = statusLine?.("");
     if (line && isOurCommand(this.draft(line.file).read(...line.path, "command")))
       this.draft(line.file).remove(line.path);

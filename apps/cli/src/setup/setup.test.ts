@@ -1,15 +1,9 @@
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { AGENTS } from "@turngate/agents";
 import { expect } from "vitest";
+import { CODEX_TRUST, GEMINI_BY_KEY, save } from "../testing/agent-files.ts";
 import { test } from "../testing/sandbox.ts";
-
-function save(home, files) {
-  for (const [name, text] of Object.entries(files)) {
-    fs.mkdirSync(dirname(join(home, name)), { recursive: true });
-    fs.writeFileSync(join(home, name), text);
-  }
-}
 
 /** All that is in the home folder, the data directory aside. */
 function snapshot(home) {
@@ -27,8 +21,9 @@ test("setup wires every agent, a repeat changes nothing, and removal gives back 
     "dotfiles/claude.json":
       '\ufeff{\r\n\t// mine\r\n\t"env": {"ANTHROPIC_BASE_URL": "http:\\/\\/127.0.0.1:1"},\r\n\t"statusLine": {"command": "mine"},\r\n\t"hooks": {"Stop": [{"hooks": [{"command": "mine"}]},], "SessionEnd": [ ]},\r\n}',
     "codex/config.toml":
-      "model_provider = 'm'\r\n[model_providers.m] # mine\r\nbase_url = 'http://127.0.0.1:2/v1' # here\r\n",
-    ".gemini/settings.json": "",
+      "model_provider = 'm'\r\n[model_providers.m] # mine\r\nbase_url = 'http://127.0.0.1:2/v1' # here\r\n" +
+      CODEX_TRUST,
+    ".gemini/settings.json": GEMINI_BY_KEY,
     ".claude/other": "",
   });
   fs.symlinkSync("../dotfiles/claude.json", join(box.dir, ".claude/settings.json"));
@@ -182,7 +177,7 @@ test("doctor tells each agent's state, and names the mend", async ({ box }) => {
 });
 
 test("calls that its files cannot route are left alone, with the reason", async ({ box }) => {
-  save(box.dir, { ".env": "GEMINI_API_KEY=made-up\n" });
+  save(box.dir, { ".env": "GEMINI_API_KEY=made-up\n", ".gemini/settings.json": GEMINI_BY_KEY });
   const env = { CLAUDE_CODE_USE_BEDROCK: "1", HTTP_PROXY: "http://127.0.0.1:1" };
   const { stdout } = await box.start(["setup", "claude", "codex", "gemini", "--gateway", "--dry-run"], env).done;
   expect(stdout).toMatch(/CLAUDE_CODE_USE_BEDROCK is set.*name no provider.*from ~\/.env.*set NO_PROXY/s);
