@@ -27,7 +27,7 @@ import { parseChoice, parseInteger } from "../quantities.ts";
 import { addressesIn, readUndos } from "../setup/undo.ts";
 import { withSmallHeap } from "../small-heap.ts";
 import { logLine } from "../terminal/log-line.ts";
-import { writeAside } from "../terminal/output.ts";
+import { say, writeAside } from "../terminal/output.ts";
 import { plain } from "../terminal/text.ts";
 
 const FLAGS = {
@@ -208,11 +208,14 @@ function argumentsOf(flags: FlagValues<typeof FLAGS>): string[] {
 /** Settings are stored, and may have been changed since. The port is remembered, and may have been taken. */
 const NOT_REPEATED = /^--(max-running|max-tools|interactive-slots|pace|no-pace|config|port)(=|$)/;
 
+/** A revival starts in another folder. */
+const PATH_FLAGS = ["procfs", "cgroup", "tls-cert", "tls-key"] as const;
+
 /** The detached process. Its banner holds a sign-in link, so it goes to whoever started it and not to the log. */
 async function serveDetached(flags: FlagValues<typeof FLAGS>, dataDir: string): Promise<void> {
   // The callback takes the error of a starter that has left.
   const report = (message: StartReport): unknown => process.send?.(message, () => undefined);
-  const paths = { procfs: flags.procfs && resolve(flags.procfs), cgroup: flags.cgroup && resolve(flags.cgroup) };
+  const paths = Object.fromEntries(PATH_FLAGS.map((name) => [name, flags[name] && resolve(flags[name])]));
   const args = argumentsOf({ ...flags, ...paths }).filter((arg) => !NOT_REPEATED.test(arg));
   const revival = { cli: resolve(process.argv[1] as string), dataDir, args, count: Number(process.env[REVIVALS] ?? 0) };
   let dismissSupervisor: (() => void) | undefined;
