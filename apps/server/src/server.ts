@@ -140,7 +140,6 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
       noteUngated,
       checkSite,
       roleOf,
-      onRateLimit: backend.noteRateLimit,
     });
     const mcp = mcpEndpoint(settings.transport);
     const hooks = makeHooks(settings, gate.dataDir);

@@ -35,8 +35,6 @@ export interface AdmissionService {
   readonly shutdown: Effect.Effect<void>;
   /** How often the pump has run since the scheduler was last built. */
   pumpPasses(): number;
-  /** Counts a 429 from a provider. */
-  noteRateLimit(route: { provider?: string; model?: string }): void;
 }
 
 export class Admission extends Context.Tag("turngate/Admission")<Admission, AdmissionService>() {}
@@ -123,7 +121,6 @@ function make(options: ServiceOptions): Effect.Effect<AdmissionService, Turngate
       start,
       shutdown,
       pumpPasses: () => loop.scheduler.passes,
-      noteRateLimit: (route) => core.telemetry.rateLimited(route),
     };
   });
 }

@@ -178,6 +178,7 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   finish: onTurn("finish"),
   cancel: onTurn("cancel"),
   touch: onTurn("touch"),
+  noteRefusal: onTurn("noteRefusal"),
   hold: onTurn("hold"),
   unhold: onTurn("unhold"),
   ready: onTurn("ready"),

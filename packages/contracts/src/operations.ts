@@ -158,6 +158,7 @@ export interface Operations {
   update: OnTurn<UpdateBody>;
   move: OnTurn<MoveBody>;
   touch: OnTurn<Attempted>;
+  noteRefusal: OnTurn<Attempted>;
   hold: OnTurn;
   unhold: OnTurn;
   ready: OnTurn;

@@ -14,8 +14,12 @@ export interface Charge {
   tokens: number;
 }
 
-/** An attempt that ended in a backoff of its model or provider. */
+/** An attempt that its provider refused, with a 429 or an overload. */
 export interface Throttle {
+  /** Its number, by which one attempt counts once. */
+  attempt?: number;
+  /** How many refusals it stands for, once older ones have been folded into it. Default: 1. */
+  count?: number;
   provider: string;
   /** How many had a slot on the provider at that moment. */
   concurrency: number;
@@ -118,7 +122,9 @@ export interface Progress {
   traceparent?: string;
   /** The limit that last refused the turn before a start, and how long it had been in line. Only reports read it. */
   waitedFor?: { reason: string; name: string; ms: number };
-  /** The latest few, oldest first. Only reports read them. */
+  /** This attempt's suspensions, oldest first, as wall-clock times. The last may be open. Only reports read them. */
+  suspendedWallMs?: [from: number, to?: number][];
+  /** The latest few, oldest first. */
   throttles?: Throttle[];
 }
 
@@ -131,6 +137,11 @@ export interface TurnRecord {
 
 export function labelOf({ spec, progress }: TurnRecord): string | null {
   return progress.label === undefined ? (spec.label ?? null) : progress.label;
+}
+
+/** How often providers have refused the turn. History, the report and the metrics all count these. */
+export function refusalsOf({ throttles = [] }: Progress): number {
+  return throttles.reduce((total, { count = 1 }) => total + count, 0);
 }
 
 export function hasPayload({ spec, progress }: TurnRecord): boolean {

@@ -27,6 +27,7 @@ export const ROUTES: Record<OperationName, Route> = {
   update: { method: "PATCH", path: "/v1/turns/:id", summary: "Change a waiting turn, in its place" },
   move: onTurn("move", "Reorder a waiting turn within its thread"),
   touch: onTurn("touch", "Show that a started turn is at work"),
+  noteRefusal: onTurn("refusal", "Count a 429 or an overload, even one that leads to no cooldown"),
   hold: onTurn("hold", "Set a waiting turn aside"),
   unhold: onTurn("unhold", "Put a held turn back in line"),
   ready: onTurn("ready", "Let a preparing turn start"),

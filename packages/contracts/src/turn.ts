@@ -183,6 +183,8 @@ export interface Turn {
   attempt: number;
   /** Of those, how many its worker gave up by closing cleanly. They do not count toward `maxAttempts`. */
   excusedAttempts: number;
+  /** Attempts that a provider refused, with a 429 or an overload. */
+  rateLimited: number;
   stop: "requested" | "forced" | null;
   /** Why the turn was asked to stop. */
   stopReason: EndReason | null;

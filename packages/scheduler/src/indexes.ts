@@ -2,6 +2,7 @@ import type { Progress } from "@turngate/contracts";
 import type { SortedList } from "./collections/sorted-list.ts";
 import { watchHolder } from "./holders/leases.ts";
 import { instanceKey } from "./holders/presence.ts";
+import { keepSuspendedTimes } from "./holders/suspended-times.ts";
 import { keepIdleClock, keepRunClock, watchTimeouts } from "./holders/timeouts.ts";
 import { placementKey, placementsOf } from "./line/placement.ts";
 import { indexReservation, setReservation } from "./line/reservations.ts";
@@ -23,6 +24,7 @@ export function update(state: State, turn: LiveTurn, change: (progress: Progress
   change(turn.progress);
   keepRunClock(state, turn);
   keepIdleClock(state, turn);
+  keepSuspendedTimes(state, turn);
   const isLive = turn.progress.state !== "ended";
   if (isLive) index(state, turn);
   else meter(state, turn);

@@ -73,7 +73,7 @@ function lead({ store, confirm }: Leadership, self: Candidate): Effect.Effect<ne
       }),
     );
     self.onLead(service);
-    self.current.set({ transport: service.transport, noteRateLimit: service.noteRateLimit });
+    self.current.set({ transport: service.transport });
     return yield* Effect.never;
   });
   return Effect.raceFirst(Effect.forever(Effect.delay(confirm, POLL_MS)), serve);

@@ -8,7 +8,7 @@ import {
   type StreamName,
   toProblem,
 } from "@turngate/contracts";
-import { decodeHostReport, decodeInput, decodeOrigin, invalid } from "@turngate/contracts/schemas";
+import { decodeHostReport, decodeOrigin, invalid } from "@turngate/contracts/schemas";
 import { readJsonObject } from "../http/body.ts";
 import { holdOpenOrThrow } from "../http/descriptors.ts";
 import { endWithToken, sendEvents } from "../http/events/stream.ts";
@@ -80,10 +80,5 @@ export function fleetEndpoints(leading: () => AdmissionService | undefined): End
     endpoint("report", async ({ request }, service) =>
       json(200, await service.report(decodeHostReport(await readJsonObject(request)))),
     ),
-    endpoint("rate-limit", async ({ request }, service) => {
-      // A cooldown's scope is a provider and perhaps a model, just as this is.
-      service.noteRateLimit(decodeInput("clearCooldown", await readJsonObject(request)));
-      return json(200, {});
-    }),
   ];
 }

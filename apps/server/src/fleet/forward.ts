@@ -112,10 +112,6 @@ export function forwardTo(
       agent.destroy();
     },
     report: (report) => exchange<HostOrders>("report", JSON.stringify(report)),
-    noteRateLimit({ provider, model }): void {
-      // Not repeated: a count that is lost does less harm than a retry during an outage.
-      exchange("rate-limit", JSON.stringify({ provider, model })).catch(() => undefined);
-    },
     transport: {
       async call<Name extends OperationName>(name: Name, raw: Input<Name>, { signal, ...options }: CallOptions = {}) {
         const input = decodeInput(name, raw);

@@ -125,7 +125,6 @@ export function joinFleet(
       rotateTokens: shared.rotate,
       endpoints: fleetEndpoints(() => leading),
       settingsMaxAgeMs: SETTINGS_MAX_AGE_MS,
-      noteRateLimit: (route) => current.route?.noteRateLimit(route),
       start,
       shutdown,
     };

@@ -2,7 +2,7 @@ import type { AdmissionService } from "@turngate/admission";
 import { type HostOrders, type HostReport, TurngateError } from "@turngate/contracts";
 
 /** The way to the server that schedules, for as long as that is the same server. */
-export interface LeaderRoute extends Pick<AdmissionService, "transport" | "noteRateLimit"> {
+export interface LeaderRoute extends Pick<AdmissionService, "transport"> {
   /** Absent when this server is the leader, which samples itself. */
   report?(report: HostReport): Promise<HostOrders>;
 }

@@ -43,8 +43,6 @@ interface GatewayParts extends GatewayOptions {
   checkSite: SiteCheck;
   roleOf: RoleOf;
   noteUngated: NoteUngated;
-  /** Told of each 429 from a provider. */
-  onRateLimit(route: { provider?: string; model?: string }): void;
 }
 
 export interface Gateway {
@@ -78,7 +76,7 @@ function upstreamOf(settings: Settings, provider: string): URL {
 }
 
 export function makeGateway(parts: GatewayParts): Gateway {
-  const { checkSite, roleOf, onRateLimit, processingEveryMs = PROCESSING_EVERY_MS, heldBytes = HELD_BYTES } = parts;
+  const { checkSite, roleOf, processingEveryMs = PROCESSING_EVERY_MS, heldBytes = HELD_BYTES } = parts;
   const { transport } = parts.settings;
   const gate = createGate(transport, { reconnectMs: FINISH_RETRY_MS, hasFreshIds: true, tracksCurrentTurn: false });
   const upstreams = new Upstreams(parts.agentVariables);
@@ -86,7 +84,7 @@ export function makeGateway(parts: GatewayParts): Gateway {
   const accountOf = makeAccountLabels();
   const subscriptions = new Subscriptions(transport, parts.probeEveryMs ?? PROBE_EVERY_MS);
   const owners = new Owners(transport);
-  const services = { gate, transport, upstreams, meter: new Meter(), owners, subscriptions, onRateLimit };
+  const services = { gate, transport, upstreams, meter: new Meter(), owners, subscriptions };
   const places = new Places(parts);
   const refusals = new RefusalHistory();
   const calls = new Set<AbortController>();

@@ -51,7 +51,6 @@ interface Services {
   meter: Meter;
   owners: Owners;
   subscriptions: Subscriptions;
-  onRateLimit(route: Route): void;
 }
 
 interface InferenceParts {
@@ -230,6 +229,7 @@ export class Inference {
     if (usage !== undefined) request.setUsage(usage);
     if (refusal === undefined && isWhole) return budget.served();
     if (!refusal?.canWait) throw new Unserved();
+    await this.countRefusal(request);
     // An error inside a stream is too late to retry, but the calls behind this one can still be spared.
     throw this.retry(request, { ...this.judge(refusal), isLast: true }, refusal);
   }
@@ -246,11 +246,11 @@ export class Inference {
     const { budget } = this.parts;
     const { statusCode: status = 0, headers } = reply;
     this.metered.answered(reply, Date.now());
-    if (status === 429) this.services.onRateLimit(this.route);
     const bytes = await readRefusal(reply);
     const refusal = refusalOf({ status, headers, body: bytes }, Date.now()) as Refusal;
     const answer = bytes && { status, headers: headersForCaller(reply), bytes };
     this.refuse = () => (answer ? this.answer(answer) : this.answerUnread(status));
+    if (status === 429 || refusal.canWait) await this.countRefusal(request);
     await subscriptions.hear(this.caller, { status, headers, body: bytes }, refusal);
     if (answer && refusal.kind === "spent_window") subscriptions.keep(this.caller, refusal, answer);
 
@@ -259,6 +259,11 @@ export class Inference {
     // A 429 that others would get too means that our bucket is fuller than the provider's. A refund would keep it so.
     if (!verdict || verdict.isAlone || refusal.kind !== "rate_limit") request.setUsage(NOTHING_USED);
     throw verdict ? this.retry(request, verdict, refusal) : new Unserved();
+  }
+
+  /** A count that is lost does less harm than a call that fails for it. */
+  private async countRefusal({ id, attempt }: RunningRequest): Promise<void> {
+    await this.services.transport.call("noteRefusal", { id, attempt }).catch(() => undefined);
   }
 
   /** Who else a refusal of this scope is about. Callers without a credential cannot be told apart. */

@@ -23,7 +23,7 @@ async function serveWithFailedSubmits(failures) {
     return output;
   };
   const settings = cacheSettings({ ...real, call }, 0);
-  const gateway = makeGateway({ settings, checkSite() {}, roleOf: () => "client", onRateLimit() {} });
+  const gateway = makeGateway({ settings, checkSite() {}, roleOf: () => "client" });
   const front = createServer(gateway.take);
   await once(front.listen(0, "127.0.0.1"), "listening");
   onTestFinished(async () => {

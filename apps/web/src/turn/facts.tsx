@@ -47,6 +47,7 @@ export function Details({ turn }: { turn: Turn }): ReactNode {
     Worker: turn.worker,
     Host: turn.host,
     Attempts: turn.excusedAttempts > 0 ? `${turn.attempt} (${turn.excusedAttempts} excused)` : turn.attempt,
+    "429s and overloads": turn.rateLimited || null,
     Submitted: time(turn.submittedAt),
     Started: shown(turn.startedAt, time),
     Ended: shown(turn.endedAt, time),

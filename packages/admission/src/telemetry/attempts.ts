@@ -1,5 +1,5 @@
 import type { Attributes, Context } from "@opentelemetry/api";
-import { endReasonOf, ownTokensOf, TOKEN_COUNTS } from "@turngate/contracts";
+import { endReasonOf, ownTokensOf, refusalsOf, TOKEN_COUNTS } from "@turngate/contracts";
 import {
   hasTimedOut,
   type LiveTurn,
@@ -23,6 +23,8 @@ export interface Attempt {
   isForced: boolean;
   hasTimedOut: boolean;
   hasBackedOff: boolean;
+  /** The turn's refusals that have been counted. */
+  refusals: number;
   context: Context | undefined;
 }
 
@@ -68,6 +70,7 @@ export class Attempts {
     const { state, outcome, startedWallMs, attempt: number } = turn.progress;
     let attempt = this.open.get(turn.id);
     const wasStarted = attempt !== undefined;
+    if (attempt !== undefined) this.countRefusals(attempt, turn);
     if (attempt !== undefined && (startedWallMs === undefined || attempt.number !== number)) {
       this.close(attempt, attempt.hasBackedOff ? "backoff" : "requeued", time);
       this.waitingAgainSince.set(turn.id, time.wallMs);
@@ -86,6 +89,12 @@ export class Attempts {
     const tokens = ownTokensOf(turn.progress);
     for (const name of TOKEN_COUNTS) if (tokens[name] > 0) this.sinks.count(TOKEN_COUNTERS[name], labels, tokens[name]);
     if (outcome === "lost") this.log("warn", "turn.lost", turn);
+  }
+
+  private countRefusals(attempt: Attempt, { kind, progress }: LiveTurn): void {
+    const more = refusalsOf(progress) - attempt.refusals;
+    attempt.refusals += more;
+    if (more > 0) this.sinks.count("turngate.gateway.rate_limits", this.labels.ofRoute(attempt.route, kind), more);
   }
 
   private noteStop(attempt: Attempt, turn: LiveTurn, time: Time): void {
@@ -116,6 +125,7 @@ export class Attempts {
       isForced: false,
       hasTimedOut: false,
       hasBackedOff: false,
+      refusals: refusalsOf(turn.progress),
       context: undefined,
     };
     this.open.set(turn.id, attempt);

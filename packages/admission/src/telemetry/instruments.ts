@@ -8,7 +8,7 @@ const COUNTERS = {
   "turngate.turn.outcomes": ["{turn}", "Ended turns"],
   "turngate.turn.bypasses": ["{turn}", "Starts that skipped the limits through Start now"],
   "turngate.turn.backoffs": ["{turn}", "Started turns sent back to wait by their holder"],
-  "turngate.gateway.rate_limits": ["{response}", "429 replies that the gateway got from providers"],
+  "turngate.gateway.rate_limits": ["{response}", "Attempts that a provider refused, with a 429 or an overload"],
   "turngate.tokens.input": ["{token}", "Input tokens, cached or not"],
   "turngate.tokens.cached_input": ["{token}", "The input tokens that were read from a provider's cache"],
   "turngate.tokens.cache_write": ["{token}", "The input tokens that were written to a provider's cache"],
@@ -68,13 +68,23 @@ function mapTable<Name extends string, Row, Made>(
   return Object.fromEntries(entries);
 }
 
+/** The numbers of the gates that report to each meter. */
+const gatesOf = new WeakMap<Meter, Set<number>>();
+
 export function instrumentsOf(meter: Meter, read: () => Promise<Reading[]>): Instruments {
+  const gates = gatesOf.get(meter) ?? new Set();
+  let number = 1;
+  while (gates.has(number)) number++;
+  gatesOf.set(meter, gates.add(number));
+  // Two gates' readings with the same attributes would overwrite each other.
+  const own = number === 1 ? {} : { "turngate.gate": number };
   const gauges = mapTable(GAUGES, (name, [unit, description]) =>
     meter.createObservableGauge(name, { unit, description }),
   );
   const observables: Observable[] = Object.values(gauges);
   const observe: Parameters<Meter["addBatchObservableCallback"]>[0] = async (result) => {
-    for (const { name, value, attributes } of await read()) result.observe(gauges[name], value, attributes);
+    for (const { name, value, attributes } of await read())
+      result.observe(gauges[name], value, { ...attributes, ...own });
   };
   meter.addBatchObservableCallback(observe, observables);
   return {
@@ -82,6 +92,9 @@ export function instrumentsOf(meter: Meter, read: () => Promise<Reading[]>): Ins
     histograms: mapTable(HISTOGRAMS, (name, [explicitBucketBoundaries, description]) =>
       meter.createHistogram(name, { unit: "s", description, advice: { explicitBucketBoundaries } }),
     ),
-    release: () => meter.removeBatchObservableCallback(observe, observables),
+    release(): void {
+      gates.delete(number);
+      meter.removeBatchObservableCallback(observe, observables);
+    },
   };
 }

@@ -1,6 +1,6 @@
 import { diag } from "@opentelemetry/api";
 import type { Pressure, Settings, TurngateError } from "@turngate/contracts";
-import type { ProviderRoute, Scheduler, Step } from "@turngate/scheduler";
+import type { Scheduler, Step } from "@turngate/scheduler";
 import type { Batch } from "../loop/batch.ts";
 import type { Inbox } from "../loop/inbox.ts";
 import { Attempts } from "./attempts.ts";
@@ -87,10 +87,6 @@ export class Telemetry {
   backedOff(id: string): void {
     const attempt = this.attempts.open.get(id);
     if (attempt !== undefined) attempt.hasBackedOff = true;
-  }
-
-  rateLimited(route: ProviderRoute): void {
-    this.sinks.count("turngate.gateway.rate_limits", this.labels.ofRoute(route, "request"));
   }
 
   close(): void {

@@ -18,7 +18,7 @@ export interface ReportLevel {
   observedMs: number;
   completed: number;
   failed: number;
-  /** Backoffs of a model or a provider: 429s and overloads. */
+  /** Attempts that a provider refused, with a 429 or an overload. */
   rateLimited: number;
   completedPerMinute: number;
   waitMs: Percentiles | null;

@@ -139,6 +139,7 @@ export const SCHEMAS: { readonly [Key in CallName]: Call<Key> } = {
     },
   },
   move: { input: object<Input<"move">>({ id: Name, before: Schema.NullOr(Name), ...precondition }), output: Turn },
+  noteRefusal: { input: object<Input<"noteRefusal">>({ id: Name, attempt }), output: Turn },
   touch: { input: object<Input<"touch">>({ id: Name, attempt }), output: Turn },
   hold: onTurn,
   unhold: onTurn,

@@ -152,6 +152,7 @@ export const Turn = object<Types.Turn>(
     outcome: Schema.NullOr(Outcome),
     endReason: Schema.NullOr(EndReason),
     attempt: integer(0),
+    rateLimited: integer(0),
     excusedAttempts: integer(0),
     stop: Schema.NullOr(oneOf("requested", "forced")),
     stopReason: Schema.NullOr(EndReason),

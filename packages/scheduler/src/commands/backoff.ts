@@ -4,6 +4,7 @@ import {
   type CooldownBody,
   type CooldownScope,
   checkCachedParts,
+  type Throttle,
   type WindowsBody,
 } from "@turngate/contracts";
 import { requeue } from "../lifecycle.ts";
@@ -106,12 +107,36 @@ function halveLimits(state: State, turn: LiveTurn, scope: CooldownScope): void {
   }
 }
 
-/** The requeue that follows stores it. */
+/** Counts the attempt as refused, once. Past the bound, the oldest refusal is folded into its provider's next. */
 function noteThrottle(state: State, { progress }: LiveTurn, provider: string): void {
+  const { attempt, throttles = [] } = progress;
+  if (throttles.at(-1)?.attempt === attempt) return;
   const { wallMs: endedWallMs } = state.time;
   const concurrency = Math.max(1, state.quotas.get(providerKey(provider))?.holders.size ?? 0);
-  const throttle = { provider, concurrency, startedWallMs: progress.startedWallMs ?? endedWallMs, endedWallMs };
-  progress.throttles = [...(progress.throttles ?? []), throttle].slice(-THROTTLES_KEPT);
+  const all: Throttle[] = [
+    ...throttles,
+    { attempt, provider, concurrency, startedWallMs: progress.startedWallMs ?? endedWallMs, endedWallMs },
+  ];
+  progress.throttles = all;
+  if (all.length <= THROTTLES_KEPT) return;
+  const oldest = all.shift() as Throttle;
+  const index = Math.max(
+    0,
+    all.findIndex((each) => each.provider === oldest.provider),
+  );
+  const heir = all[index] as Throttle;
+  all[index] = { ...heir, count: (heir.count ?? 1) + (oldest.count ?? 1) };
+}
+
+/** For a refusal that may end the turn, or make it wait alone. A backoff that cools others down counts by itself. */
+export function noteRefusal(state: State, turn: LiveTurn, { attempt }: { attempt?: number }): void {
+  checkAttempt(turn, attempt);
+  if (!turn.isStarted) throw wrongState(turn, "only a started turn can be refused");
+  const { provider } = routeOf(turn);
+  if (provider === undefined) throw invalid("id", "the turn names no provider that could have refused it");
+  noteThrottle(state, turn, provider);
+  state.journal.store(turn);
+  state.journal.show(turn);
 }
 
 /** `jitter` is a random number from 0 to 1. */

@@ -7,7 +7,7 @@ import { type Attached, acknowledge, attach, detach, drainWorker, renewWorker } 
 import { observe } from "../hosts/reports.ts";
 import type { LiveTurn } from "../model.ts";
 import type { State } from "../state.ts";
-import { backoff, clearCooldown, clearPoolDebt, reportWindows, setCooldown } from "./backoff.ts";
+import { backoff, clearCooldown, clearPoolDebt, noteRefusal, reportWindows, setCooldown } from "./backoff.ts";
 import { configure } from "./configure.ts";
 import {
   cancel,
@@ -56,6 +56,7 @@ const TURN_COMMANDS = {
   finish: on({ live: finish, ended: sameAttempt }),
   // With a stop requested a backoff ends the turn, and a repeat of it must be as harmless.
   backoff: on({ byHolder, live: backoff, ended: (record) => record.progress.stop ?? refused(record) }),
+  noteRefusal: on({ live: noteRefusal, ended: refused }),
   suspend: on({ byHolder: ({ leaseMs }) => leaseMs === undefined, live: openSuspension, ended: refused }),
   resume: on({ byHolder, live: closeSuspension }),
   cancel: on<CancelBody>({

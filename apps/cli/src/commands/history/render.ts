@@ -76,6 +76,7 @@ function factsOf(turn: Turn, nowMs: number): string[][] {
     Ended: turn.endedAt,
     Ran: startedAt && spansOf(turn, nowMs)[1],
     Attempts: String(turn.attempt),
+    "429s and overloads": turn.rateLimited > 0 ? String(turn.rateLimited) : null,
     "Peak memory": typeof peakBytes === "number" ? formatBytes(peakBytes) : "not measured",
     "CPU time": typeof cpuMs === "number" ? span(cpuMs) : "not measured",
     Tokens: usage ? tokens(usage) : "none reported",

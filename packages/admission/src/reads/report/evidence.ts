@@ -1,13 +1,19 @@
-import type { Settings, TurnRecord } from "@turngate/contracts";
+import type { Progress, Settings, TurnRecord } from "@turngate/contracts";
 import { providerKey, routeOf } from "@turngate/scheduler";
 import { ProfileTable } from "./profiles.ts";
 import { TokenTable, totalTokensOf } from "./tokens.ts";
 import { limitWaitsOf, WaitTables } from "./waits.ts";
 
-/** One attempt's stay in a slot. It lasts at least a millisecond. */
-export interface Run {
+/** It lasts at least a millisecond. */
+export interface Interval {
   startMs: number;
   endMs: number;
+}
+
+/** One attempt. */
+export interface Run extends Interval {
+  /** When it had its slot, if it lent it for some of the time. */
+  held?: Interval[];
   result: "completed" | "failed" | "cancelled" | "throttled" | "running";
   waitMs?: number;
   tokens?: number;
@@ -19,8 +25,8 @@ export interface Subject {
   kind: "host" | "provider";
   name: string;
   runs: Run[];
-  /** A backoff without a concurrency is placed by its time. */
-  throttles: { atMs: number; concurrency?: number }[];
+  /** A refusal without a concurrency is placed by its time. One that `isLast` ended its turn, whose run shows that. */
+  throttles: { atMs: number; count: number; isLast: boolean; concurrency?: number }[];
 }
 
 export interface LimitWait {
@@ -40,6 +46,19 @@ const RESULTS = {
 
 function stay(startMs: number, endMs: number, result: Run["result"]): Run {
   return { startMs, endMs: Math.max(endMs, startMs + 1), result };
+}
+
+export const heldBy = (run: Run): Interval[] => run.held ?? [run];
+
+/** The parts of a run that lie outside its suspensions. */
+function heldAround({ startMs, endMs }: Interval, suspensions: NonNullable<Progress["suspendedWallMs"]>): Interval[] {
+  const held: Interval[] = [];
+  let fromMs = startMs;
+  for (const [lentMs, backMs = endMs] of [...suspensions, [endMs] as [number]]) {
+    if (Math.min(lentMs, endMs) > fromMs) held.push({ startMs: fromMs, endMs: Math.min(lentMs, endMs) });
+    fromMs = Math.max(fromMs, backMs);
+  }
+  return held.length > 0 ? held : [{ startMs, endMs: startMs + 1 }];
 }
 
 /** The little that a report needs of each turn, gathered so that no page of history has to be kept. */
@@ -62,7 +81,7 @@ export class Evidence {
     this.nowMs = nowMs;
   }
 
-  /** A turn that still runs only takes up its slot. */
+  /** A turn that has not ended gives only its refusals and its time in a slot. */
   add(record: TurnRecord): void {
     const { spec, progress } = record;
     const { startedWallMs, endedWallMs } = progress;
@@ -76,14 +95,16 @@ export class Evidence {
       progress.yielded?.includes(providerKey(provider)) ? undefined : this.subject("provider", provider).runs;
 
     let queuedAtMs = progress.submittedWallMs;
-    for (const { provider, concurrency, startedWallMs: startMs, endedWallMs: atMs } of progress.throttles ?? []) {
-      queuedAtMs = atMs;
+    for (const throttle of progress.throttles ?? []) {
+      const { provider, concurrency, count = 1, startedWallMs: startMs, endedWallMs: atMs } = throttle;
+      const isLast = startedWallMs !== undefined && throttle.attempt === progress.attempt;
+      if (!isLast) queuedAtMs = atMs;
       if (atMs < this.fromMs) continue;
       const run = stay(startMs, atMs, "throttled");
-      hostRuns?.push(run);
-      runsOn(provider)?.push(run);
-      host?.throttles.push({ atMs: run.endMs });
-      this.subject("provider", provider).throttles.push({ atMs, concurrency });
+      if (!isLast) hostRuns?.push(run);
+      if (!isLast) runsOn(provider)?.push(run);
+      host?.throttles.push({ atMs: run.endMs, count, isLast });
+      this.subject("provider", provider).throttles.push({ atMs, count, isLast, concurrency });
     }
 
     if (startedWallMs === undefined) return;
@@ -93,6 +114,7 @@ export class Evidence {
       tokens: totalTokensOf(record),
       peakBytes: progress.peakBytes,
     };
+    if (progress.suspendedWallMs !== undefined) run.held = heldAround(run, progress.suspendedWallMs);
     const { provider } = routeOf(record);
     hostRuns?.push(run);
     if (provider !== undefined) runsOn(provider)?.push(run);

@@ -120,20 +120,20 @@ export function* levelsOf({ runs, throttles }: Subject, fromMs: number): Slices<
 
   yield* eachInSlices(runs, (run) => {
     if (run.result !== "completed" && run.result !== "failed") return;
-    const typical = at(occupancy.meanLevel(Math.max(run.startMs, fromMs), run.endMs));
+    const typical = at(occupancy.meanLevel(run, fromMs));
     if (run.result === "completed") typical.completed.push(run);
     else typical.failed++;
     // Errors come quickly and successes slowly, so only a moment's level compares them fairly.
-    const last = at(occupancy.levelBefore(run.endMs));
+    const last = at(occupancy.lastLevel(run));
     last.endings++;
     if (run.result === "failed") last.errors++;
   });
-  yield* eachInSlices(throttles, ({ atMs, concurrency = occupancy.levelBefore(atMs) }) => {
+  yield* eachInSlices(throttles, ({ atMs, count, isLast, concurrency = occupancy.levelBefore(atMs) }) => {
     if (concurrency === 0) return;
     const totals = at(concurrency);
-    totals.rateLimited++;
-    totals.endings++;
-    totals.errors++;
+    totals.rateLimited += count;
+    totals.endings += isLast ? count - 1 : count;
+    totals.errors += isLast ? count - 1 : count;
   });
 
   const levels: Level[] = [];

@@ -1,5 +1,5 @@
 import { eachInSlices, type Slices } from "@turngate/scheduler";
-import type { Run } from "./evidence.ts";
+import { heldBy, type Interval, type Run } from "./evidence.ts";
 
 /** A span of time in which no run started or ended. */
 export interface Span {
@@ -14,6 +14,9 @@ export interface Span {
   areaBefore: number;
 }
 
+const lengthOf = (intervals: Interval[]): number =>
+  intervals.reduce((ms, { startMs, endMs }) => ms + endMs - startMs, 0);
+
 /** How many ran at once, at every moment. */
 export class Occupancy {
   readonly spans: Span[] = [];
@@ -24,8 +27,20 @@ export class Occupancy {
     return span === undefined || span.startMs >= atMs ? 0 : span.level;
   }
 
-  meanLevel(startMs: number, endMs: number): number {
-    return endMs > startMs ? (this.areaAt(endMs) - this.areaAt(startMs)) / (endMs - startMs) : this.levelBefore(endMs);
+  /** Over the time since `fromMs` in which the run had its slot. */
+  meanLevel(run: Run, fromMs: number): number {
+    const held = heldBy(run)
+      .filter(({ endMs }) => endMs > fromMs)
+      .map(({ startMs, endMs }) => ({ startMs: Math.max(startMs, fromMs), endMs }));
+    if (held.length === 0) return this.lastLevel(run);
+    return (
+      held.reduce((area, { startMs, endMs }) => area + this.areaAt(endMs) - this.areaAt(startMs), 0) / lengthOf(held)
+    );
+  }
+
+  /** In the last instant in which the run had its slot. */
+  lastLevel(run: Run): number {
+    return this.levelBefore((heldBy(run).at(-1) as Interval).endMs);
   }
 
   /** The first span that ends at `atMs` or later. */
@@ -46,8 +61,10 @@ export class Occupancy {
 }
 
 export function* occupancyOf(runs: readonly Run[]): Slices<Occupancy> {
-  const times = new Float64Array(runs.length * 2);
-  yield* eachInSlices(runs.entries(), ([index, { startMs, endMs }]) => {
+  const intervals: Interval[] = [];
+  yield* eachInSlices(runs, (run) => void intervals.push(...heldBy(run)));
+  const times = new Float64Array(intervals.length * 2);
+  yield* eachInSlices(intervals.entries(), ([index, { startMs, endMs }]) => {
     times[2 * index] = startMs;
     times[2 * index + 1] = endMs;
   });
@@ -67,12 +84,16 @@ export function* occupancyOf(runs: readonly Run[]): Slices<Occupancy> {
     span.level += step;
     span.rate += step * rate;
   };
-  yield* eachInSlices(runs, ({ startMs, endMs, result }) => {
-    const rate = result === "completed" ? 1 / (endMs - startMs) : 0;
-    const last = occupancy.indexEndingAt(endMs);
-    change(startMs === times[0] ? 0 : occupancy.indexEndingAt(startMs) + 1, 1, rate);
-    change(last + 1, -1, rate);
-    if (result !== "running") (spans[last] as Span).endings++;
+  yield* eachInSlices(runs, (run) => {
+    const held = heldBy(run);
+    const rate = run.result === "completed" ? 1 / lengthOf(held) : 0;
+    let last = 0;
+    for (const { startMs, endMs } of held) {
+      last = occupancy.indexEndingAt(endMs);
+      change(startMs === times[0] ? 0 : occupancy.indexEndingAt(startMs) + 1, 1, rate);
+      change(last + 1, -1, rate);
+    }
+    if (run.result !== "running") (spans[last] as Span).endings++;
   });
   yield* eachInSlices(spans.entries(), ([index, span]) => {
     const before = spans[index - 1];

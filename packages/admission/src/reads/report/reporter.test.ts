@@ -55,7 +55,7 @@ test("the narrowest limit counts time in line, and not time held", async () => {
   });
 });
 
-test("a backoff counts on the provider that was left, at the level that it had, and only the latest are kept", async () => {
+test("a backoff counts on the provider that was left, at the level that it had, however many there were (case 109)", async () => {
   const gate = await openService();
   for (const id of ["a", "b", "c"]) await gate.submit(id, { provider: "p", leaseMs });
   await gate.advance(100);
@@ -71,7 +71,7 @@ test("a backoff counts on the provider that was left, at the level that it had, 
     sections
       .find((section) => section.name === name)
       ?.levels.flatMap(({ concurrency, rateLimited }) => (rateLimited > 0 ? [[concurrency, rateLimited]] : []));
-  expect(["p", "q", "r"].map(limited)).toEqual([[[3, 1]], [], [[1, 8]]]);
+  expect(["p", "q", "r"].map(limited)).toEqual([[[3, 1]], [], [[1, 12]]]);
 });
 
 test("a bad period is refused, and so is a report after a shutdown", async () => {
@@ -151,4 +151,35 @@ test("tokens count once, for their tenant, at the price of their model or else t
   await expect(gate.call("updateSettings", { providers: { p: { inputPricePerMillion: -1 } } })).rejects.toMatchObject({
     field: "providers.p.inputPricePerMillion",
   });
+});
+
+test.each([1, 64, 80])("a parent that is suspended for %i children is not counted beside them", async (children) => {
+  const gate = await openService({ settings: { maxRunningTurns: 1 } });
+  await gate.submit("parent", { leaseMs });
+  for (let index = 0; index < children; index++) {
+    await gate.advance(100);
+    await gate.submit(`c${index}`, { parentId: "parent", blocksParent: true, leaseMs });
+    await gate.advance(900);
+    await gate.call("finish", { id: `c${index}` });
+  }
+  await gate.call("finish", { id: "parent" });
+  const { levels = [] } = (await gate.call("report", {})).sections[0] ?? {};
+  // Past 64 suspensions, the oldest are kept by their total length alone.
+  const heldMs = levels.reduce((total, { concurrency, observedMs }) => total + concurrency * observedMs, 0);
+  expect(heldMs).toBe(1000 * children);
+  if (children <= 64) expect(levels).toMatchObject([{ concurrency: 1, completed: children + 1 }]);
+});
+
+test("case 109: the refusals of a turn that still waits are in the report, and an attempt counts once", async () => {
+  const gate = await openService();
+  for (const id of ["a", "b"]) await gate.submit(id, { provider: "p", leaseMs });
+  await gate.call("finish", { id: "a" });
+  await gate.call("noteRefusal", { id: "b" });
+  expect(await gate.call("backoff", { id: "b", retryAfterMs: 9000 })).toMatchObject({
+    state: "waiting",
+    rateLimited: 1,
+  });
+  await expect(gate.call("noteRefusal", { id: "b" })).rejects.toMatchObject({ code: "wrong_state" });
+  const { levels = [] } = (await gate.call("report", {})).sections.find(({ name }) => name === "p") ?? {};
+  expect(levels.reduce((total, { rateLimited }) => total + rateLimited, 0)).toBe(1);
 });

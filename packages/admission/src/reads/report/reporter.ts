@@ -1,21 +1,23 @@
 import { setImmediate } from "node:timers/promises";
-import type { CallOptions, Report, ReportQuery, TurnRecord } from "@turngate/contracts";
+import type { CallOptions, Report, ReportQuery, TurnRecord, TurnState } from "@turngate/contracts";
 import type { Core } from "../../core.ts";
 import { readRecords } from "../list.ts";
 import { analyse } from "./analysis.ts";
 import { Evidence } from "./evidence.ts";
 
 const MAX_TURNS = 50_000;
-const MAX_RUNNING = 2000;
+const MAX_LIVE = 2000;
 const PAGE_SIZE = 250;
 
-async function* newest(core: Core, state: "running" | "ended", most: number): AsyncGenerator<TurnRecord[]> {
-  let beforeSeq: number | undefined;
+/** The newest of the turns in a state, but the oldest of those that wait, since they are the ones that have been tried. */
+async function* pagesOf(core: Core, state: TurnState, most: number): AsyncGenerator<TurnRecord[]> {
+  let last: number | undefined;
   for (let read = 0; read < most; read += PAGE_SIZE) {
-    const page = await readRecords(core, { state, afterSeq: 0, beforeSeq, newestFirst: true, limit: PAGE_SIZE });
+    const range = state === "waiting" ? { afterSeq: last ?? 0 } : { afterSeq: 0, beforeSeq: last, newestFirst: true };
+    const page = await readRecords(core, { state, ...range, limit: PAGE_SIZE });
     yield page;
     if (page.length < PAGE_SIZE) return;
-    beforeSeq = page.at(-1)?.seq;
+    last = page.at(-1)?.seq;
   }
 }
 
@@ -24,17 +26,19 @@ async function build(core: Core, { sinceMs = Infinity }: ReportQuery, signal?: A
   const nowMs = core.machine.clock.wallMs();
   const providers = await core.inbox.read(({ scheduler }) => scheduler.settings.providers);
   const evidence = new Evidence(nowMs - sinceMs, nowMs, providers);
-  // A turn that ends between the two reads is in both, and counts as ended.
-  const running = new Map<number, TurnRecord>();
-  for await (const page of newest(core, "running", MAX_RUNNING)) for (const turn of page) running.set(turn.seq, turn);
-  for await (const page of newest(core, "ended", MAX_TURNS)) {
+  // A turn that ends between two reads is in both, and counts as ended.
+  const live = new Map<number, TurnRecord>();
+  for (const state of ["waiting", "running", "suspended"] as const) {
+    for await (const page of pagesOf(core, state, MAX_LIVE)) for (const turn of page) live.set(turn.seq, turn);
+  }
+  for await (const page of pagesOf(core, "ended", MAX_TURNS)) {
     signal?.throwIfAborted();
     for (const turn of page) {
-      running.delete(turn.seq);
+      live.delete(turn.seq);
       evidence.add(turn);
     }
   }
-  for (const turn of running.values()) evidence.add(turn);
+  for (const turn of live.values()) evidence.add(turn);
 
   const steps = analyse(evidence);
   for (let step = steps.next(); ; step = steps.next()) {
