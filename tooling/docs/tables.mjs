@@ -34,7 +34,11 @@ function routesOf({ paths }) {
     Object.entries(methods).map(([method, { operationId, summary, description, parameters = [], requestBody }]) => {
       const inQuery = parameters.filter((field) => field.in === "query").map(({ name }) => name);
       const inBody = Object.keys(requestBody?.content["application/json"].schema.properties ?? {});
-      const input = { submit: "[Below](#submit)", updateSettings: "[Settings](settings.md)" }[operationId];
+      const input = {
+        submit: "[Below](#submit)",
+        previewSettings: "[Settings](settings.md)",
+        updateSettings: "[Settings](settings.md)",
+      }[operationId];
       return [
         code(`${method.toUpperCase()} ${path}`),
         description?.includes("operator's token") ? `${summary} (operator)` : summary,

@@ -1,6 +1,6 @@
 import { metrics as openTelemetry } from "@opentelemetry/api";
 import { type AdmissionOptions, asTurngateError } from "@turngate/admission";
-import type { LogEntry, SettingsPatch, TurngateError } from "@turngate/contracts";
+import type { HistoryLoss, LogEntry, SettingsPatch, TurngateError } from "@turngate/contracts";
 import { invalid, show } from "@turngate/contracts/schemas";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
@@ -46,6 +46,8 @@ export interface ServerOptions {
   allowedHosts?: readonly string[];
   /** A patch onto the stored settings. */
   settings?: SettingsPatch;
+  /** Is told what `settings` would delete before they are applied, and stops the start by rejecting. */
+  approveLoss?: (loss: HistoryLoss) => Promise<void>;
   durability?: "full" | "process";
   procfs?: string;
   cgroup?: string;

@@ -1,4 +1,5 @@
 import type {
+  HistoryLoss,
   HostOrders,
   HostReport,
   Origin,
@@ -42,6 +43,8 @@ export class Admission extends Context.Tag("turngate/Admission")<Admission, Admi
 export interface ServiceOptions extends TelemetryOptions {
   /** Laid over the stored settings before anything starts. */
   settings?: SettingsPatch;
+  /** Is told what `settings` would delete before they are applied, and stops the start by rejecting. */
+  approveLoss?: (loss: HistoryLoss) => Promise<void>;
   /** Laid under the stored settings, and not stored. */
   defaults?: SettingsPatch;
   /** Tickets submitted here live inside this process, and end when it dies. */
@@ -58,6 +61,14 @@ export interface AdmissionOptions extends ServiceOptions {
 
 function attempt<Result>(work: () => Promise<Result>): Effect.Effect<Result, TurngateError> {
   return Effect.tryPromise({ try: work, catch: asTurngateError });
+}
+
+export async function applyStartSettings(
+  transport: Transport,
+  { settings = {}, approveLoss }: ServiceOptions,
+): Promise<void> {
+  if (approveLoss !== undefined) await approveLoss(await transport.call("previewSettings", settings));
+  await transport.call("updateSettings", settings);
 }
 
 function* embeddersOf({ turns }: StoredState): Slices<ProcessIdentity[]> {
@@ -99,8 +110,7 @@ function make(options: ServiceOptions): Effect.Effect<AdmissionService, Turngate
     );
     yield* Effect.addFinalizer(() => shutdown);
 
-    const { settings } = options;
-    if (settings !== undefined) yield* attempt(() => transport.call("updateSettings", settings));
+    if (options.settings !== undefined) yield* attempt(() => applyStartSettings(transport, options));
     yield* attempt(() => sampler.sample().then(() => loseStrandedTickets(core, embedders)));
     sampler.keepSampling();
 

@@ -2,6 +2,7 @@ export {
   Admission,
   type AdmissionOptions,
   type AdmissionService,
+  applyStartSettings,
   layer,
   type ServiceOptions,
   serviceLayer,

@@ -181,3 +181,15 @@ it("a list pages newest first under a filter, and finds a turn by its updated la
   expect((await gate.call("list", { search: "NAME", priority: "background" })).turns).toMatchObject([{ id: "b" }]);
   expect((await gate.call("get", { id: "b" })).payload).toBe(2);
 });
+
+it("case 115: a preview counts what a return to the default would delete, and changes nothing", async () => {
+  const gate = await openService({ defaults: { maxHistory: 1 }, settings: { maxHistory: 9 } });
+  for (const id of ["a", "b", "c"]) {
+    await gate.submit(id);
+    await gate.call("finish", { id });
+  }
+  expect(await gate.call("previewSettings", { maxHistory: null })).toEqual({ turns: 2, requestsAndTools: 0 });
+  await expect(gate.call("previewSettings", { maxHistory: -1 })).rejects.toMatchObject({ field: "maxHistory" });
+  await gate.advance(2000);
+  expect((await gate.call("list", {})).turns).toHaveLength(3);
+});

@@ -13,6 +13,7 @@ import { checkSameContent, type Scheduler, type TurnCommandBody, type TurnComman
 import { type Core, SETTINGS_ENTRY } from "./core.ts";
 import type { Batch } from "./loop/batch.ts";
 import type { Command } from "./loop/command.ts";
+import { previewSettings } from "./reads/history-loss.ts";
 import { list } from "./reads/list.ts";
 import { report } from "./reads/report/reporter.ts";
 import { prepare } from "./submission.ts";
@@ -169,6 +170,7 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   backoff,
   update,
   move,
+  previewSettings,
   updateSettings,
   list,
   report,

@@ -8,6 +8,7 @@ export * from "./host.ts";
 export * from "./ids.ts";
 export * from "./operations.ts";
 export * from "./reads/events.ts";
+export * from "./reads/history-loss.ts";
 export * from "./reads/report.ts";
 export * from "./reads/status.ts";
 export type * from "./reads/timeline.ts";

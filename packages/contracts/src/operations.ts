@@ -1,5 +1,6 @@
 import type { AccountStatus, WindowsBody } from "./accounts.ts";
 import type { GateEvent } from "./reads/events.ts";
+import type { HistoryLoss } from "./reads/history-loss.ts";
 import type { Report, ReportQuery } from "./reads/report.ts";
 import type { Cooldowns, Status, TurnPage } from "./reads/status.ts";
 import type { Timeline, TimelineQuery } from "./reads/timeline.ts";
@@ -182,6 +183,7 @@ export interface Operations {
   report: { input: ReportQuery; output: Report };
   timeline: { input: TimelineQuery; output: Timeline };
   settings: { input: Empty; output: Settings };
+  previewSettings: { input: SettingsPatch; output: HistoryLoss };
   updateSettings: { input: SettingsPatch; output: Settings };
 }
 

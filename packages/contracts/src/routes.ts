@@ -70,6 +70,12 @@ export const ROUTES: Record<OperationName, Route> = {
   report: { method: "GET", path: "/v1/report", summary: "Read what history says about the limits" },
   timeline: { method: "GET", path: "/v1/timeline", summary: "Read what ran and waited in the last hour" },
   settings: { method: "GET", path: "/v1/settings", summary: "Read the settings" },
+  previewSettings: {
+    method: "POST",
+    path: "/v1/settings/preview",
+    summary: "Count the history that a patch would delete, and change nothing",
+    operatorOnly: true,
+  },
   updateSettings: {
     method: "PATCH",
     path: "/v1/settings",

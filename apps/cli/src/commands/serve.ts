@@ -29,10 +29,12 @@ import { withSmallHeap } from "../small-heap.ts";
 import { logLine } from "../terminal/log-line.ts";
 import { say, writeAside } from "../terminal/output.ts";
 import { plain } from "../terminal/text.ts";
+import { approveLoss, YES_FLAG } from "./history/approve-loss.ts";
 
 const FLAGS = {
   detach: { help: "Serve in the background, and return once the server answers" },
   "data-dir": { value: "DIR", help: "Where the queue is kept (default: TURNGATE_DATA_DIR, or your state directory)" },
+  ...YES_FLAG,
   port: { value: "PORT", help: "Default: 7717. 0 takes a free port" },
   listen: { value: "ADDRESS", help: "The address to listen on (default: loopback)" },
   "tls-cert": { value: "FILE", help: "Serve HTTPS on the --listen address with this certificate, in PEM form" },
@@ -174,6 +176,7 @@ async function serve(flags: FlagValues<typeof FLAGS>, dataDir: string, outlet: O
     durability: parseChoice(flags.durability, "--durability", ["full", "process"] as const),
     procfs: directoryOf(flags.procfs, "--procfs"),
     cgroup: directoryOf(flags.cgroup, "--cgroup"),
+    approveLoss: flags.yes ? undefined : approveLoss,
     checkAgents: async (server) => (await import("../setup/checkup.ts")).checkAgents(dataDir, server),
   };
   if (options.fleet === undefined) refuseStaleQueue(dataDir);

@@ -1,10 +1,11 @@
 import { formatBytes, formatDuration, isJsonObject, named, type Settings, TurngateError } from "@turngate/contracts";
 import { defineCommand, UsageError } from "../arguments.ts";
 import { formatKey, leavesOf, patchOfArguments } from "../config/assignments.ts";
-import { CONNECTION_FLAGS, withGate } from "../connection.ts";
+import { CONNECTION_FLAGS, withGate, withTransport } from "../connection.ts";
 import { print } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
 import { toJson } from "../terminal/text.ts";
+import { approveLoss, YES_FLAG } from "./history/approve-loss.ts";
 
 function show(key: string, value: unknown): string {
   if (typeof value !== "number") return typeof value === "string" ? value : toJson(value);
@@ -31,6 +32,7 @@ export const command = defineCommand(
     name: "settings",
     usage: ["[show] [--json]", "set KEY=VALUE...", "set KEY VALUE", "set JSON"],
     description: `Shows the settings, or changes them at once. A change applies whole or not at all.
+One that deletes history says how much, and asks first.
 
   turngate settings set maxRunningTurns=4 paceByHostLoad=true
   turngate settings set pacing.intervalMs=10s memory.floorBytes=2GiB
@@ -40,7 +42,7 @@ export const command = defineCommand(
   turngate settings set maxRunningTurns=null                                 (the default again)
   turngate settings set hosts.big.maxRunningTurns=none                       (no cap on this host)
   turngate settings set '{"pools": {"browser": {"maxConcurrent": 4}}}'`,
-    flags: { json: { help: "Print all the settings as JSON" }, ...CONNECTION_FLAGS },
+    flags: { json: { help: "Print all the settings as JSON" }, ...YES_FLAG, ...CONNECTION_FLAGS },
     operands: "any",
   },
   async (flags, [action = "show", ...rest]) => {
@@ -48,11 +50,14 @@ export const command = defineCommand(
       throw new UsageError('Use "turngate settings show", or "turngate settings set KEY=VALUE".');
     }
     const patch = action === "set" ? patchOfArguments(rest) : undefined;
-    const settings = await withGate(flags, (gate) => (patch ? gate.updateSettings(patch) : gate.settings())).catch(
-      (error) => {
-        throw withDotHint(error, patch);
-      },
-    );
+    const settings = await withGate(flags, async (gate) => {
+      if (patch === undefined) return gate.settings();
+      if (!flags.yes)
+        await approveLoss(await withTransport(flags, (transport) => transport.call("previewSettings", patch)));
+      return gate.updateSettings(patch);
+    }).catch((error) => {
+      throw withDotHint(error, patch);
+    });
     const rows = leavesOf(patch ?? settings).map(([path]) => [
       formatKey(path),
       show(path.at(-1) ?? "", valueAt(settings, path)),

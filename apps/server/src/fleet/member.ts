@@ -2,6 +2,7 @@ import { hostname } from "node:os";
 import {
   type AdmissionOptions,
   type AdmissionService,
+  applyStartSettings,
   asTurngateError,
   Machine,
   machineLayer,
@@ -48,7 +49,7 @@ export function joinFleet(
   log: ServerLog,
 ): Effect.Effect<Backend, TurngateError, Scope.Scope> {
   return Effect.gen(function* () {
-    const { dataDir, procfs, cgroup, settings, ...service } = options;
+    const { dataDir, procfs, cgroup, settings, approveLoss, ...service } = options;
     const hostName = yield* Effect.try({
       try: () => decodeOrigin({ host: fleet.hostName ?? hostname() }).host,
       catch: asTurngateError,
@@ -82,7 +83,7 @@ export function joinFleet(
 
     /** While this server has its database, a fleet with no leader has one that is loading the queue, however long. */
     const applySettings: Effect.Effect<unknown, TurngateError> = Effect.tryPromise({
-      try: () => transport.call("updateSettings", settings ?? {}),
+      try: () => applyStartSettings(transport, { settings, approveLoss }),
       catch: asTurngateError,
     }).pipe(
       Effect.catchIf(

@@ -81,7 +81,8 @@ function fitting(described) {
 /** Fields that make a call likely to succeed, where the schema alone would rarely give them. */
 function helpFor(name) {
   const none = fc.constant({});
-  if (name === "updateSettings") return fc.constantFrom({}, { paused: false, maxWaiting: null });
+  if (name === "updateSettings" || name === "previewSettings")
+    return fc.constantFrom({}, { paused: false, maxWaiting: null });
   if (name !== "submit") return none;
   const id = fc.oneof(none, { arbitrary: fc.record({ id: fc.nat(1e6).map((number) => `t${number}`) }), weight: 7 });
   const kind = fc.constantFrom({}, {}, { worker: "a" }, { startNow: true });

@@ -187,3 +187,28 @@ test.for([
   await expectNoAxeViolations(page);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
 });
+
+test.for(["History (turns)", "History (days)"])(
+  "case 115: 0 in %s says how much it deletes, and asks",
+  async (label, { server, open }) => {
+    for (const id of ["a", "b"]) {
+      await server.api("POST", "/v1/turns", { id });
+      await server.api("POST", `/v1/turns/${id}/finish`, {});
+    }
+    const page = await toSettings(open());
+    const field = page.getByLabel(label);
+    const dialog = page.getByRole("dialog", { name: "Delete history?" });
+    await field.fill("0");
+    await field.press("Enter");
+    await dialog.getByText("deletes 2 ended turns").waitFor();
+    await expectNoAxeViolations(page);
+    // A second Enter is the safe answer.
+    await page.keyboard.press("Enter");
+    await dialog.waitFor({ state: "detached" });
+    await stored(server).toMatchObject({ maxHistory: 200_000, historyMs: 604_800_000 });
+
+    await field.press("Enter");
+    await button(page, "Delete and save").press("Enter");
+    await expect.poll(() => server.api("GET", "/v1/turns")).toMatchObject({ turns: [] });
+  },
+);

@@ -1,4 +1,4 @@
-import { messageOf, type SettingsPatch, TurngateError } from "@turngate/contracts";
+import { describeLoss, messageOf, type SettingsPatch, TurngateError } from "@turngate/contracts";
 import { useState } from "react";
 import { call } from "../api.ts";
 
@@ -25,7 +25,8 @@ interface Saver {
   dismiss(): void;
 }
 
-export function useSave(): Saver {
+/** With `approve`, a patch that would delete history is saved only if that resolves to true. */
+export function useSave(approve?: (warning: string) => Promise<boolean>): Saver {
   const [refusal, setRefusal] = useState<Refusal>();
   const [pending, setPending] = useState(0);
   const dismiss = (): void => setRefusal(undefined);
@@ -33,6 +34,10 @@ export function useSave(): Saver {
     dismiss();
     setPending((count) => count + 1);
     try {
+      if (approve !== undefined) {
+        const warning = describeLoss(await call("previewSettings", patch));
+        if (warning !== undefined && !(await approve(warning))) return false;
+      }
       await call("updateSettings", patch);
       return true;
     } catch (cause) {

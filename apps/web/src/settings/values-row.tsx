@@ -2,6 +2,7 @@ import type { Settings } from "@turngate/contracts";
 import { type ReactElement, useState } from "react";
 import { Drafts, useDraft } from "./drafts.ts";
 import { Fault, SaveButton, TextField } from "./fields.tsx";
+import { useLossDialog } from "./loss-dialog.tsx";
 import { numberIn, rangeFault, textOf } from "./numbers.ts";
 import { OwnValue } from "./own-value.tsx";
 import { draftKey, type HostScope, hostPatch, patchAt, valueAt, valuesIn } from "./patches.ts";
@@ -25,7 +26,8 @@ export function ValuesRow({ settings, scope, title, values }: ValuesRowProps): R
   const paths = values.map(({ path }) => path);
   const key = draftKey(scope, paths.join());
   const draft = useDraft(drafts, key);
-  const { refusal, busy, save, dismiss } = useSave();
+  const { dialog, approve } = useLossDialog();
+  const { refusal, busy, save, dismiss } = useSave(scope ? undefined : approve);
   const [faults, setFaults] = useState<ByPath>({});
   const current = valuesIn(settings, scope);
   const refused = paths.find((path) => refusal?.path?.endsWith(path));
@@ -84,6 +86,7 @@ export function ValuesRow({ settings, scope, title, values }: ValuesRowProps): R
         {refused === undefined && <Fault message={refusal?.message} />}
         {draft && values.length > 1 && <SaveButton busy={busy}>Save</SaveButton>}
       </form>
+      {dialog}
       {scope && (
         <OwnValue settings={settings} scope={scope} paths={paths} name={values.length > 1 ? "values" : "value"} />
       )}

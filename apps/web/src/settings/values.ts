@@ -83,5 +83,10 @@ export const QUEUE: Value[] = [
     hint: "Older ended turns are deleted.",
     range: { ...SECONDS, scale: 86_400_000 },
   },
-  { path: "maxHistory", label: "History (turns)", hint: "Past this, the oldest are deleted.", range: { min: 0 } },
+  {
+    path: "maxHistory",
+    label: "History (turns)",
+    hint: "Past this, the oldest are deleted. Requests and tools are counted apart.",
+    range: { min: 0 },
+  },
 ];

@@ -5,9 +5,13 @@ import * as Either from "effect/Either";
 import type { Core } from "../core.ts";
 
 /** Reads the store beside the loop, so that a slow query delays no start, and one that fails fails alone. */
+export async function readBeside<Result>(read: Effect.Effect<Result, TurngateError>): Promise<Result> {
+  return Either.getOrThrowWith(await Effect.runPromise(Effect.either(read)), (error) => error);
+}
+
 export async function readRecords({ inbox, store }: Core, query: RecordQuery): Promise<TurnRecord[]> {
   await inbox.read(() => undefined);
-  return Either.getOrThrowWith(await Effect.runPromise(Effect.either(store.list(query))), (error) => error);
+  return readBeside(store.list(query));
 }
 
 export async function list(core: Core, query: ListQuery): Promise<TurnPage> {

@@ -187,6 +187,11 @@ export const SCHEMAS: { readonly [Key in CallName]: Call<Key> } = {
   report: { input: object<Input<"report">>({ sinceMs: optional(Duration) }), output: Report },
   timeline: { input: object<Input<"timeline">>({ sinceMs: optional(Duration) }), output: Timeline },
   settings: { input: Nothing, output: Settings },
+  previewSettings: {
+    input: SettingsPatch,
+    output: object<Output<"previewSettings">>({ turns: integer(0), requestsAndTools: integer(0) }, "HistoryLoss"),
+    decode: checkPatchIsJson,
+  },
   updateSettings: { input: SettingsPatch, output: Settings, decode: checkPatchIsJson },
   events: {
     input: object<Input<"events">>({ threadId: optional(Name), order: optional(Flag), clock: optional(Flag) }),
