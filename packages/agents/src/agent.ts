@@ -28,6 +28,8 @@ export interface Running {
   hooks: readonly Hook[];
   /** `undefined` for an event that says nothing about a turn. */
   decode(payload: Payload, env: Env): AgentEvent | undefined;
+  /** Whether an event that belongs to no turn comes before a call to the provider, and can stop it as it can a prompt. */
+  precedesCall?(payload: Payload): boolean;
   /** By the agent's command line. A `shared` process serves several terminals, so it stands for none of them. */
   modeOf(args: readonly string[], env: Env): "interactive" | "headless" | "shared";
   /** The hook's output that shows the user a message, and lets the agent go on. */

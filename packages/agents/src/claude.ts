@@ -51,6 +51,7 @@ const running: Running = {
     { event: "SubagentStop", timeoutMs: TELLING_HOOK_MS },
     { event: "Stop", timeoutMs: TELLING_HOOK_MS },
     { event: "StopFailure", timeoutMs: TELLING_HOOK_MS },
+    { event: "PreCompact", matcher: "manual", timeoutMs: TELLING_HOOK_MS },
     { event: "SessionEnd", timeoutMs: EXIT_HOOK_MS },
   ],
   decode(payload, env) {
@@ -68,6 +69,7 @@ const running: Running = {
       outcome: payload.hook_event_name === "StopFailure" ? "failed" : undefined,
     };
   },
+  precedesCall: (payload) => payload.hook_event_name === "PreCompact",
   modeOf: (args, env) =>
     args.includes("-p") || args.includes("--print") || env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk")
       ? "headless"

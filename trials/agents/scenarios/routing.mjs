@@ -33,6 +33,8 @@ async function alias(rig, agent) {
   rig.env.ANTHROPIC_BASE_URL = "http://127.0.0.1:7000";
   await rig.setUpGateway({});
   rig.env.ANTHROPIC_BASE_URL = rig.provider.url;
+  // It would hide any call that the agent makes by itself.
+  delete rig.env.CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC;
   assert.match((await rig.headless(agent, "a")).output, /was started to call/);
   const terminal = await rig.terminal(agent);
   await terminal.say("b");
@@ -40,6 +42,8 @@ async function alias(rig, agent) {
   const settings = JSON.stringify({ env: { ANTHROPIC_BASE_URL: rig.provider.url } });
   const overridden = { ...agent, headless: (prompt) => ["--settings", settings, ...agent.headless(prompt)] };
   await assertAnswers(rig.headless(overridden, "c"), "c");
+  const compact = { ...agent, headless: () => ["--continue", "-p", "/compact"] };
+  assert.match((await rig.headless(compact, "d")).output, /was started to call/);
   assert.deepEqual(calls, []);
 }
 

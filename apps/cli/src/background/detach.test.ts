@@ -74,7 +74,12 @@ const supervisorPid = (box) => until(() => processesOf(box).find(([, args]) => a
 const replacementOf = (box, pid: number) => until(() => serverPid(box) !== pid && serverPid(box));
 
 test("case 97: a server that a hook or setup starts takes only what it needs of their environment", async ({ box }) => {
-  const needed = { https_proxy: "http://127.0.0.1:1", NO_PROXY: "localhost", SSL_CERT_DIR: box.dir };
+  const needed = {
+    https_proxy: "http://127.0.0.1:1",
+    NO_PROXY: "localhost",
+    SSL_CERT_DIR: box.dir,
+    REQUESTS_CA_BUNDLE: box.dir,
+  };
   const env = {
     ...needed,
     OTEL_EXPORTER_OTLP_ENDPOINT: "http://127.0.0.1:1/theirs",

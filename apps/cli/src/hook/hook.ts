@@ -60,29 +60,38 @@ async function findAgent({ running }: Agent): Promise<Pick<HookCall, "pids" | "m
   return { pids: line.map(({ pid }) => pid), mode: running.modeOf(line[0]?.args.slice(1) ?? [], process.env) };
 }
 
-/** Only the prompt of a routed agent loads the check. If the check cannot be made, that is the reason to stop. */
-async function checkRouting(
+/** Only a routed agent loads the check. `reach` gives the reason, if the server cannot be reached. */
+async function routingRefusal(
   agent: Agent,
-  { pids }: HookCall,
   given: string | undefined,
-  failure: string | undefined,
-): Promise<string | undefined> {
+  reach: () => Promise<string | undefined>,
+): Promise<object | undefined> {
   const dataDir = resolve(given ?? defaultDataDir());
   if (!existsSync(undosFileOf(dataDir))) return undefined;
+  let danger: string | undefined;
   try {
     const undos = readUndos(dataDir);
-    if (!Object.values(undos).some((undo) => undo.agent === agent.name && addressesIn(undo).length > 0))
-      return undefined;
-    const { misrouting } = await import("./misrouting.ts");
-    return await misrouting({ agent, pid: pids?.[0], dataDir, failure }, undos);
+    if (Object.values(undos).some((undo) => undo.agent === agent.name && addressesIn(undo).length > 0)) {
+      const [{ misrouting }, { pids }] = await Promise.all([import("./misrouting.ts"), findAgent(agent)]);
+      danger = await misrouting({ agent, pid: pids?.[0], dataDir, failure: await reach() }, undos);
+    }
   } catch (error) {
-    return `It cannot tell where the agent's calls would go. ${messageOf(error)}`;
+    danger = `It cannot tell where the agent's calls would go. ${messageOf(error)}`;
   }
+  return danger === undefined ? undefined : agent.running.refusal(plain(`turngate stopped this. ${danger}`), "prompt");
+}
+
+async function startServer(dataDir: string | undefined): Promise<string | undefined> {
+  const { ensureServer } = await import("../background/detach.ts");
+  return ensureServer(dataDir).then(() => undefined, messageOf);
 }
 
 /** What the agent is to be told. Whatever goes wrong with the server, it goes on, unless its calls need the server. */
 async function answer(agent: Agent, dataDir: string | undefined): Promise<object> {
-  const event = agent.running.decode(await readPayload(), process.env);
+  const payload = await readPayload();
+  if (agent.running.precedesCall?.(payload))
+    return (await routingRefusal(agent, dataDir, () => startServer(dataDir))) ?? {};
+  const event = agent.running.decode(payload, process.env);
   if (event === undefined) return {};
   const needsSlot = event.type === "prompt" || event.type === "tool-start";
   const call: HookCall = {
@@ -103,12 +112,12 @@ async function answer(agent: Agent, dataDir: string | undefined): Promise<object
     failure = plain(messageOf(error));
     if (event.type === "end") outage.end();
   }
-  const danger = event.type === "prompt" && (await checkRouting(agent, call, dataDir, failure));
-  if (danger) {
+  const stopped = event.type === "prompt" && (await routingRefusal(agent, dataDir, async () => failure));
+  if (stopped) {
     // No hook follows a prompt that is dropped, so its slot is given back here.
     const end: HookCall = { ...call, type: "end", outcome: "cancelled" };
     if (failure === undefined) await deliver(end, dataDir, outage).catch(() => undefined);
-    return agent.running.refusal(plain(`turngate stopped this prompt. ${danger}`), "prompt");
+    return stopped;
   }
   // Not every agent shows what other hooks say.
   if (failure === undefined || !needsSlot || !outage.begin()) return {};

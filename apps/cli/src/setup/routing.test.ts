@@ -23,8 +23,8 @@ async function route(box, names: string[], env = {}) {
 /** Claude Code reads its address as it starts, and gives it to its hooks in place of the one that it was started with. */
 function startClaude(box, env = {}, address = claudeEnv(box).ANTHROPIC_BASE_URL) {
   const agent = startAgent(box, "claude", { env });
-  return async () =>
-    JSON.parse((await agent.run(`ANTHROPIC_BASE_URL=${address} ${hookScript("claude")}`, PROMPT)).stdout);
+  return async (event = PROMPT) =>
+    JSON.parse((await agent.run(`ANTHROPIC_BASE_URL=${address} ${hookScript("claude")}`, event)).stdout);
 }
 
 async function takePort(url: string): Promise<void> {
@@ -164,4 +164,13 @@ test("without setup.json, removal takes the old addresses from the gateway, or s
   });
   expect(claudeEnv(box) ?? {}).toEqual({});
   expect(box.read(".codex/config.toml")).toBe(CODEX + CODEX_TRUST);
+});
+
+test("cases 99 and 102: /compact starts the server, and is stopped as a prompt is", async ({ box }) => {
+  await route(box, ["claude"]);
+  await box.cli("stop");
+  const compact = PROMPT.replace("UserPromptSubmit", "PreCompact");
+  expect(await startClaude(box)(compact)).toEqual({});
+  expect(await box.turns()).toEqual([]);
+  expect(await startClaude(box, { ANTHROPIC_BASE_URL: VENDOR })(compact)).toEqual(stopped(/was started to call/));
 });
