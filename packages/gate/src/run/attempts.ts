@@ -65,7 +65,7 @@ export function isRetryOf(error: unknown, turnId: string): error is Retry {
 }
 
 export function mayTryAgain(turn: Turn, retry: Retry, maxAttempts: number = DEFAULT_MAX_ATTEMPTS): boolean {
-  return turn.attempt - (turn.excusedAttempts ?? 0) < maxAttempts && !retry.isLast;
+  return turn.attempt - turn.excusedAttempts < maxAttempts && !retry.isLast;
 }
 
 /** Makes a turn's `retry` count as its last attempt: others cool down, and it fails with `attempts_exhausted`. */
