@@ -1,7 +1,7 @@
 import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { test, until } from "../testing/sandbox.ts";
+import { CLI, test, until } from "../testing/sandbox.ts";
 
 async function redeem(output: string) {
   const [, base, code] = /(http:\S+)\/#code=([\w-]+)/.exec(output) ?? [];
@@ -9,7 +9,9 @@ async function redeem(output: string) {
 }
 
 test("serve and open give links that sign in, and never the token", async ({ box }) => {
-  const server = await box.serve();
+  const serve = `exec "${process.execPath}" "${CLI}" serve --port 0 --data-dir "${box.dataDir}"`;
+  const server = box.spawn("script", ["-qec", serve, "/dev/null"]);
+  await server.prints("signs you in");
   const token = box.read("data/operator.token");
   const BROWSER = box.write("my browser", '#!/bin/sh\necho "$@" >> opening; cp opening copy; mv copy opened\n');
   chmodSync(BROWSER, 0o755);
