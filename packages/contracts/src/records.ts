@@ -111,6 +111,8 @@ export interface Progress {
   yielded?: string[];
   charges?: Charge[];
   usage?: Usage;
+  /** The sum of what was reported with its backoffs. */
+  retriedUsage?: Usage;
   requestUsage?: Usage;
   peakBytes?: number;
   cpuMs?: number;

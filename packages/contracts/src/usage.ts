@@ -29,8 +29,15 @@ export function addUsage(first: Usage | undefined, second: Usage): Usage {
   return sum;
 }
 
+/** Of all its attempts. A finish that follows a backoff, with no start between, only repeats that backoff's usage. */
+function reportedUsageOf({ usage, retriedUsage, startedWallMs }: Progress): Usage | undefined {
+  if (retriedUsage === undefined) return usage;
+  return startedWallMs === undefined ? retriedUsage : addUsage(usage, retriedUsage);
+}
+
 /** What a turn reported beyond its requests. Each request counts by itself, so these add up with no token twice. */
-export function ownTokensOf({ usage, requestUsage }: Progress): TokenCounts {
+export function ownTokensOf(progress: Progress): TokenCounts {
+  const [usage, { requestUsage }] = [reportedUsageOf(progress), progress];
   const beyond = (name: keyof TokenCounts): number => Math.max(0, (usage?.[name] ?? 0) - (requestUsage?.[name] ?? 0));
   const inputTokens = beyond("inputTokens");
   const cachedInputTokens = Math.min(inputTokens, beyond("cachedInputTokens"));

@@ -98,9 +98,7 @@ export function renderReport(report: Report): string[] {
     plain(`${turns} ended ${turns === 1 ? "turn" : "turns"}, from ${from} to ${to}.`),
     plain(narrowest?.finding ?? "No turn waited for a limit."),
     ...sections.flatMap(section),
-    "",
-    ...(hasThin ? ["* Held too briefly or too unevenly to judge its throughput."] : []),
-    "History does not record suspensions: a suspended turn counts as running.",
+    ...(hasThin ? ["", "* Held too briefly or too unevenly to judge its throughput."] : []),
     ...breakdowns(report),
   ];
 }

@@ -1,9 +1,11 @@
 import {
+  addUsage,
   type BackoffBody,
   backoffMs,
   type CooldownBody,
   type CooldownScope,
   checkCachedParts,
+  hasTokens,
   type Throttle,
   type WindowsBody,
 } from "@turngate/contracts";
@@ -158,6 +160,7 @@ export function backoff(state: State, turn: LiveTurn, body: BackoffBody & { jitt
 
   const delayMs = body.retryAfterMs ?? backoffMs(DELAYS, progress.attempt - 1, body.jitter);
   if (body.usage !== undefined) settle(state, turn, body.usage);
+  if (hasTokens(body.usage)) progress.retriedUsage = addUsage(progress.retriedUsage, body.usage);
   if (scope !== undefined) {
     noteThrottle(state, turn, scope.provider);
     setCooldown(state, { ...scope, durationMs: delayMs, atLeast: true });

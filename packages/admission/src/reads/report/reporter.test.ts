@@ -183,3 +183,20 @@ test("case 109: the refusals of a turn that still waits are in the report, and a
   const { levels = [] } = (await gate.call("report", {})).sections.find(({ name }) => name === "p") ?? {};
   expect(levels.reduce((total, { rateLimited }) => total + rateLimited, 0)).toBe(1);
 });
+
+test("the tokens of an attempt that backed off are in the report, once", async () => {
+  const gate = await openService();
+  const usage = { inputTokens: 100 };
+  for (const [id, retryAfterMs] of [
+    ["tried again", 0],
+    ["gave up", 9000],
+  ] as const) {
+    await gate.submit(id, { kind: "request", provider: id, tenant: id, leaseMs });
+    await gate.call("backoff", { id, usage, retryAfterMs });
+    await gate.call("finish", { id, usage });
+  }
+  expect((await gate.call("report", {})).tokensByTenant).toMatchObject([
+    { name: "tried again", inputTokens: 200 },
+    { name: "gave up", inputTokens: 100 },
+  ]);
+});
