@@ -136,15 +136,16 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
     const page = yield* Effect.tryPromise({ try: () => pageEndpoints(webDir), catch: asTurngateError });
     const settings = cacheSettings(backend.transport, backend.settingsMaxAgeMs);
     const noteUngated = watchUngated(log, [meterProvider, openTelemetry.getMeterProvider()]);
+    const hooks = makeHooks(settings, gate.dataDir);
     const gateway = makeGateway({
       ...tuning,
       settings,
       noteUngated,
+      outerTurnOf: hooks.outerTurnOf,
       checkSite,
       roleOf,
     });
     const mcp = mcpEndpoint(settings.transport);
-    const hooks = makeHooks(settings, gate.dataDir);
     const endpoints: Endpoint[] = [
       ...apiEndpoints(settings.transport),
       ...backend.endpoints,

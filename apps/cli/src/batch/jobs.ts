@@ -66,10 +66,11 @@ export class Jobs {
   /** Resolves if the command exits with 0. */
   async run([file = "", ...args]: string[], turn: RunningTurn): Promise<void> {
     const { gate, env, turnEnv, onServersHost, stdout, progress } = this.#setting;
+    const variables = await turnEnv(turn);
     turn.signal.throwIfAborted();
     const child = spawn(...keepingIgnored(file, args), {
       stdio: ["ignore", progress.covers(stdout) ? "pipe" : stdout, progress.covers(2) ? "pipe" : 2, ...INHERITED_STDIO],
-      env: { ...env, ...turnEnv(turn.id), TURNGATE_TURN_ID: turn.id },
+      env: { ...env, ...variables, TURNGATE_TURN_ID: turn.id },
       detached: process.platform !== "win32",
     });
     const exited = new Promise<Ending>((resolve, reject) => {

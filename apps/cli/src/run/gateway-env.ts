@@ -1,10 +1,10 @@
-import { named } from "@turngate/contracts";
+import { named, type Turn } from "@turngate/contracts";
 import { createLocator, type Gate } from "@turngate/gate";
 import { isLocal } from "../connection.ts";
 import { say } from "../terminal/output.ts";
 
 /** The variables that a turn's command gets besides its id. */
-export type TurnEnv = (turnId: string) => NodeJS.ProcessEnv;
+export type TurnEnv = (turn: Pick<Turn, "id" | "provider">) => Promise<NodeJS.ProcessEnv>;
 
 /** A client that follows a proxy variable would send its calls to the gateway there, unless `NO_PROXY` lists the server. */
 export function proxyExemption(server: string, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
@@ -17,15 +17,26 @@ export function proxyExemption(server: string, env: NodeJS.ProcessEnv): NodeJS.P
   return { NO_PROXY: list, no_proxy: list };
 }
 
-/** Points a command's SDKs at the gateway, if its provider has an upstream. */
+/** Points a command's SDKs at the gateway, if its turn's provider has an upstream. */
 export async function gatewayEnv(
   gate: Gate,
   provider: string | undefined,
   dataDir: string | undefined,
 ): Promise<TurnEnv> {
+  const asSubmitted = await variablesFor(gate, provider, dataDir);
+  // A turn may be given another provider while it waits.
+  return async ({ id, provider: current }) =>
+    (current === (provider ?? null) ? asSubmitted : await variablesFor(gate, current ?? undefined, dataDir))(id);
+}
+
+async function variablesFor(
+  gate: Gate,
+  provider: string | undefined,
+  dataDir: string | undefined,
+): Promise<(turnId: string) => NodeJS.ProcessEnv> {
   const upstream = provider === undefined ? undefined : named((await gate.settings()).providers, provider)?.upstream;
   if (provider === undefined || upstream === undefined) return () => ({});
-  const { gatewayVariables } = await import("@turngate/server/clients");
+  const { turnVariables } = await import("@turngate/server/clients");
   const locator = createLocator({ dataDir });
   let { url } = locator.find();
   if (!isLocal(url)) {
@@ -38,6 +49,6 @@ export async function gatewayEnv(
     } catch {
       // It is away just now, and most likely returns to where it was.
     }
-    return { ...gatewayVariables(url, provider, upstream, turnId), ...proxyExemption(url, process.env) };
+    return { ...turnVariables(url, provider, upstream, turnId, process.env), ...proxyExemption(url, process.env) };
   };
 }

@@ -54,9 +54,10 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
   const work = async (turn: RunningTurn): Promise<void> => {
     report.clear();
     for (const notice of (await job.noticesOf?.(turn.id)) ?? []) report.note(notice);
+    const turnEnv = await job.turnEnv(turn);
     leaving.signal.throwIfAborted();
     turn.signal.throwIfAborted();
-    running = startChild(job.file, job.args, { ...job.env, ...job.turnEnv(turn.id), TURNGATE_TURN_ID: turn.id });
+    running = startChild(job.file, job.args, { ...job.env, ...turnEnv, TURNGATE_TURN_ID: turn.id });
     turn.signal.addEventListener("abort", () => onTurnAborted(turn));
     if (running.pid !== undefined && job.onServersHost) {
       turn.registerProcess(running.pid).catch((error) => {

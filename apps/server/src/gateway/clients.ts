@@ -1,3 +1,4 @@
+import { named } from "@turngate/contracts";
 import type { Variables } from "./dialects/dialect.ts";
 import { DIALECTS } from "./dialects/index.ts";
 import { ollamaVariables } from "./dialects/ollama.ts";
@@ -13,18 +14,53 @@ export const KNOWN_PROVIDERS: Record<string, { upstream: string; variable: strin
   ),
 );
 
-/** An SDK that is pointed at the wrong provider sends it another's key, so all evidence of one dialect counts. */
-function clientVariables(base: string, provider: string, upstream: URL): Variables {
-  const certain = CLIENTS.map((each) => each.byUpstream?.(base, upstream, provider)).find(Boolean);
-  if (certain !== undefined) return certain;
-  const hinted = CLIENTS.flatMap(({ byName }) => (byName?.pattern.test(provider) ? [byName.variables(base)] : []));
+const addressOf = (server: string, provider: string, id?: string): string =>
+  `${server}/gateway/${encodeURIComponent(provider)}${id === undefined ? "" : `/turns/${encodeURIComponent(id)}`}`;
+
+const certainVariables = (base: string, provider: string, upstream: URL): Variables | undefined =>
+  CLIENTS.map((each) => each.byUpstream?.(base, upstream, provider)).find(Boolean);
+
+const hintedBy = (provider: string): typeof CLIENTS => CLIENTS.filter(({ byName }) => byName?.pattern.test(provider));
+
+function likelyVariables(base: string, provider: string): Variables {
+  const hinted = hintedBy(provider).map(({ byName }) => byName?.variables(base));
   // With no evidence it is taken for a local server, which may speak all that Ollama's does.
   return hinted.length > 0 ? Object.assign({}, ...hinted) : ollamaVariables(base);
 }
 
-/** What points a program at a provider's gateway. Without a turn's `id`, it is for a program that runs as none. */
-export function gatewayVariables(server: string, provider: string, upstream: string, id?: string): Variables {
-  const turn = id === undefined ? "" : `/turns/${encodeURIComponent(id)}`;
-  const base = `${server}/gateway/${encodeURIComponent(provider)}${turn}`;
-  return { TURNGATE_GATEWAY_URL: base, ...clientVariables(base, provider, new URL(upstream)) };
+/** The variables from which a user picks the one that points a program at a provider's gateway. */
+export function gatewayVariables(server: string, provider: string, upstream: string): Variables {
+  const base = addressOf(server, provider);
+  const variables = certainVariables(base, provider, new URL(upstream)) ?? likelyVariables(base, provider);
+  return { TURNGATE_GATEWAY_URL: base, ...variables };
+}
+
+/** The variables of the SDKs whose keys a provider's name asks for. In `ollama-gpt-oss`, the rest names a model. */
+function variablesNamedBy(provider: string): (string | undefined)[] {
+  const hinted = hintedBy(provider).map(({ variable }) => variable);
+  if (hinted.includes("OLLAMA_HOST")) return ["OLLAMA_HOST"];
+  return [...hinted, named(KNOWN_PROVIDERS, provider.toLowerCase())?.variable];
+}
+
+/**
+ * What points a turn's command at a provider's gateway. An SDK's key goes along only on evidence that it is for that
+ * upstream: its domain, the provider's name, or the address that the SDK has in `env`. Any other SDK's calls go keyless.
+ */
+export function turnVariables(
+  server: string,
+  provider: string,
+  upstream: string,
+  id: string,
+  env: Variables,
+): Variables {
+  const [base, url] = [addressOf(server, provider, id), new URL(upstream)];
+  const certain = certainVariables(base, provider, url);
+  if (certain !== undefined) return { TURNGATE_GATEWAY_URL: base, ...certain };
+  const leadsThere = (address = ""): boolean =>
+    [url.origin, addressOf(server, provider)].some((root) => `${address}/`.startsWith(`${root}/`)) &&
+    !/\/keyless(\/|$)/.test(address);
+  const keyed = Object.entries(likelyVariables(base, provider)).filter(
+    ([name]) => variablesNamedBy(provider).includes(name) || leadsThere(env[name]),
+  );
+  return { TURNGATE_GATEWAY_URL: base, ...likelyVariables(`${base}/keyless`, provider), ...Object.fromEntries(keyed) };
 }

@@ -8,8 +8,8 @@ import type { SiteCheck } from "../http/site-check.ts";
 import type { SettingsCache } from "../settings-cache.ts";
 import type { RoleOf } from "../tokens/tokens.ts";
 import { checkAccess } from "./access.ts";
-import { makeAccountLabels } from "./calls/accounts.ts";
-import { Owners, sessionOf } from "./calls/owners.ts";
+import { ANONYMOUS, makeAccountLabels } from "./calls/accounts.ts";
+import { type OuterTurnOf, Owners, sessionOf } from "./calls/owners.ts";
 import { type Identity, type Place, type PlaceOptions, Places } from "./calls/places.ts";
 import { RefusalHistory, RetryBudget } from "./calls/retry-budget.ts";
 import { Subscriptions } from "./calls/subscriptions.ts";
@@ -43,6 +43,7 @@ interface GatewayParts extends GatewayOptions {
   checkSite: SiteCheck;
   roleOf: RoleOf;
   noteUngated: NoteUngated;
+  outerTurnOf: OuterTurnOf;
 }
 
 export interface Gateway {
@@ -83,7 +84,7 @@ export function makeGateway(parts: GatewayParts): Gateway {
   const holdBody = makeBodyHolder(heldBytes);
   const accountOf = makeAccountLabels();
   const subscriptions = new Subscriptions(transport, parts.probeEveryMs ?? PROBE_EVERY_MS);
-  const owners = new Owners(transport);
+  const owners = new Owners(transport, parts.outerTurnOf);
   const services = { gate, transport, upstreams, meter: new Meter(), owners, subscriptions };
   const places = new Places(parts);
   const refusals = new RefusalHistory();
@@ -107,13 +108,21 @@ export function makeGateway(parts: GatewayParts): Gateway {
     // One for the caller, and one for the upstream.
     holdOpenOrThrow(response, { descriptors: 2 });
     const { url = "", method = "GET" } = request;
-    const { provider, turnId = ownHeader(request, "turn"), segments, tail } = parseGatewayPath(url);
+    const { provider, turnId = ownHeader(request, "turn"), isKeyless, segments, tail } = parseGatewayPath(url);
     const settings = await parts.settings.read();
-    const headers = headersForUpstream(request);
+    const headers = headersForUpstream(request, isKeyless);
     const outgoingBy = (current: Settings): Outgoing => {
       const upstream = upstreamOf(current, provider);
       const { idleTimeoutMs } = named(current.providers, provider) ?? {};
-      return { provider, upstream, method, path: joinPath(upstream.pathname, segments) + tail, headers, idleTimeoutMs };
+      return {
+        provider,
+        upstream,
+        method,
+        path: joinPath(upstream.pathname, segments) + tail,
+        headers,
+        idleTimeoutMs,
+        isKeyless,
+      };
     };
     const outgoing = outgoingBy(settings);
     const path = outgoing.path.slice(0, outgoing.path.length - tail.length);
@@ -125,7 +134,7 @@ export function makeGateway(parts: GatewayParts): Gateway {
     }
 
     const body = await holdBody(request);
-    const account = accountOf(request);
+    const account = isKeyless ? ANONYMOUS : accountOf(request);
     const identity = (): Identity => [
       JSON.stringify([url, account, turnId, sessionOf(request)?.id, ownHeader(request, "pools")]),
       body.bytes,

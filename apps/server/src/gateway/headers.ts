@@ -1,7 +1,9 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
+import { CREDENTIAL_HEADERS } from "./calls/accounts.ts";
 
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|http2-settings)$/;
 const NOT_FOR_UPSTREAM = /^(host|expect|content-length|x-turngate-.*)$/;
+const ACCOUNT_HEADERS = ["cookie", "openai-organization", "openai-project"];
 /** These would speak for this server's origin, which is not the upstream's. */
 const NOT_FOR_CALLER = /^(access-control-.*|alt-svc|strict-transport-security|clear-site-data)$/;
 
@@ -15,8 +17,10 @@ function endToEnd({ headers }: IncomingMessage, unwanted: RegExp): OutgoingHttpH
 }
 
 /** Says nothing of the body's length, which the sender must add. */
-export function headersForUpstream(request: IncomingMessage): OutgoingHttpHeaders {
-  return endToEnd(request, NOT_FOR_UPSTREAM);
+export function headersForUpstream(request: IncomingMessage, isKeyless: boolean): OutgoingHttpHeaders {
+  const headers = endToEnd(request, NOT_FOR_UPSTREAM);
+  if (isKeyless) for (const name of [...CREDENTIAL_HEADERS, ...ACCOUNT_HEADERS]) delete headers[name];
+  return headers;
 }
 
 export function headersForCaller(reply: IncomingMessage): OutgoingHttpHeaders {

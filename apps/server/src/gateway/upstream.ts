@@ -16,6 +16,8 @@ export interface Outgoing {
   method: string;
   path: string;
   headers: http.OutgoingHttpHeaders;
+  /** The caller's credentials were left out of `headers`. */
+  isKeyless: boolean;
   /** How long nothing may move, either way, before the call is ended. Default: 10 minutes. */
   idleTimeoutMs?: number | undefined;
 }
@@ -24,6 +26,12 @@ export interface Outgoing {
 function upload(body: Readable, sent: http.ClientRequest): void {
   body.pipe(sent);
   finished(body, (cause) => cause && sent.destroy());
+}
+
+function wantsKey(provider: string): TurngateError {
+  const advice = `set the SDK's base URL to that upstream before "turngate run", or put "openai" or "anthropic" in the provider's name`;
+  const message = `The upstream of ${provider} wants a key, and this SDK's was held back since it may be another vendor's: ${advice}`;
+  return new TurngateError("unauthorized", message);
 }
 
 function silent(provider: string, idleMs: number): TurngateError {
@@ -100,6 +108,7 @@ export class Upstreams {
       sent.on("information", moved).on("finish", () => (wasSent = true));
       sent.on("response", (head) => {
         reply = head;
+        if (outgoing.isKeyless && (head.statusCode === 401 || head.statusCode === 403)) return end(wantsKey(provider));
         unanswered = undefined;
         moved();
         // Listening for data any sooner would set it flowing before it has a reader.

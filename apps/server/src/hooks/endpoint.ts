@@ -55,6 +55,7 @@ function describeWait({ id, waitingOn }: Turn): string | undefined {
 
 interface Hooks {
   endpoint: Endpoint;
+  outerTurnOf: Sessions["outerTurnOf"];
   /** Finds the sessions of the server before this one, and watches all from then on. */
   start(): void;
   /** Leaves every turn as it is, for the next server. */
@@ -89,6 +90,7 @@ export function makeHooks(settings: SettingsCache, dataDir: string): Hooks {
 
   return {
     endpoint: { method: "POST", path: HOOK_PATH, access: "client", handle },
+    outerTurnOf: (agent, session) => sessions.outerTurnOf(agent, session),
     start: () => sessions.start(),
     close: () => sessions.close(),
   };

@@ -78,6 +78,12 @@ export class Sessions {
     clearTimeout(this.#timer);
   }
 
+  /** The turn in which a session's hooks said that it runs, if it has none of its own. */
+  outerTurnOf(agent: string, id: string): string | undefined {
+    const session = this.#byKey.get(keyOf({ agent, session: id }));
+    return session?.isLive && session.ticket === undefined ? session.turnId : undefined;
+  }
+
   /** Resolves once the agent may go on, or with the reason why its prompt or command is to be dropped. */
   async handle(call: HookCall, waiter: Waiter): Promise<string | undefined> {
     await this.#recover();

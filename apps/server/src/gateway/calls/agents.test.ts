@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { HOOK_PATH } from "@turngate/agents";
 import { BOUNDS } from "@turngate/contracts";
 import { expect, onTestFinished, test } from "vitest";
 import { answer, CHAT, eventually, serveGateway, USAGE } from "../../testing/provider.ts";
@@ -57,6 +58,15 @@ test.runIf(process.platform === "linux")("a process is still known after a call 
   onTestFinished(() => void child.kill());
   await eventually(async () => expect(await requests(gate)).toHaveLength(2));
   expect((await requests(gate))[1]).toMatchObject({ provider: "p", parentId: "own" });
+});
+
+test("case 107: a session's calls belong to the turn that its hooks run in, with no process to go by", async () => {
+  const gate = await serveGateway(ok, { provider: { maxConcurrent: 2 } });
+  await start(gate, { id: "own" });
+  const prompt = { agent: "claude", type: "prompt", session: "s", atMs: Date.now(), outerTurnId: "own" };
+  await gate.client("POST", HOOK_PATH, prompt);
+  await gate.call(CHAT, undefined, { "x-claude-code-session-id": "s" });
+  expect(await requests(gate)).toMatchObject([{ parentId: "own" }]);
 });
 
 /** A process of the turn that is named as Codex is, and makes no call itself. */

@@ -30,17 +30,22 @@ export function sessionOf({ headers }: IncomingMessage): { agent: Agent; id: str
   return undefined;
 }
 
+/** The turn in which an agent's hooks said that a session runs. */
+export type OuterTurnOf = (agent: string, session: string) => string | undefined;
+
 /** Finds out whose a call is. A turn that holds the provider's slot would otherwise wait for its own call. */
 export class Owners {
   private readonly transport: Transport;
+  private readonly outerTurnOf: OuterTurnOf;
   private readonly threads = new Recent<string | null>();
   private readonly peers = new WeakMap<Socket, Map<string, Promise<Peer | undefined>>>();
 
-  constructor(transport: Transport) {
+  constructor(transport: Transport, outerTurnOf: OuterTurnOf) {
+    this.outerTurnOf = outerTurnOf;
     this.transport = transport;
   }
 
-  /** By its session's live turn, else by the turn that it names, else by the turn that its process was started in. */
+  /** By its session's live turn, else by the turn that it names, else by the turn that its process or its hooks run in. */
   async of(request: IncomingMessage, provider: string, turnId: string | undefined): Promise<Owner> {
     const session = sessionOf(request);
     if (session === undefined) return this.named(turnId ?? (await this.peerOf(request, provider))?.turnId);
@@ -54,7 +59,7 @@ export class Owners {
     if (peer !== undefined && isDaemonOf(agent, peer)) {
       return { threadId, callerId: await this.clientOfDaemon(agent, provider) };
     }
-    const owner = await this.named(turnId ?? peer?.turnId);
+    const owner = await this.named(turnId ?? peer?.turnId ?? this.outerTurnOf(agent.name, threadId));
     return { ...owner, threadId: owner.threadId ?? threadId };
   }
 
