@@ -77,6 +77,8 @@ export interface Config {
   folder(env: Env, home: string): string;
   /** The file that wires the hooks. */
   hooksFile: string;
+  /** Where its files set environment variables for it, such as a proxy's. */
+  variables?: Omit<Setting, "value">;
   /** What `hooksFile` holds: an entry for each hook, given its shell command, or a program that is all turngate's. */
   wiring: { handler(hook: Hook, command: string): object } | { plugin(command: readonly string[]): string };
   /** Has the agent show the output of a shell command. */

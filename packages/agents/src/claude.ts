@@ -108,6 +108,7 @@ const ANTHROPIC = "https://api.anthropic.com";
 const config: Config = {
   folder: (env, home) => env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
   hooksFile: "settings.json",
+  variables: { file: "settings.json", path: ["env"] },
   wiring: { handler: handlerInSeconds },
   statusLine: (command) => ({
     file: "settings.json",

@@ -88,6 +88,7 @@ const calls: Calls = {
 const config: Config = {
   folder: (env, home) => env.CODEX_HOME || join(home, ".codex"),
   hooksFile: "hooks.json",
+  variables: { file: ".env", path: [] },
   wiring: { handler: handlerInSeconds },
   routes(read, env) {
     const file = "config.toml";

@@ -71,6 +71,7 @@ const calls: Calls = {
 const config: Config = {
   folder: (env, home) => join(env.GEMINI_CLI_HOME || home, ".gemini"),
   hooksFile: "settings.json",
+  variables: { file: ".env", path: [] },
   wiring: {
     // It shows a running hook's name, and has no message.
     handler: ({ timeoutMs, statusMessage }, command) => ({

@@ -177,6 +177,7 @@ async function serve(flags: FlagValues<typeof FLAGS>, dataDir: string, outlet: O
     procfs: directoryOf(flags.procfs, "--procfs"),
     cgroup: directoryOf(flags.cgroup, "--cgroup"),
     approveLoss: flags.yes ? undefined : approveLoss,
+    gateway: { loadAgentVariables: async () => (await import("../setup/network.ts")).watchAgentVariables(dataDir) },
     checkAgents: async (server) => (await import("../setup/checkup.ts")).checkAgents(dataDir, server),
   };
   if (options.fleet === undefined) refuseStaleQueue(dataDir);

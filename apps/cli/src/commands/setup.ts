@@ -8,6 +8,7 @@ import { asOperatorOf, withTransport } from "../connection.ts";
 import { proxyExemption } from "../run/gateway-env.ts";
 import { applyRemoval, applySetup, writeLauncher } from "../setup/apply.ts";
 import { launcherOf } from "../setup/launcher.ts";
+import { exemptGateway } from "../setup/network.ts";
 import { Plan } from "../setup/plan.ts";
 import { routeCalls, routedIn, type Upstreams, unrouteCalls } from "../setup/routing.ts";
 import { readUndos } from "../setup/undo.ts";
@@ -95,6 +96,7 @@ async function setUp(job: Job, all: Plan[], throughGateway: boolean): Promise<vo
   const known = upstreamsOf(settings);
   const upstreams: Upstreams = new Map(known);
   if (throughGateway) plans = attempt(job, plans, (plan) => routeCalls(plan, server?.url ?? USUAL_SERVER, upstreams));
+  if (throughGateway) plans = attempt(job, plans, (plan) => exemptGateway(plan, server?.url ?? USUAL_SERVER));
   const added = [...upstreams].filter(([name, upstream]) => known.get(name) !== upstream);
 
   for (const warning of plans.flatMap((plan) => plan.warnings)) tell(warning);

@@ -49,13 +49,13 @@ test.for<[string, Record<string, string>, string[]]>([
   ["gpu", { ANTHROPIC_BASE_URL: "http://127.0.0.1:2/gateway/gpu/turns/outer/keyless" }, []],
 ])("%s with %j is sent the keys of %j", ([provider, env, names]) => {
   const variables = Object.entries(turnVariables("http://127.0.0.1:2", provider, "http://127.0.0.1:1", "t", env));
-  const keyed = variables.filter(([, value]) => !value.includes("/keyless")).map(([name]) => name);
+  const keyed = variables.filter(([, value]) => !/keyless|guessed/.test(value)).map(([name]) => name);
   expect(keyed).toEqual(["TURNGATE_GATEWAY_URL", ...names]);
 });
 
 const SDKS = `
   const call = (url, headers) => fetch(url, { method: "POST", headers, body: "{}" }).then((reply) => reply.text());
-  call(process.env.ANTHROPIC_BASE_URL + "/v1/messages", { "x-api-key": "vendors" })
+  call(process.env.ANTHROPIC_BASE_URL + "/v1/messages", { "x-api-key": "sk-ant-vendors" })
     .then(() => call(process.env.OPENAI_BASE_URL + "/files", { authorization: "Bearer vendors" }))
     .then(console.log);`;
 
@@ -71,7 +71,9 @@ test("other vendors' SDKs reach Ollama or an unknown upstream without their keys
   const settings = { upstream: `http://127.0.0.1:${upstream.address().port}` };
   await box.api("PATCH", "/v1/settings", { providers: { ollama: settings, gpu: settings } });
   for (const provider of ["ollama", "gpu"]) {
-    const { stdout } = await box.start(["run", "--provider", provider, "--", process.execPath, "-e", SDKS]).done;
+    const { stdout } = await box.start(["run", "--provider", provider, "--", process.execPath, "-e", SDKS], {
+      OPENAI_API_KEY: "vendors",
+    }).done;
     expect(JSON.stringify(seen)).not.toContain("vendors");
     expect(seen.splice(0).map(({ url }) => url)).toEqual(["/v1/messages", "/v1/files"]);
     expect(stdout).toContain("wants a key");

@@ -42,9 +42,16 @@ function variablesNamedBy(provider: string): (string | undefined)[] {
   return [...hinted, named(KNOWN_PROVIDERS, provider.toLowerCase())?.variable];
 }
 
+/** Where each SDK finds a key that the user did not pick for this upstream, by the variable of its address. */
+const KEY_VARIABLES: Record<string, string[]> = {
+  ANTHROPIC_BASE_URL: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
+  OPENAI_BASE_URL: ["OPENAI_API_KEY"],
+  OLLAMA_HOST: ["OLLAMA_API_KEY"],
+};
+
 /**
- * What points a turn's command at a provider's gateway. An SDK's key goes along only on evidence that it is for that
- * upstream: its domain, the provider's name, or the address that the SDK has in `env`. Any other SDK's calls go keyless.
+ * What points a turn's command at a provider's gateway. An SDK's key is for that upstream if its domain, the provider's
+ * name or the SDK's address in `env` says so. Any other SDK's address tells the gateway which keys to hold back.
  */
 export function turnVariables(
   server: string,
@@ -58,9 +65,13 @@ export function turnVariables(
   if (certain !== undefined) return { TURNGATE_GATEWAY_URL: base, ...certain };
   const leadsThere = (address = ""): boolean =>
     [url.origin, addressOf(server, provider)].some((root) => `${address}/`.startsWith(`${root}/`)) &&
-    !/\/keyless(\/|$)/.test(address);
-  const keyed = Object.entries(likelyVariables(base, provider)).filter(
-    ([name]) => variablesNamedBy(provider).includes(name) || leadsThere(env[name]),
-  );
-  return { TURNGATE_GATEWAY_URL: base, ...likelyVariables(`${base}/keyless`, provider), ...Object.fromEntries(keyed) };
+    !/\/(keyless|guessed)(\/|$)/.test(address);
+  const baseFor = (name: string): string => {
+    if (variablesNamedBy(provider).includes(name) || leadsThere(env[name])) return base;
+    const hasOthersKey = hintedBy(provider).length > 0 || KEY_VARIABLES[name]?.some((key) => env[key]);
+    return `${base}/${hasOthersKey ? "keyless" : "guessed"}`;
+  };
+  const names = Object.keys(likelyVariables(base, provider));
+  const entries = names.map((name) => [name, likelyVariables(baseFor(name), provider)[name]]);
+  return { TURNGATE_GATEWAY_URL: base, ...Object.fromEntries(entries) };
 }

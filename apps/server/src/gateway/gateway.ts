@@ -8,7 +8,7 @@ import type { SiteCheck } from "../http/site-check.ts";
 import type { SettingsCache } from "../settings-cache.ts";
 import type { RoleOf } from "../tokens/tokens.ts";
 import { checkAccess } from "./access.ts";
-import { ANONYMOUS, makeAccountLabels } from "./calls/accounts.ts";
+import { ANONYMOUS, hasVendorsKey, makeAccountLabels } from "./calls/accounts.ts";
 import { type OuterTurnOf, Owners, sessionOf } from "./calls/owners.ts";
 import { type Identity, type Place, type PlaceOptions, Places } from "./calls/places.ts";
 import { RefusalHistory, RetryBudget } from "./calls/retry-budget.ts";
@@ -34,8 +34,8 @@ export interface GatewayOptions extends PlaceOptions {
   patienceMs?: number;
   /** How often one call is let through to an account whose window is spent. Default: 30 s. */
   probeEveryMs?: number;
-  /** For the proxy and the roots that only an agent's own files name. Default: none. */
-  agentVariables?: AgentVariables;
+  /** For the proxy and the roots that only an agent's own files name. It is called at the first call. Default: none. */
+  loadAgentVariables?(): Promise<AgentVariables>;
 }
 
 interface GatewayParts extends GatewayOptions {
@@ -80,7 +80,8 @@ export function makeGateway(parts: GatewayParts): Gateway {
   const { checkSite, roleOf, processingEveryMs = PROCESSING_EVERY_MS, heldBytes = HELD_BYTES } = parts;
   const { transport } = parts.settings;
   const gate = createGate(transport, { reconnectMs: FINISH_RETRY_MS, hasFreshIds: true, tracksCurrentTurn: false });
-  const upstreams = new Upstreams(parts.agentVariables);
+  const upstreams = new Upstreams();
+  let loadedVariables: Promise<AgentVariables> | undefined;
   const holdBody = makeBodyHolder(heldBytes);
   const accountOf = makeAccountLabels();
   const subscriptions = new Subscriptions(transport, parts.probeEveryMs ?? PROBE_EVERY_MS);
@@ -108,7 +109,10 @@ export function makeGateway(parts: GatewayParts): Gateway {
     // One for the caller, and one for the upstream.
     holdOpenOrThrow(response, { descriptors: 2 });
     const { url = "", method = "GET" } = request;
-    const { provider, turnId = ownHeader(request, "turn"), isKeyless, segments, tail } = parseGatewayPath(url);
+    const { provider, turnId = ownHeader(request, "turn"), doubt, segments, tail } = parseGatewayPath(url);
+    const isKeyless = doubt === "keyless" || (doubt === "guessed" && hasVendorsKey(request));
+    loadedVariables ??= parts.loadAgentVariables?.();
+    const agentVariables = (await loadedVariables)?.(provider) ?? {};
     const settings = await parts.settings.read();
     const headers = headersForUpstream(request, isKeyless);
     const outgoingBy = (current: Settings): Outgoing => {
@@ -117,6 +121,7 @@ export function makeGateway(parts: GatewayParts): Gateway {
       return {
         provider,
         upstream,
+        agentVariables,
         method,
         path: joinPath(upstream.pathname, segments) + tail,
         headers,

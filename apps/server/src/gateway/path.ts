@@ -5,8 +5,8 @@ export const GATEWAY_PREFIX = "/gateway/";
 export interface GatewayPath {
   provider: string;
   turnId: string | undefined;
-  /** The caller's credentials are not known to be for this upstream, and must not go there. */
-  isKeyless: boolean;
+  /** `run` was not sure that the caller's key is for this upstream. None may go there, or none that is known as a vendor's. */
+  doubt: "keyless" | "guessed" | undefined;
   /** The rest of the path, as the caller spelled it, without empty segments. */
   segments: string[];
   /** A trailing slash and the query, as the caller spelled them. */
@@ -45,12 +45,12 @@ export function parseGatewayPath(url: string): GatewayPath {
   const path = url.slice(GATEWAY_PREFIX.length, mark);
   const [provider = "", ...rest] = path.split("/").filter((segment) => segment !== "");
   const turnId = rest[0] === "turns" ? rest[1] : undefined;
-  const isKeyless = turnId !== undefined && rest[2] === "keyless";
-  const segments = turnId === undefined ? rest : rest.slice(isKeyless ? 3 : 2);
+  const doubt = turnId !== undefined && (rest[2] === "keyless" || rest[2] === "guessed") ? rest[2] : undefined;
+  const segments = turnId === undefined ? rest : rest.slice(doubt ? 3 : 2);
   return {
     provider: decodeName(provider),
     turnId: turnId === undefined ? undefined : decodeName(turnId),
-    isKeyless,
+    doubt,
     segments,
     tail: (segments.length > 0 && path.endsWith("/") ? "/" : "") + url.slice(mark),
   };

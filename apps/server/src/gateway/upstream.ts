@@ -3,7 +3,7 @@ import * as https from "node:https";
 import { finished, type Readable } from "node:stream";
 import { formatDuration, TurngateError } from "@turngate/contracts";
 import type { Repeat } from "./calls/retry-budget.ts";
-import { type AgentVariables, Connections } from "./network/connections.ts";
+import { Connections } from "./network/connections.ts";
 import { Unanswered } from "./network/unanswered.ts";
 
 const IDLE_TIMEOUT_MS = 10 * 60_000;
@@ -13,6 +13,8 @@ export interface Outgoing {
   provider: string;
   /** Gives the scheme, host and port. Nothing of the caller's is ever resolved against it. */
   upstream: URL;
+  /** The proxy and the roots that the files of the provider's agents name. */
+  agentVariables: NodeJS.ProcessEnv;
   method: string;
   path: string;
   headers: http.OutgoingHttpHeaders;
@@ -41,11 +43,7 @@ function silent(provider: string, idleMs: number): TurngateError {
 
 /** Connections to the providers, kept alive between calls. It follows no redirect. */
 export class Upstreams {
-  private readonly connections: Connections;
-
-  constructor(agentVariables?: AgentVariables) {
-    this.connections = new Connections(agentVariables);
-  }
+  private readonly connections = new Connections();
 
   /**
    * Resolves with the head of the reply. The signal ends the call at any stage, and so does the idle timeout.
@@ -63,7 +61,7 @@ export class Upstreams {
       const { protocol, port } = upstream;
       const hostname = upstream.hostname.replace(/^\[|\]$/g, "");
       // The one repeat must not be lost to a connection that has gone stale.
-      const { agent, proxy } = this.connections.to(provider, upstream, repeat.isSpent);
+      const { agent, proxy } = this.connections.to(upstream, outgoing.agentVariables, repeat.isSpent);
       const sent = (protocol === "https:" ? https : http).request({
         protocol,
         hostname,

@@ -7,6 +7,14 @@ export const CREDENTIAL_HEADERS = ["authorization", "x-api-key", "api-key", "x-g
 /** The account of calls that carry no credential. */
 export const ANONYMOUS = "anonymous";
 
+/** Anthropic's keys and logins, OpenAI's keys of today and of old, and Google's. */
+const VENDORS_KEY = /^(bearer +)?(sk-(ant|proj|svcacct|admin)-|sk-\w{20}T3BlbkFJ|AIza)/i;
+
+/** Whether a call carries a credential whose form tells its vendor, such as one that an agent read from its own files. */
+export function hasVendorsKey({ headers }: IncomingMessage): boolean {
+  return "chatgpt-account-id" in headers || CREDENTIAL_HEADERS.some((name) => VENDORS_KEY.test(String(headers[name])));
+}
+
 /** Gives each credential a random label. The hashes stay in here, so nothing that is stored or shown leads back to a key. */
 export function makeAccountLabels(): (request: IncomingMessage) => string {
   const labels = new Recent<string>();

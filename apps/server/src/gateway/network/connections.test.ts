@@ -63,7 +63,9 @@ test.each(["http", "https"])("case 113: an agent's %s proxy and its root serve i
   });
   const own = { HTTPS_PROXY: `${scheme}://127.0.0.1:${await portOf(proxy)}`, NODE_EXTRA_CA_CERTS: root };
   vi.stubEnv("https_proxy", "socks5://unusable");
-  const gate = await gatewayTo("https://provider.test", { agentVariables: (name) => (name === "p" ? own : {}) });
+  const gate = await gatewayTo("https://provider.test", {
+    loadAgentVariables: async () => (name) => (name === "p" ? own : {}),
+  });
   expect((await gate.call(CHAT)).json()).toEqual(USAGE);
   await gate.operator("PATCH", "/v1/settings", { providers: { q: { upstream: `https://127.0.0.1:${port}` } } });
   expect((await gate.anyone("POST", `/gateway/q${CHAT}`, {})).body.error.message).toContain("certificate");

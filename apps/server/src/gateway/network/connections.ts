@@ -24,18 +24,16 @@ function proxyVariables(own: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 
 /** Reaches each upstream as its agents would: through their proxy, and trusting their roots. */
 export class Connections {
-  readonly #agentVariables: AgentVariables;
   /** One for each scheme, proxy and set of roots that the operator's own files have named. */
   readonly #pools = new Map<string, http.Agent>();
   readonly #trust = new Recent<SecureContext>();
 
-  constructor(agentVariables: AgentVariables = () => ({})) {
-    this.#agentVariables = agentVariables;
-  }
-
   /** Never Node's global agent, with which `NODE_USE_ENV_PROXY` sends even loopback calls to a proxy. */
-  to(provider: string, upstream: URL, wantsNewConnection: boolean): { agent: http.Agent; proxy: URL | undefined } {
-    const own = this.#agentVariables(provider);
+  to(
+    upstream: URL,
+    own: NodeJS.ProcessEnv,
+    wantsNewConnection: boolean,
+  ): { agent: http.Agent; proxy: URL | undefined } {
     const proxy = proxyFor(upstream, proxyVariables(own));
     const isSecure = upstream.protocol === "https:";
     const roots = isSecure || proxy?.protocol === "https:" ? [process.env, own].flatMap(rootPaths) : undefined;
