@@ -13,14 +13,16 @@ import { type OuterTurnOf, Owners, sessionOf } from "./calls/owners.ts";
 import { type Identity, type Place, type PlaceOptions, Places } from "./calls/places.ts";
 import { RefusalHistory, RetryBudget } from "./calls/retry-budget.ts";
 import { Subscriptions } from "./calls/subscriptions.ts";
+import { gateUpload } from "./calls/uploads.ts";
 import { guessDialect, inferenceDialect } from "./dialects/index.ts";
 import { failureOf, sendError } from "./errors.ts";
 import { headersForUpstream } from "./headers.ts";
 import { BODY_BYTES, makeBodyHolder } from "./held-bodies.ts";
-import { Inference } from "./inference.ts";
+import { Inference, LEASE_MS } from "./inference.ts";
 import { Meter } from "./metering/meter.ts";
 import type { AgentVariables } from "./network/connections.ts";
 import { canonicalPath, GATEWAY_PREFIX, joinPath, parseGatewayPath } from "./path.ts";
+import { hasModelLimits } from "./quotas.ts";
 import { relay } from "./replies/relay.ts";
 import type { NoteUngated } from "./ungated.ts";
 import { type Outgoing, Upstreams } from "./upstream.ts";
@@ -93,12 +95,13 @@ export function makeGateway(parts: GatewayParts): Gateway {
   const inferences = new Set<Promise<void>>();
   let closing: TurngateError | undefined;
 
-  async function passThrough(outgoing: Outgoing, response: ServerResponse, signal: AbortSignal): Promise<void> {
+  async function passThrough(outgoing: Outgoing, response: ServerResponse, signal: AbortSignal): Promise<boolean> {
     const request = response.req;
     const length = request.headers["content-length"];
     if (length !== undefined) outgoing.headers["content-length"] = length;
     else if (sendsBody(request)) outgoing.headers["transfer-encoding"] = "chunked";
-    await relay(await upstreams.send(outgoing, sendsBody(request) ? request : undefined, signal), response);
+    const reply = await upstreams.send(outgoing, sendsBody(request) ? request : undefined, signal);
+    return (await relay(reply, response)) && (reply.statusCode ?? 0) < 300;
   }
 
   async function answer(request: IncomingMessage, response: ServerResponse, call: AbortController): Promise<void> {
@@ -132,14 +135,22 @@ export function makeGateway(parts: GatewayParts): Gateway {
     const outgoing = outgoingBy(settings);
     const path = outgoing.path.slice(0, outgoing.path.length - tail.length);
     const dialect = inferenceDialect(canonicalPath(path));
-    const isLargeUpload = dialect?.takesUploads && Number(request.headers["content-length"]) > BODY_BYTES;
-    if (dialect === undefined || isLargeUpload || (READING_METHODS.includes(method) && !sendsBody(request))) {
+    if (dialect === undefined || (READING_METHODS.includes(method) && !sendsBody(request))) {
       parts.noteUngated(settings, provider, method, path);
-      return passThrough(outgoing, response, call.signal);
+      await passThrough(outgoing, response, call.signal);
+      return;
     }
 
-    const body = await holdBody(request);
     const account = isKeyless ? ANONYMOUS : accountOf(request);
+    const isLargeUpload = dialect.takesUploads && Number(request.headers["content-length"]) > BODY_BYTES;
+    // Its model is not known until it has been read, so under limits by model it is too large.
+    if (isLargeUpload && !hasModelLimits(settings, provider)) {
+      const send = (): Promise<boolean> => passThrough(outgoing, response, call.signal);
+      const done = gateUpload(gate, owners, { request, provider, turnId, account, leaseMs: LEASE_MS, call, send });
+      inferences.add(done);
+      return done.finally(() => inferences.delete(done));
+    }
+    const body = await holdBody(request);
     const identity = (): Identity => [
       JSON.stringify([url, account, turnId, sessionOf(request)?.id, ownHeader(request, "pools")]),
       body.bytes,

@@ -29,7 +29,7 @@ import { makeReplyReader } from "./replies/reply-reader.ts";
 import type { Outgoing, Upstreams } from "./upstream.ts";
 
 /** Short, so that the slots of a server that crashed come free soon after its restart. */
-const LEASE_MS = 10_000;
+export const LEASE_MS = 10_000;
 /** Watching for a stop costs a call to the scheduler, which must not hold up the call to the provider. */
 const WATCH_AFTER_MS = 20;
 
@@ -250,7 +250,7 @@ export class Inference {
     const refusal = refusalOf({ status, headers, body: bytes }, Date.now()) as Refusal;
     const answer = bytes && { status, headers: headersForCaller(reply), bytes };
     this.refuse = () => (answer ? this.answer(answer) : this.answerUnread(status));
-    if (status === 429 || refusal.canWait) await this.countRefusal(request);
+    if (status === 429 || (refusal.canWait && refusal.kind !== "fault")) await this.countRefusal(request);
     await subscriptions.hear(this.caller, { status, headers, body: bytes }, refusal);
     if (answer && refusal.kind === "spent_window") subscriptions.keep(this.caller, refusal, answer);
 

@@ -22,9 +22,12 @@ export function modelAsConfigured(settings: Settings, provider: string, model: s
 export const hasLimit = (quota: QuotaSettings): boolean =>
   (quota.maxConcurrent ?? quota.requestsPerMinute ?? quota.tokensPerMinute) !== undefined;
 
+export const hasModelLimits = (settings: Settings, provider: string): boolean =>
+  Object.values(named(settings.providers, provider)?.models ?? {}).some(hasLimit);
+
 /** For a call whose model is unknown. The provider may be able to read its body, and the call would then skip a limit. */
 export function checkReadable(settings: Settings, provider: string, call: Call): void {
-  if (!Object.values(named(settings.providers, provider)?.models ?? {}).some(hasLimit) || readCall(call).isRead) return;
+  if (!hasModelLimits(settings, provider) || readCall(call).isRead) return;
   const advice = "send a JSON object or a form of at most 32 MiB, plain or in gzip, deflate, br or zstd";
   const message = `${provider} has limits by model, and the body cannot be read to find this call's model: ${advice}`;
   throw new TurngateError("invalid_request", message);

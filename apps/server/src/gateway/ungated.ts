@@ -1,7 +1,7 @@
 import type { MeterProvider } from "@opentelemetry/api";
 import { named, type Settings } from "@turngate/contracts";
 import type { ServerLog } from "../telemetry/log.ts";
-import { hasLimit } from "./quotas.ts";
+import { hasLimit, hasModelLimits } from "./quotas.ts";
 
 const MOST_LOGGED_PATHS = 200;
 const PATH_LENGTH = 200;
@@ -17,7 +17,7 @@ export function watchUngated(log: ServerLog, meters: readonly MeterProvider[]): 
   const logged = new Set<string>();
   return (settings, provider, method, fullPath) => {
     const own = named(settings.providers, provider) ?? {};
-    if (!hasLimit(own) && !Object.values(own.models ?? {}).some(hasLimit)) return;
+    if (!hasLimit(own) && !hasModelLimits(settings, provider)) return;
     for (const counter of counters) counter.add(1, { "gen_ai.provider.name": provider });
     const path = fullPath.slice(0, PATH_LENGTH).replace(ID, "*");
     const key = `${provider}\n${method} ${path}`;

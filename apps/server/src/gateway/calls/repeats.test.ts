@@ -25,6 +25,8 @@ test.each([
     const reply = await gate.call(CHAT);
     expect([reply.status, gate.seen.length]).toEqual([status, script.length]);
     if (replies.at(-1) === "drop") expect(reply.headers["x-should-retry"]).toBe("false");
+    const [{ rateLimited }] = (await gate.reach("ended", script === replies ? 1 : 2)).slice(-1);
+    expect(rateLimited).toBe(replies.filter((each) => each === 429).length);
   }
 });
 
