@@ -1,5 +1,12 @@
 import { Transform } from "node:stream";
-import { brotliDecompressSync, createBrotliDecompress, createUnzip, inflateRawSync, unzipSync } from "node:zlib";
+import {
+  brotliDecompressSync,
+  constants,
+  createBrotliDecompress,
+  createUnzip,
+  inflateRawSync,
+  unzipSync,
+} from "node:zlib";
 import { Decompress } from "fzstd";
 
 /** HTTP allows a zstd window of 8 MiB, but a body that is compressed in one piece is its own window. */
@@ -73,7 +80,8 @@ function createUnzstd(): Transform {
 
 /** Decompresses a body as it arrives. `undefined` for one that is plain, or in an unknown encoding. */
 export function decoderFor(encoding = ""): Transform | undefined {
-  if (/^(x-gzip|gzip|deflate)$/i.test(encoding)) return createUnzip();
+  // By default zlib takes a body that was cut short for an error, and drops what its last chunk held.
+  if (/^(x-gzip|gzip|deflate)$/i.test(encoding)) return createUnzip({ finishFlush: constants.Z_SYNC_FLUSH });
   if (/^zstd$/i.test(encoding)) return createUnzstd();
-  return /^br$/i.test(encoding) ? createBrotliDecompress() : undefined;
+  return /^br$/i.test(encoding) ? createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH }) : undefined;
 }

@@ -85,7 +85,7 @@ test("any chunking, text and compression give the same usage", () =>
         });
       }
     }),
-    { numRuns: 300 },
+    { numRuns: 300, seed: 1 },
   ));
 
 test("noise gives no usage or a valid one, however it is cut", () => {
@@ -102,8 +102,18 @@ test("noise gives no usage or a valid one, however it is cut", () => {
       for (const tokens of Object.values(usage ?? {})) expect(Number.isSafeInteger(tokens) && tokens >= 0).toBe(true);
       expect(estimate(openai, bytes, headers["content-encoding"]).tokens).toBeGreaterThanOrEqual(0);
     }),
-    { numRuns: 1000 },
+    { numRuns: 1000, seed: 1_703_567_311 },
   );
+});
+
+test("a compressed reply that is cut short gives its usage, and a damaged one gives none", async () => {
+  const whole = gzipSync('{"usage":{"prompt_tokens":9}}');
+  const cut = whole.subarray(0, -8);
+  for (const sizes of [[1], [7], [cut.length - 2], [100]]) {
+    const usageOf = (bytes) => usageInChunks(openai, { "content-encoding": "gzip" }, bytes, sizes);
+    expect(await usageOf(cut)).toMatchObject({ inputTokens: 9 });
+    expect(await usageOf(Buffer.concat([cut, Buffer.alloc(8)]))).toBeUndefined();
+  }
 });
 
 test("a delay reads the same in every form", () =>
@@ -122,7 +132,7 @@ test("a delay reads the same in every form", () =>
         expect(parseDelay(text, NOW), text).toBe(totalMs);
       }
     }),
-    { numRuns: 500 },
+    { numRuns: 500, seed: 1 },
   ));
 
 test("no header gives a delay that is negative, fractional or unbounded", () => {

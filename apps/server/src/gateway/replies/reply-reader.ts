@@ -56,7 +56,10 @@ export function makeReplyReader(headers: IncomingHttpHeaders, wanted: readonly s
     if (decodedBytes > DECODED_BYTES) decoder.destroy();
     else sink(chunk);
   });
-  const done = finished(decoder).catch(() => undefined);
+  const done = finished(decoder).catch((cause: NodeJS.ErrnoException) => {
+    // zlib found damage. What came out before it depends on how the reply was cut, and cannot be trusted.
+    if (cause.errno !== undefined) scanner.fields.clear();
+  });
   return {
     write(chunk: Buffer): void {
       if (decoder.writableLength > UNDECODED_BYTES) decoder.destroy();
