@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { networkInterfaces } from "node:os";
 import { expect, onTestFinished, test } from "vitest";
-import { isOwnUserAt, lsofSockets } from "./connections.ts";
+import { isOwnUserAt, lsofSockets, mayBeOwnBrowserAt } from "./connections.ts";
 
 const LSOF = ["/usr/sbin/lsof", "/usr/bin/lsof"].find(existsSync);
 const hasIpv6 = Object.values(networkInterfaces()).some((each) => each.some(({ address }) => address === "::1"));
@@ -42,4 +42,17 @@ test("callers that come together share a listing, and a failed one is not kept",
   await expect(list()).rejects.toThrow("timed out");
   const listings = await Promise.all(Array.from({ length: 100 }, list));
   expect([runs, listings[99].size]).toEqual([2, 1]);
+});
+
+test.each([
+  ["this user", process.geteuid?.() ?? 0, "6.8.0-generic", true],
+  ["another user", 54_321, "6.8.0-generic", false],
+  ["a caller that is not listed", undefined, "6.8.0-generic", false],
+  ["WSL's relay", 0, "6.6.87.2-microsoft-standard-WSL2", true],
+  ["Windows, on a mirrored network", undefined, "6.6.87.2-microsoft-standard-WSL2", true],
+  ["another user under WSL", 54_321, "6.6.87.2-microsoft-standard-WSL2", false],
+])("case 104: whether %s may be this user's browser", async (_, uid, kernel, may) => {
+  const ends = { localAddress: "127.0.0.1", localPort: 6, remoteAddress: "127.0.0.1", remotePort: 5 };
+  const list = async () => new Map(uid === undefined ? [] : [["127.0.0.1 5 127.0.0.1 6", { uid }]]);
+  expect(await mayBeOwnBrowserAt(ends, list, kernel)).toBe(may);
 });

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { SocketAddress } from "node:net";
-import { endianness } from "node:os";
+import { endianness, release } from "node:os";
 import { type RunProgram, runProgram } from "./run-program.ts";
 
 /** The ends of a TCP connection, as the socket that accepted it names them. */
@@ -73,20 +73,37 @@ export const procfsSockets: ListSockets = shared(async () => {
   );
 });
 
-/** Lists only one user's sockets, which takes no privilege. */
-export function lsofSockets(uid: number, lsof = "/usr/sbin/lsof", run: RunProgram = runProgram): ListSockets {
-  return shared(async () => {
-    const text = await run(lsof, ["-nPwb", "-a", "-u", String(uid), "-iTCP", "-Fn"]);
-    const rows = [...text.matchAll(/^n(\S+):(\d+)->(\S+):(\d+)$/gm)];
-    return new Map(
-      rows.map(([, own, port, peer, peerPort]) => [`${endOf(own, port)} ${endOf(peer, peerPort)}`, { uid }]),
+const LSOF = process.platform === "darwin" ? "/usr/sbin/lsof" : "lsof";
+
+/** The sockets that `selection` picks, each with its holder's user. One that several processes hold comes once for each. */
+async function askLsof(selection: string[], lsof: string, run: RunProgram): Promise<[string, FarEnd][]> {
+  const holders = (await run(lsof, ["-nPwb", "-a", ...selection, "-Fun"])).split(/^p/m);
+  return holders.flatMap((holder) => {
+    const uid = Number(/^u(\d+)$/m.exec(holder)?.[1]);
+    return [...holder.matchAll(/^n(\S+):(\d+)->(\S+):(\d+)$/gm)].map(
+      ([, own, port, peer, peerPort]): [string, FarEnd] => [`${endOf(own, port)} ${endOf(peer, peerPort)}`, { uid }],
     );
   });
 }
 
+/** Lists only one user's sockets, which takes no privilege. */
+export function lsofSockets(uid: number, lsof = LSOF, run: RunProgram = runProgram): ListSockets {
+  return shared(async () => new Map(await askLsof(["-u", String(uid), "-iTCP"], lsof, run)));
+}
+
+function farKeyOf(ends: Ends): string {
+  return `${endOf(ends.remoteAddress, ends.remotePort)} ${endOf(ends.localAddress, ends.localPort)}`;
+}
+
+/** The users that hold the far end of a connection within this machine. Only root sees those of others. */
+export async function usersByLsofAt(ends: Ends, run: RunProgram): Promise<number[]> {
+  const sockets = await askLsof([`-iTCP:${ends.remotePort}`], LSOF, run);
+  return sockets.filter(([key]) => key === farKeyOf(ends)).map(([, { uid }]) => uid);
+}
+
 /** `null` if the list lacks it, as when the caller has hung up, and `undefined` where the system lists no sockets. */
 export async function farEndOf(ends: Ends, list: ListSockets): Promise<FarEnd | null | undefined> {
-  const key = `${endOf(ends.remoteAddress, ends.remotePort)} ${endOf(ends.localAddress, ends.localPort)}`;
+  const key = farKeyOf(ends);
   // A table that changes while it is read may skip a row.
   for (let tries = 0; tries < 3; tries++) {
     const sockets = await list();
@@ -105,4 +122,18 @@ const SYSTEM_SOCKETS: Partial<Record<NodeJS.Platform, ListSockets>> = {
 export async function isOwnUserAt(ends: Ends, list = SYSTEM_SOCKETS[process.platform]): Promise<boolean | undefined> {
   const farEnd = list && (await farEndOf(ends, list));
   return farEnd === undefined ? undefined : farEnd?.uid === OWN_UID;
+}
+
+/**
+ * Whether the far end of a loopback connection may be this user's browser, which it may wherever the system cannot tell.
+ * Under WSL the browser is a Windows program, whose connection root relays, or which has no socket on this side.
+ */
+export async function mayBeOwnBrowserAt(
+  ends: Ends,
+  list = SYSTEM_SOCKETS[process.platform],
+  kernel = release(),
+): Promise<boolean> {
+  const farEnd = list && (await farEndOf(ends, list));
+  if (farEnd === null) return /microsoft/i.test(kernel);
+  return farEnd === undefined || farEnd.uid === OWN_UID || farEnd.uid === 0;
 }

@@ -1,4 +1,4 @@
-export { isOwnUserAt } from "./connections.ts";
+export { isOwnUserAt, mayBeOwnBrowserAt } from "./connections.ts";
 export { type Diagnosis, diagnose } from "./diagnosis.ts";
 export { eachProcess, type Peer, processAt, turnProcessOf } from "./linux/peers.ts";
 export { openSensors } from "./open-sensors.ts";

@@ -42,3 +42,13 @@ test.runIf(process.platform === "linux")(
     expect(processesWith(`TMPDIR=${box.dir}`)).toEqual([]);
   },
 );
+
+test("case 104: the demo keeps its link out of a pipe", async ({ box }) => {
+  const demo = box.start(["demo"], { TMPDIR: box.dir, BROWSER: "true" });
+  await demo.prints("Ctrl-C");
+  demo.signalGroup("SIGINT");
+  const { code, stdout } = await demo.done;
+  expect(code).toBe(0);
+  expect(stdout).toContain("turngate open --data-dir");
+  expect(stdout).not.toContain("#code=");
+});

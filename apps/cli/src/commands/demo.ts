@@ -2,6 +2,8 @@ import { setMaxListeners } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { isatty } from "node:tty";
+import { messageOf } from "@turngate/contracts";
 import { defineCommand } from "../arguments.ts";
 import { openInBrowser } from "../browser.ts";
 import { asOperatorOf, withGate, withTransport } from "../connection.ts";
@@ -9,7 +11,7 @@ import { DEMO_SETTINGS } from "../demo/cast.ts";
 import { playEndings } from "../demo/endings.ts";
 import { keepPushingBack, pushBack } from "../demo/providers.ts";
 import { runWorkload } from "../demo/workload.ts";
-import { writeAside } from "../terminal/output.ts";
+import { say, writeAside } from "../terminal/output.ts";
 import { plain } from "../terminal/text.ts";
 
 const LIFE_MS = 60 * 60_000;
@@ -23,10 +25,10 @@ function stopSignal(): AbortSignal {
   return stop.signal;
 }
 
-function announce(link: string, dataDir: string): void {
+function announce(link: string | undefined, dataDir: string): void {
   const lines = [
     `Stand-in agents are queueing for ${DEMO_SETTINGS.maxRunningTurns} slots. They call no provider and touch no file.`,
-    `Dashboard: ${link}`,
+    `Dashboard: ${link ?? `"turngate open --data-dir ${dataDir}" signs you in`}`,
     `In another shell, try: turngate status --data-dir ${dataDir}`,
     "Ctrl-C stops the demo and removes that directory. It stops by itself after an hour.",
   ];
@@ -51,8 +53,9 @@ It uses a free port and a temporary directory, so it leaves your own server alon
     try {
       if (signal.aborted) return 0;
       const link = server.signInLink();
-      announce(link, dataDir);
-      if (!flags["no-open"]) openInBrowser(link);
+      // Others may read a journal or a file, so the link goes there only when it is asked for.
+      announce(flags["no-open"] || isatty(1) ? link : undefined, dataDir);
+      if (!flags["no-open"]) openInBrowser(link, signal).catch((cause) => say(messageOf(cause)));
       const connection = asOperatorOf(dataDir);
       await withGate(connection, playEndings);
       await withTransport(connection, pushBack);

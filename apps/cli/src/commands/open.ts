@@ -24,7 +24,7 @@ The link works once, within five minutes, and does not hold the token.`,
   async (flags) => {
     const link = await requestLink(flags["data-dir"]);
     print(link);
-    if (!flags.print) openInBrowser(link);
+    if (!flags.print) await openInBrowser(link);
     return 0;
   },
 );

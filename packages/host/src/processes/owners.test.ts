@@ -3,7 +3,7 @@ import { isBeyondCallerByPs } from "./owners.ts";
 
 const [ROOT, ADA, BOB] = [0, 501, 502];
 const PS = `    1     ${ROOT}\n  410   ${ADA}\n  420   ${BOB}\n  430    -2\n`;
-const PORTS = { localPort: 7717, remotePort: 50_123 };
+const PORTS = { localAddress: "127.0.0.1", localPort: 7717, remoteAddress: "127.0.0.1", remotePort: 50_123 };
 
 /** Stand-ins for `ps` and `lsof`. The server's own end of the connection is listed too. */
 function asks(server: number, caller: number | undefined, pid: number): Promise<boolean> {

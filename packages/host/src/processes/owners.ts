@@ -1,20 +1,11 @@
-import type { Ends } from "../connections.ts";
+import { type Ends, usersByLsofAt } from "../connections.ts";
 import { isBeyondCaller as isBeyondCallerByProcfs } from "../linux/peers.ts";
 import { type RunProgram, runProgram } from "../run-program.ts";
-
-const LSOF = process.platform === "darwin" ? "/usr/sbin/lsof" : "lsof";
 
 async function ownerOf(pid: number, run: RunProgram): Promise<number | undefined> {
   const rows = (await run("/bin/ps", ["-A", "-o", "pid=", "-o", "ruid="])).matchAll(/^ *(\d+) +(-?\d+) *$/gm);
   const uid = [...rows].find((row) => Number(row[1]) === pid)?.[2];
   return uid === undefined ? undefined : Number(uid);
-}
-
-/** The users that hold the far end of a TCP connection within this machine. Only root sees those of others. */
-async function callersAt({ localPort, remotePort }: Ends, run: RunProgram): Promise<number[]> {
-  const farEnd = new RegExp(`^n\\S+:${remotePort}->\\S+:${localPort}$`, "m");
-  const holders = (await run(LSOF, ["-nPw", `-iTCP:${remotePort}`, "-Fun"])).split(/^p/m);
-  return holders.filter((holder) => farEnd.test(holder)).map((holder) => Number(/^u(\d+)$/m.exec(holder)?.[1]));
 }
 
 /** For systems without `/proc`. What cannot be told, as on Windows, counts against the caller. */
@@ -23,7 +14,7 @@ export async function isBeyondCallerByPs(ports: Ends, pid: number, run: RunProgr
     const owner = await ownerOf(pid, run);
     const mayKill = (uid: number | undefined): boolean => uid === 0 || uid === owner;
     if (owner === undefined || !mayKill(process.geteuid?.())) return false;
-    const callers = await callersAt(ports, run);
+    const callers = await usersByLsofAt(ports, run);
     return callers.length === 0 || !callers.every(mayKill);
   } catch {
     return true;
