@@ -386,6 +386,9 @@ importers:
       '@opentelemetry/api':
         specifier: 'catalog:'
         version: 1.9.1
+      '@turngate/agents':
+        specifier: workspace:*
+        version: link:../agents
       '@turngate/contracts':
         specifier: workspace:*
         version: link:../contracts

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isLoopback, ROUTES, type Transport } from "@turngate/contracts";
+import { CALLER_HEADERS, isLoopback, ROUTES, type Transport } from "@turngate/contracts";
 import {
   createHttpTransport,
   createLocator,
@@ -19,6 +19,13 @@ export const CONNECTION_FLAGS = {
     help: "The server's data directory (or set TURNGATE_DATA_DIR, or TURNGATE_URL and TURNGATE_TOKEN)",
   },
 } as const;
+
+/** Says where this command runs, so that the server can refuse an operator's change that an agent makes by accident. */
+export const sendAsCommand: typeof sendDirectly = (request) => {
+  const turnId = process.env.TURNGATE_TURN_ID?.match(/^[ -~]{1,200}$/)?.[0];
+  const caller = { [CALLER_HEADERS.pid]: String(process.pid), ...(turnId && { [CALLER_HEADERS.turnId]: turnId }) };
+  return sendDirectly({ ...request, headers: { ...request.headers, ...caller } });
+};
 
 interface Connection {
   "data-dir"?: string;
@@ -64,7 +71,7 @@ export async function withTransport<Result>(
 export async function withGate<Result>(flags: Connection, use: (gate: Gate) => Promise<Result>): Promise<Result> {
   const gate = await createRemoteGate(
     { dataDir: flags["data-dir"], token: flags.token, reconnectMs: RECONNECT_MS },
-    sendDirectly,
+    sendAsCommand,
   );
   try {
     return await use(gate);

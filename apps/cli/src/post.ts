@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { isJsonObject, messageOf } from "@turngate/contracts";
-import { createLocator, sendDirectly } from "@turngate/gate";
-import { checkVersion, withTransport } from "./connection.ts";
+import { createLocator } from "@turngate/gate";
+import { checkVersion, sendAsCommand, withTransport } from "./connection.ts";
 
 const TIMEOUT_MS = 15_000;
 
@@ -23,7 +23,7 @@ export async function post(
 ): Promise<{ url: string; answer: string }> {
   await withTransport({ "data-dir": dataDir }, checkVersion);
   const { url, token } = createLocator({ dataDir }).find();
-  const reply = await sendDirectly({
+  const reply = await sendAsCommand({
     method: "POST",
     url: url + path,
     headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },

@@ -9,7 +9,7 @@ import { readTokens } from "./tokens/files.ts";
 import { Tokens } from "./tokens/tokens.ts";
 
 /** What the HTTP server stands on: a service of its own, or its place in a fleet. */
-export interface Backend extends Pick<AdmissionService, "shutdown"> {
+export interface Backend extends Pick<AdmissionService, "shutdown" | "machine"> {
   transport: Transport;
   tokens: Tokens;
   /** Makes new tokens. The old ones work until the given time. */

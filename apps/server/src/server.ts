@@ -18,6 +18,7 @@ import { makeHooks } from "./hooks/endpoint.ts";
 import { apiEndpoints } from "./http/api.ts";
 import { makeApp } from "./http/app.ts";
 import { type Listening, listen } from "./http/listen.ts";
+import { guardedFromAgents } from "./http/operators.ts";
 import { json } from "./http/replies.ts";
 import type { Endpoint } from "./http/router.ts";
 import { makeSiteCheck } from "./http/site-check.ts";
@@ -136,7 +137,7 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
     const page = yield* Effect.tryPromise({ try: () => pageEndpoints(webDir), catch: asTurngateError });
     const settings = cacheSettings(backend.transport, backend.settingsMaxAgeMs);
     const noteUngated = watchUngated(log, [meterProvider, openTelemetry.getMeterProvider()]);
-    const hooks = makeHooks(settings, gate.dataDir);
+    const hooks = makeHooks(settings, backend.machine);
     const gateway = makeGateway({
       ...tuning,
       settings,
@@ -160,7 +161,7 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
       ...page,
     ];
     const { url, tlsUrl }: Listening = yield* listen(
-      makeApp({ endpoints, checkSite, roleOf }),
+      makeApp({ endpoints: endpoints.map((each) => guardedFromAgents(each, settings, log)), checkSite, roleOf }),
       { address, port, tls },
       gateway.take,
       log,
@@ -170,9 +171,7 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
     // Earlier still: callers that lent their slots can be resumed only while the service takes commands.
     yield* Effect.addFinalizer(() => Effect.promise(() => mcp.close()));
     yield* Effect.addFinalizer(() => Effect.promise(() => gateway.close()));
-    yield* Effect.addFinalizer(() => Effect.promise(() => hooks.close()));
     yield* backend.start(tlsUrl ?? url);
-    hooks.start();
     yield* announce(gate.dataDir, url);
     log.started(url);
     return { url, tlsUrl, signInLink: () => signIn.linkTo(url) };

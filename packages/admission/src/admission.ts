@@ -20,12 +20,14 @@ import { Core } from "./core.ts";
 import { asTurngateError } from "./errors.ts";
 import { Loop } from "./loop/loop.ts";
 import { inSlices } from "./loop/slices.ts";
-import { Machine, machineLayer } from "./machine.ts";
+import { Machine, type MachineService, machineLayer } from "./machine.ts";
+import { carryHeavyCommands } from "./old-heavy-commands.ts";
 import type { TelemetryOptions } from "./telemetry/sinks.ts";
 import { transportOf } from "./transport.ts";
 
 export interface AdmissionService {
   readonly transport: Transport;
+  readonly machine: MachineService;
   /** For calls that another server of the fleet passes on. */
   transportFor(origin: Origin): Transport;
   /** Takes another host's sample, and tells it which of its processes to measure and to kill. */
@@ -50,6 +52,8 @@ export interface ServiceOptions extends TelemetryOptions {
   /** Tickets submitted here live inside this process, and end when it dies. */
   embedded?: boolean;
   startPumping?: boolean;
+  /** Where an earlier release may have left files to carry into the store. */
+  dataDir?: string;
 }
 
 export interface AdmissionOptions extends ServiceOptions {
@@ -111,6 +115,8 @@ function make(options: ServiceOptions): Effect.Effect<AdmissionService, Turngate
     yield* Effect.addFinalizer(() => shutdown);
 
     if (options.settings !== undefined) yield* attempt(() => applyStartSettings(transport, options));
+    const { dataDir } = options;
+    if (dataDir !== undefined) yield* attempt(() => carryHeavyCommands(dataDir, inbox));
     yield* attempt(() => sampler.sample().then(() => loseStrandedTickets(core, embedders)));
     sampler.keepSampling();
 
@@ -122,6 +128,7 @@ function make(options: ServiceOptions): Effect.Effect<AdmissionService, Turngate
     if (options.startPumping !== false) yield* start;
     return {
       transport,
+      machine,
       transportFor: (origin) => transportOf(core, origin),
       report: (report) =>
         inbox.ask({

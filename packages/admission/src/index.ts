@@ -12,3 +12,4 @@ export { killOrdered } from "./holders/kills.ts";
 export { sampleHost } from "./holders/sampler.ts";
 export { ManualClock } from "./loop/manual-clock.ts";
 export { Machine, type MachineService, machineLayer } from "./machine.ts";
+export { processesNamedBy } from "./origin.ts";

@@ -13,7 +13,7 @@ export interface MachineService {
   isInFleet: boolean;
   clock: Clock;
   sensors: Sensors;
-  processes: Pick<Processes, "identify" | "isAlive" | "measure" | "killTree">;
+  processes: Pick<Processes, "identify" | "isAlive" | "ancestorsOf" | "measure" | "killTree">;
 }
 
 export interface MachineOptions extends SensorOptions {

@@ -2,13 +2,14 @@ import type {
   CallOptions,
   Input,
   OperationName,
+  Origin,
   Output,
-  ProcessIdentity,
   ThreadChange,
   Turn,
   TurnRecord,
 } from "@turngate/contracts";
-import { applySettingsPatch } from "@turngate/contracts/schemas";
+import { newId } from "@turngate/contracts";
+import { applySettingsPatch, invalid } from "@turngate/contracts/schemas";
 import { checkSameContent, type Scheduler, type TurnCommandBody, type TurnCommandName } from "@turngate/scheduler";
 import { type Core, SETTINGS_ENTRY } from "./core.ts";
 import type { Batch } from "./loop/batch.ts";
@@ -18,11 +19,9 @@ import { list } from "./reads/list.ts";
 import { report } from "./reads/report/reporter.ts";
 import { prepare } from "./submission.ts";
 
-export interface Context extends CallOptions {
+export interface Context extends CallOptions, Omit<Origin, "host"> {
   /** The host of a fleet whose server took the call, if it is not this one. */
   origin?: string;
-  /** The process that a `renew` names, found before the call joined the queue. */
-  process?: ProcessIdentity | null;
 }
 
 type Handler<Name extends OperationName> = (core: Core, input: Input<Name>, context: Context) => Promise<Output<Name>>;
@@ -80,8 +79,14 @@ const nothing = (): Record<never, never> => ({});
 const cooldowns = (scheduler: Scheduler): Output<"cooldowns"> => scheduler.cooldowns();
 const settings = (scheduler: Scheduler): Output<"settings"> => structuredClone(scheduler.settings);
 
-const submit: Handler<"submit"> = ({ inbox, embeddedIn }, input, { origin, traceparent, hasFreshId }) => {
+const submit: Handler<"submit"> = (
+  { inbox, embeddedIn, machine },
+  input,
+  { origin, traceparent, hasFreshId, process },
+) => {
   const { id, spec, payloadJson } = prepare(input);
+  // A resident process is on one machine, so its turn can run nowhere else.
+  if (process && machine.isInFleet) spec.host ??= origin ?? machine.name;
   let known: TurnRecord | undefined;
   return inbox.ask({
     ids: () => [hasFreshId ? undefined : input.id, spec.parentId].filter((each) => each !== undefined),
@@ -93,8 +98,10 @@ const submit: Handler<"submit"> = ({ inbox, embeddedIn }, input, { origin, trace
         scheduler.applyTo(known, "resubmit", {});
         return;
       }
+      if (process === null)
+        throw invalid(["pid"], `names no living process: ${input.pid} has ended, or is on another machine`);
       const parentRecord = spec.parentId === undefined ? undefined : batch.require(spec.parentId, "parentId");
-      batch.note(scheduler.submit({ id, spec, payloadJson, embeddedIn, origin, traceparent, parentRecord }));
+      batch.note(scheduler.submit({ id, spec, payloadJson, embeddedIn, origin, traceparent, parentRecord, process }));
     },
     answer(batch): Output<"submit"> {
       if (spec.worker === undefined) batch.scheduler.told(id);
@@ -146,10 +153,43 @@ const backoff: Handler<"backoff"> = ({ inbox, telemetry }, input) => {
 };
 
 /** An embedding program may exit as soon as it has the answer. */
-const forceStop: Handler<"forceStop"> = async (core, input) => {
-  const turn = await onTurn("forceStop")(core, input);
+const forceStop: Handler<"forceStop"> = async (core, input, { operatedBy }) => {
+  const turn = await onTurn("forceStop")(core, { ...input, operatedBy });
   await core.kills.untilCertain(input.id);
   return turn;
+};
+
+/** Answers once this host has been sampled again, and so has carried out the orders that follow from the change. */
+async function thenSample<Result>(core: Core, change: (scheduler: Scheduler) => Result): Promise<Result> {
+  const result = await onQueue(core, change, (_, changed) => changed);
+  await core.sampler.sample();
+  return result;
+}
+
+/** An event that may have ended a heavy command is followed by a sample, so that its room is free as the hook returns. */
+const sessionEvent: Handler<"sessionEvent"> = async ({ inbox, sampler }, event, { origin }) => {
+  let awaited: TurnRecord | undefined;
+  let needsListing = false;
+  const turn = await inbox.ask({
+    ids: () => (event.type === "abandon" ? [] : [event.id]),
+    apply(batch): void {
+      const { scheduler } = batch;
+      // Repeated through a failover, the event may find that its turn has come and gone.
+      const id = event.type !== "abandon" && batch.find(event.id) ? newId() : event.id;
+      ({ awaited, needsListing } = scheduler.apply("hear", { ...event, id, host: origin }));
+    },
+    answer(batch): Turn | null {
+      if (awaited?.progress.heldBySession) batch.scheduler.told(awaited.id);
+      return awaited ? batch.scheduler.view(awaited) : null;
+    },
+  });
+  if (needsListing && turn === null && origin === undefined) await sampler.sample();
+  return { turn };
+};
+
+const status: Handler<"status"> = async (core, { fresh }) => {
+  if (fresh) await thenSample(core, (scheduler) => scheduler.apply("lookClosely", undefined));
+  return core.inbox.read(({ scheduler }) => scheduler.status());
 };
 
 const updateSettings: Handler<"updateSettings"> = (core, patch) => {
@@ -186,7 +226,7 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   ready: onTurn("ready"),
   resume: onTurn("resume"),
   acknowledge: onTurn("acknowledge"),
-  startNow: onTurn("startNow"),
+  startNow: (core, input, { operatedBy }) => onTurn("startNow")(core, { ...input, operatedBy }),
   forceStop,
   holdThread: onThread("holdThread"),
   unholdThread: onThread("unholdThread"),
@@ -204,7 +244,19 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
       (scheduler) => scheduler.accountStatus(input.provider, input.account),
     ),
   cooldowns: ({ inbox }) => inbox.read(({ scheduler }) => cooldowns(scheduler)),
-  status: ({ inbox }) => inbox.read(({ scheduler }) => scheduler.status()),
+  status,
+  sessionEvent,
+  forceStopThread: async (core, { threadId }, { operatedBy }) => ({
+    threadId,
+    changed: await thenSample(core, (scheduler) => scheduler.apply("forceStopThread", { threadId, operatedBy })),
+  }),
+  clean: async (core, { host, pids }, { origin }) => ({
+    pids: await thenSample(core, (scheduler) => scheduler.apply("clean", { host: host ?? origin, pids })),
+  }),
+  owner: ({ inbox }, { turnId }, { origin, line = [] }) =>
+    inbox.read(({ scheduler }) => scheduler.ownerOf(origin, line, turnId)),
+  profiles: ({ inbox }) => inbox.read(({ scheduler }) => ({ profiles: scheduler.profiles() })),
+  forgetProfile: (core, input) => onQueue(core, (scheduler) => scheduler.apply("forgetProfile", input), nothing),
   timeline: ({ inbox, timeline }, query) => inbox.read((batch) => timeline.read(query, batch)),
   settings: ({ inbox }) => inbox.read(({ scheduler }) => settings(scheduler)),
 };

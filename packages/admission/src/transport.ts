@@ -1,22 +1,27 @@
 import type { CallOptions, Input, OperationName, Origin, Output, StreamName, Transport } from "@turngate/contracts";
 import { decodeInput } from "@turngate/contracts/schemas";
 import type { Core } from "./core.ts";
-import { asTurngateError, shuttingDown } from "./errors.ts";
+import { shuttingDown } from "./errors.ts";
 import { type Context, HANDLERS } from "./operations.ts";
+import { processesNamedBy } from "./origin.ts";
 
 /** Validates calls and hands them to their handlers. `origin` is the server of a fleet that passed them on. */
 export function transportOf(core: Core, origin?: Origin): Transport {
   return {
     async call<Name extends OperationName>(name: Name, raw: Input<Name>, options?: CallOptions): Promise<Output<Name>> {
       const input = decodeInput(name, raw);
-      const { signal, traceparent, hasFreshId } = options ?? {};
-      const context: Context = { signal, traceparent, hasFreshId, origin: origin?.host, process: origin?.process };
-      const pid = name === "renew" && origin === undefined ? (input as Input<"renew">).pid : undefined;
-      if (pid !== undefined) {
-        context.process = await core.machine.processes.identify(pid).catch((cause) => {
-          throw asTurngateError(cause);
-        });
-      }
+      const { signal, traceparent, hasFreshId, operatedBy } = options ?? {};
+      const context: Context = {
+        signal,
+        traceparent,
+        hasFreshId,
+        operatedBy,
+        origin: origin?.host,
+        process: origin?.process,
+        line: origin?.line,
+      };
+      const named = origin === undefined ? processesNamedBy(core.machine, name, input) : undefined;
+      if (named !== undefined) Object.assign(context, await named);
       return HANDLERS[name](core, input, context);
     },
 

@@ -1,4 +1,4 @@
-import { isJsonObject } from "@turngate/contracts";
+import { type Activity, type AgentMode, isJsonObject } from "@turngate/contracts";
 import type { AgentEvent } from "./event.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -14,14 +14,6 @@ export interface Hook {
   statusMessage?: string;
 }
 
-/** What an agent's own files say that it is doing, and since when. */
-export interface Activity {
-  state: "busy" | "asking" | "idle";
-  sinceMs: number;
-  /** The work that went idle failed, or was interrupted. */
-  outcome?: "failed" | "cancelled";
-}
-
 /** How an agent's prompts are gated. */
 export interface Running {
   /** The first is that of a prompt. */
@@ -30,8 +22,10 @@ export interface Running {
   decode(payload: Payload, env: Env): AgentEvent | undefined;
   /** Whether an event that belongs to no turn comes before a call to the provider, and can stop it as it can a prompt. */
   precedesCall?(payload: Payload): boolean;
-  /** By the agent's command line. A `shared` process serves several terminals, so it stands for none of them. */
-  modeOf(args: readonly string[], env: Env): "interactive" | "headless" | "shared";
+  /** By the agent's command line, or by the variables that it gives its hooks. */
+  modeOf(args: readonly string[], env: Env): AgentMode;
+  /** Variables, as `NAME=value`, that the agent gives its shell commands. An orphan that has one is known for theirs. */
+  marks(session: string, pid: number): string[];
   /** The hook's output that shows the user a message, and lets the agent go on. */
   notice(message: string): object;
   /** The hook's output that drops a prompt or a command which was removed while it waited. */

@@ -5,7 +5,6 @@ export const HOOK_PATH = "/hooks";
 export const HOOK_BOUNDS = {
   /** Characters of a shell command that are looked at. */
   commandLength: 16_384,
-  ancestors: 32,
   /** The server writes a line at least this often while a hook waits. */
   heartbeatMs: 5000,
 } as const;
@@ -13,11 +12,11 @@ export const HOOK_BOUNDS = {
 /** What `turngate hook` sends. Sent again after an outage, it finds the same turn. */
 export interface HookCall extends AgentEvent {
   agent: string;
-  /** When the hook began, on the wall clock. */
-  atMs: number;
-  mode?: "interactive" | "headless" | "shared";
-  /** The agent's process, then the processes above it. */
-  pids?: readonly number[];
+  /** The hook's own process and its parent, from which the server finds the agent's. */
+  pid?: number;
+  parentPid?: number;
+  /** The variables that the agent gives its hooks say that it has no terminal. */
+  isHeadless?: boolean;
   /** The turn of a `turngate run` around the agent. */
   outerTurnId?: string;
 }

@@ -29,7 +29,8 @@ const TYPES = new Map<unknown, AgentEvent["type"]>([
   ["SubagentStop", "subagent-end"],
   ["Stop", "stop"],
   ["StopFailure", "stop"],
-  ["SessionEnd", "end"],
+  ["SessionStart", "open"],
+  ["SessionEnd", "close"],
 ]);
 
 /** A shell left in the background, such as a dev server, is not the agent at work. */
@@ -52,6 +53,7 @@ const running: Running = {
     { event: "Stop", timeoutMs: TELLING_HOOK_MS },
     { event: "StopFailure", timeoutMs: TELLING_HOOK_MS },
     { event: "PreCompact", matcher: "manual", timeoutMs: TELLING_HOOK_MS },
+    { event: "SessionStart", timeoutMs: TELLING_HOOK_MS },
     { event: "SessionEnd", timeoutMs: EXIT_HOOK_MS },
   ],
   decode(payload, env) {
@@ -74,6 +76,7 @@ const running: Running = {
     args.includes("-p") || args.includes("--print") || env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk")
       ? "headless"
       : "interactive",
+  marks: (_session, pid) => [`CLAUDE_PID=${pid}`],
   notice: (systemMessage) => ({ systemMessage }),
   refusal: (reason, of) =>
     of === "prompt"

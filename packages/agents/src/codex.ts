@@ -25,7 +25,7 @@ const TYPES = new Map<unknown, AgentEvent["type"]>([
   ["SubagentStop", "subagent-end"],
   ["Stop", "stop"],
   ["Interrupt", "end"],
-  ["SessionEnd", "end"],
+  ["SessionEnd", "close"],
 ]);
 
 /** The longest that Codex allows a hook which runs as work is torn down. */
@@ -63,6 +63,7 @@ const running: Running = {
     if (args.includes("app-server") || args.includes("mcp-server")) return "shared";
     return args.some((arg) => /^(exec|e|review)$/.test(arg)) ? "headless" : "interactive";
   },
+  marks: (session) => [`CODEX_THREAD_ID=${session}`],
   notice: (systemMessage) => ({ systemMessage }),
   refusal: (reason) => ({ decision: "block", reason }),
   readRecord(text) {

@@ -1,24 +1,8 @@
-export const EVENT_TYPES = [
-  /** A prompt is about to be worked on. It waits for its turn. */
-  "prompt",
-  /** A tool is about to run. It waits if the session has no slot, or if its `command` is heavy. */
-  "tool-start",
-  "tool-end",
-  /** The agent waits for a person. */
-  "asking",
-  /** The person has answered. */
-  "working",
-  "subagent-start",
-  "subagent-end",
-  /** The agent has answered. Its subagents may still be at work. */
-  "stop",
-  /** All of the session's work is over. */
-  "end",
-] as const;
+import type { SessionEventType } from "@turngate/contracts";
 
 /** What any agent's hook event comes to. It never holds a prompt's text. */
 export interface AgentEvent {
-  type: (typeof EVENT_TYPES)[number];
+  type: Exclude<SessionEventType, "abandon">;
   session: string;
   /** The subagent that it comes from, or is about. */
   subagent?: string;
@@ -31,6 +15,6 @@ export interface AgentEvent {
   record?: string;
   /** With `stop`: the subagents that are still at work, where the agent lists them. */
   subagents?: readonly string[];
-  /** With `stop` and `end`. Default: completed. */
+  /** With `stop`, `end` and `close`. Default: completed. */
   outcome?: "failed" | "cancelled";
 }

@@ -23,7 +23,8 @@ const TYPES = new Map<unknown, AgentEvent["type"]>([
   ["Notification", "asking"],
   ["AfterTool", "tool-end"],
   ["AfterAgent", "stop"],
-  ["SessionEnd", "end"],
+  ["SessionStart", "open"],
+  ["SessionEnd", "close"],
 ]);
 
 const running: Running = {
@@ -33,6 +34,7 @@ const running: Running = {
     { event: "Notification", timeoutMs: TELLING_HOOK_MS },
     { event: "AfterTool", timeoutMs: WAITING_HOOK_MS },
     { event: "AfterAgent", timeoutMs: TELLING_HOOK_MS },
+    { event: "SessionStart", timeoutMs: TELLING_HOOK_MS },
     { event: "SessionEnd", timeoutMs: EXIT_HOOK_MS },
   ],
   decode(payload) {
@@ -48,6 +50,7 @@ const running: Running = {
     };
   },
   modeOf: (args) => (args.some((arg) => /^(-p|--prompt(=.*)?)$/s.test(arg)) ? "headless" : "interactive"),
+  marks: () => ["GEMINI_CLI=1"],
   notice: (systemMessage) => ({ systemMessage }),
   refusal: (reason) => ({ decision: "deny", reason }),
   // No hook fires on Esc, on Ctrl-C or on a refused permission. Each leaves this note, with no reply after it.

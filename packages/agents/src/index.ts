@@ -4,10 +4,10 @@ import { codex } from "./codex.ts";
 import { gemini } from "./gemini.ts";
 import { opencode } from "./opencode.ts";
 
-export type { Activity, Agent, Env, Hook, Route, Setting } from "./agent.ts";
+export type { Agent, Env, Hook, Route, Setting } from "./agent.ts";
 export { HOOK_BOUNDS, HOOK_PATH, type HookCall, type HookLine } from "./call.ts";
 export { valueAt } from "./config.ts";
-export { type AgentEvent, EVENT_TYPES } from "./event.ts";
+export type { AgentEvent } from "./event.ts";
 export { describeProcess, isShell, type ProcessDescription, startOf } from "./processes.ts";
 
 /** Every hook loads this package, so it imports no library. */

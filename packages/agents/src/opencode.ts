@@ -1,8 +1,9 @@
 import type { spawn as Spawn } from "node:child_process";
 import { join } from "node:path";
+import { SESSION_EVENTS } from "@turngate/contracts";
 import { type Agent, type Calls, type Config, type Running, textAt } from "./agent.ts";
 import { valueAt } from "./config.ts";
-import { type AgentEvent, EVENT_TYPES } from "./event.ts";
+import type { AgentEvent } from "./event.ts";
 
 // Running
 
@@ -73,6 +74,8 @@ function plugin(spawn: typeof Spawn, [program = "", ...args]: readonly string[],
     if (refusal) throw new Error(refusal);
   };
 
+  // There is no session until the first prompt, but the process is worth showing.
+  void tell("new", { type: "open" });
   return {
     "chat.message": ({ sessionID }: { sessionID: string }) => ask(sessionID, { type: "prompt" }),
     "tool.execute.before": ({ tool, sessionID, callID }: ToolCall, call: { args?: { command?: string } }) =>
@@ -106,8 +109,8 @@ const running: Running = {
   // The plugin takes their place.
   hooks: [],
   decode(payload) {
-    const [type, session] = [EVENT_TYPES.find((each) => each === payload.type), textAt(payload, "session")];
-    if (type === undefined || session === undefined) return undefined;
+    const [type, session] = [SESSION_EVENTS.find((each) => each === payload.type), textAt(payload, "session")];
+    if (type === undefined || type === "abandon" || session === undefined) return undefined;
     return {
       type,
       session,
@@ -122,6 +125,7 @@ const running: Running = {
     if (args.includes("run")) return "headless";
     return args.includes("serve") || args.includes("web") ? "shared" : "interactive";
   },
+  marks: (_session, pid) => [`OPENCODE_PID=${pid}`],
   notice: (notice) => ({ notice }),
   refusal: (refusal) => ({ refusal }),
 };

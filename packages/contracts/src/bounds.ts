@@ -19,6 +19,8 @@ export const BOUNDS = {
   /** Live requests and blocking children of one turn, which `maxWaiting` does not count. */
   childrenPerTurn: 10_000,
   hosts: 1000,
+  /** Past this, the session that has been idle longest is forgotten. */
+  sessions: 10_000,
   windowsPerAccount: 8,
   /** Past this, a provider forgets one. */
   accountsPerProvider: 32,

@@ -27,18 +27,77 @@ export interface HostSample {
 }
 
 /** A process that has outlived the turn that started it. */
-export interface Leftover {
+export interface Leftover extends ProcessIdentity {
   turnId: string;
-  pid: number;
   /** The program's name, without its arguments. */
   name: string;
   bytes: number;
+  ageMs: number;
 }
 
 /** A process, told apart from a later one with the same pid by an opaque start time. */
 export interface ProcessIdentity {
   pid: number;
   startTime: string;
+}
+
+export const processKey = ({ pid, startTime }: ProcessIdentity): string => `${pid} ${startTime}`;
+
+/** A process, as one step on the way from a caller up to init. */
+export interface Ancestor extends ProcessIdentity {
+  ageMs: number;
+}
+
+/** The cores are a mean since the last sample, or since the start. */
+export interface ResourceUse {
+  bytes: number;
+  cores: number;
+}
+
+/** A process that an agent started, with all its descendants. It keeps that process's identity until the last has ended. */
+export interface Branch extends Ancestor, ResourceUse {
+  /** That of its largest process. */
+  name: string;
+  cpuMs: number;
+  /** Its processes whose parents have ended, by which a later server finds it again. At most eight. */
+  orphans: ProcessIdentity[];
+}
+
+/** A watched process. Its own use includes that of its launchers, and none of its branches'. */
+export interface ProcessTree extends Ancestor, ResourceUse {
+  isAlive: boolean;
+  terminal?: string;
+  branches: Branch[];
+}
+
+/** The processes of one program that belong to no session and no turn. */
+export interface Program extends ResourceUse {
+  name: string;
+  count: number;
+}
+
+export interface Unowned extends ResourceUse {
+  /** The largest five. */
+  programs: readonly Program[];
+}
+
+/** One listing of a host's processes. */
+export interface ProcessReport {
+  /** How long ago it was taken. */
+  ageMs: number;
+  /** A process may have started this much later than its age says. */
+  ageErrorMs: number;
+  trees: ProcessTree[];
+  /** Only when it was asked for. */
+  unowned?: Unowned;
+}
+
+/** What an agent's own files say that it is doing. The time is only compared for equality, since the wall clock may step. */
+export interface Activity {
+  state: "busy" | "asking" | "idle";
+  sinceMs: number;
+  /** The work that went idle failed, or was interrupted. */
+  outcome?: "failed" | "cancelled";
 }
 
 /** What a server of a fleet tells the one that schedules, once a second. */
@@ -49,16 +108,40 @@ export interface HostReport {
   ageMs: number;
   /** Of the processes that it was asked to measure, those that have ended. */
   gone: ProcessIdentity[];
+  /** Absent when no listing was due. */
+  processes?: ProcessReport;
+  /** The sessions at work that the orders named. The revision shows that this report was begun after their last event. */
+  sessions?: { id: string; revision: number; activity?: Activity }[];
+}
+
+/** The process of one or more sessions. */
+export interface WatchedProcess {
+  /** The outermost launcher of the agent, or else the agent. */
+  process: ProcessIdentity;
+  agentProcess?: ProcessIdentity;
+  /** The branches that were known before, each with its orphans. */
+  orphans: [branch: ProcessIdentity, orphans: ProcessIdentity[]][];
+  /** While a command is open: variables, as `NAME=value`, that show an unseen orphan to be one of its own. */
+  marks: string[];
+  cwd?: string;
 }
 
 /** The answer to a report. Each host measures and stops its own processes. */
 export interface HostOrders {
   measure: [turnId: string, process: ProcessIdentity][];
-  kill: ProcessIdentity[];
+  /** Each with the turn or session for which it is killed. */
+  kill: [ownerId: string, process: ProcessIdentity][];
+  watch: WatchedProcess[];
+  /** The sessions that have a turn or a command at work. With none of those and no turn, the host is idle. */
+  atWork: { id: string; revision: number; agent?: string; threadId: string; recordPath?: string }[];
+  /** Somebody is looking: list the processes even if the host is idle, and those with no owner too. */
+  isCloseLook: boolean;
 }
 
-/** The server of a fleet that took a call. It has found the process that a `renew` names by itself. */
+/** The server of a fleet that took a call. It has found the process that the call names by itself. */
 export interface Origin {
   host: string;
   process?: ProcessIdentity | null;
+  /** That process and those above it, nearest first. */
+  line?: Ancestor[];
 }

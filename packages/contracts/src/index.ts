@@ -14,6 +14,7 @@ export * from "./reads/status.ts";
 export type * from "./reads/timeline.ts";
 export * from "./records.ts";
 export * from "./routes.ts";
+export * from "./sessions.ts";
 export * from "./settings.ts";
 export * from "./telemetry.ts";
 export * from "./text/endings.ts";

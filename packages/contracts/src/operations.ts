@@ -2,8 +2,9 @@ import type { AccountStatus, WindowsBody } from "./accounts.ts";
 import type { GateEvent } from "./reads/events.ts";
 import type { HistoryLoss } from "./reads/history-loss.ts";
 import type { Report, ReportQuery } from "./reads/report.ts";
-import type { Cooldowns, Status, TurnPage } from "./reads/status.ts";
+import type { Cooldowns, Status, StatusQuery, TurnPage } from "./reads/status.ts";
 import type { Timeline, TimelineQuery } from "./reads/timeline.ts";
+import type { Owner, Profile, SessionEvent } from "./sessions.ts";
 import type { Settings, SettingsPatch } from "./settings.ts";
 import type { EndCode, Outcome, Priority, Turn, TurnKind, TurnSpec, TurnState, Usage, WaitReason } from "./turn.ts";
 import type { AttachBody, WorkerEvent, WorkerSession } from "./workers.ts";
@@ -130,7 +131,7 @@ export interface SuspendBody extends ResumeBody {
 
 export interface ThreadChange {
   threadId: string;
-  /** How many of its waiting turns were held or released; or how many of its turns were cancelled. */
+  /** How many of its waiting turns were held or released; or how many of its turns and idle sessions were stopped. */
   changed: number;
 }
 
@@ -174,12 +175,20 @@ export interface Operations {
   drainWorker: { input: WorkerSession & { closing?: boolean }; output: Empty };
   startNow: OnTurn<Precondition>;
   forceStop: OnTurn<Precondition>;
+  forceStopThread: { input: { threadId: string }; output: ThreadChange };
+  /** `turn` is what the hook must wait for, or be refused by. After a wait for the session's turn it sends the event again. */
+  sessionEvent: { input: SessionEvent; output: { turn: Turn | null } };
+  owner: { input: { pid?: number; turnId?: string }; output: Owner };
+  /** Only pids that `status` lists as leftovers on that host are ended. */
+  clean: { input: { host?: string; pids: readonly number[] }; output: { pids: readonly number[] } };
+  profiles: { input: Empty; output: { profiles: readonly Profile[] } };
+  forgetProfile: { input: { name: string }; output: Empty };
   cooldowns: { input: Empty; output: Cooldowns };
   setCooldown: { input: CooldownBody; output: Cooldowns };
   clearCooldown: { input: CooldownScope; output: Cooldowns };
   clearPoolDebt: { input: { pool: string }; output: Empty };
   reportWindows: { input: WindowsBody; output: AccountStatus };
-  status: { input: Empty; output: Status };
+  status: { input: StatusQuery; output: Status };
   report: { input: ReportQuery; output: Report };
   timeline: { input: TimelineQuery; output: Timeline };
   settings: { input: Empty; output: Settings };
@@ -204,6 +213,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** The caller's trace, as `parseTraceparent` gives it. It is no part of a submit's content. */
   traceparent?: string;
+  /** The label of the session or turn from inside which an operator makes the call. */
+  operatedBy?: string;
   /** A submit's id was made up for this very try, so history need not be searched for it. */
   hasFreshId?: boolean;
 }

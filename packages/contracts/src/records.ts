@@ -103,6 +103,11 @@ export interface Progress {
   /** Attempts that do not count toward `maxAttempts`. */
   excusedAttempts?: number;
   process?: ProcessIdentity;
+  /** The session whose processes do its work. */
+  sessionId?: string;
+  /** The session's events start and end it, so once started it needs no lease. */
+  heldBySession?: true;
+  operatedBy?: string;
   /** The embedding process that holds this ticket. */
   embeddedIn?: ProcessIdentity;
   /** Open `suspend` keys, each with the id of the turn waited for, and its lease if it has one. */

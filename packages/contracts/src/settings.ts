@@ -118,6 +118,8 @@ type HostOverrides = DeepPartial<Omit<HostSettings, Cap>> & { [Key in Cap]?: Hos
 export interface Settings extends HostSettings {
   /** Start no new turns. */
   paused: boolean;
+  /** Accept an operator's command that is run from inside a session or a turn. */
+  agentsMayOperate: boolean;
   /** Past this many waiting turns, a submit gets `queue_full`. */
   maxWaiting: number;
   /** How long a slot is kept after a timeout or a forced stop, for the holder to finish. */
@@ -145,6 +147,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxRunningTools: null,
   paceByHostLoad: false,
   paused: false,
+  agentsMayOperate: false,
   maxWaiting: 100_000,
   stopGraceMs: 10_000,
   historyMs: 604_800_000,

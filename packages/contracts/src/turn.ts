@@ -39,6 +39,8 @@ export interface TurnSpec {
   cpuCores?: number;
   /** The turn runs a program. With nothing declared or learned it then counts as one core, as a tool does. */
   isCommand?: boolean;
+  /** The resident process that will do the work. It is the thread's session, and is watched for as long as it lives. */
+  pid?: number;
   /** Turns with one profile share what is learned about their memory and CPU. */
   profile?: string;
   parentId?: string;
@@ -188,6 +190,8 @@ export interface Turn {
   stop: "requested" | "forced" | null;
   /** Why the turn was asked to stop. */
   stopReason: EndReason | null;
+  /** The session or turn from inside which an operator started or force-stopped it. */
+  operatedBy: string | null;
   /** What its holder reported, or else `requestUsage`. */
   usage: Usage | null;
   /** What its requests have reported, added up. */

@@ -10,6 +10,7 @@ import type {
   ListQuery,
   MoveBody,
   Precondition,
+  Profile,
   RenewBody,
   Report,
   ReportQuery,
@@ -17,6 +18,7 @@ import type {
   Settings,
   SettingsPatch,
   Status,
+  StatusQuery,
   SuspendBody,
   ThreadChange,
   Timeline,
@@ -126,8 +128,16 @@ export interface Gate {
   clearCooldown(scope: CooldownScope): Promise<Cooldowns>;
   /** Operator only. Forgives the tokens and requests that a pool has used beyond its allowance. */
   clearPoolDebt(pool: string): Promise<void>;
-  /** Counts, hosts and quotas as they stand. */
-  status(): Promise<Status>;
+  /** Operator only. Cancels a thread's waiting turns, and kills its started turn and its sessions, idle ones too. */
+  forceStopThread(threadId: string): Promise<ThreadChange>;
+  /** Operator only. Kills those of these pids that `status` lists as leftovers, and gives them. */
+  clean(body: { host?: string; pids: readonly number[] }): Promise<readonly number[]>;
+  /** What has been learned of turns and commands, the largest first. */
+  profiles(): Promise<readonly Profile[]>;
+  /** Operator only. Forgets what has been learned of one profile. */
+  forgetProfile(name: string): Promise<void>;
+  /** Counts, hosts, sessions and quotas as they stand. */
+  status(query?: StatusQuery): Promise<Status>;
   /** What history shows at each level of concurrency, and which limit turns waited for most. */
   report(query?: ReportQuery): Promise<Report>;
   /** What ran and waited, and the hosts' memory, over the last hour at most. */

@@ -35,7 +35,7 @@ async function tryProcessTrees(): Promise<Diagnosis["processTrees"]> {
   try {
     const processes = openProcesses();
     const self = await processes.identify(process.pid);
-    const bytes = self && (await processes.measure([["self", self]])).trees?.[0]?.[1];
+    const bytes = self && (await processes.measure({ measure: [["self", self]] })).trees?.[0]?.[1];
     return { works: Boolean(bytes), source, error: bytes ? null : "it shows no memory for this process" };
   } catch (error) {
     return { works: false, source, error: (error as Error).message };

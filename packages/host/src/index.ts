@@ -3,6 +3,5 @@ export { type Diagnosis, diagnose } from "./diagnosis.ts";
 export { eachProcess, type Peer, processAt, turnProcessOf } from "./linux/peers.ts";
 export { openSensors } from "./open-sensors.ts";
 export { isBeyondCaller } from "./processes/owners.ts";
-export { Listing, type ProcessEntry } from "./processes/process-table.ts";
-export { openProcesses, processes, processTableOf } from "./processes/processes.ts";
-export type { FollowedTree, Measurement, Processes, SensorOptions, Sensors } from "./sensors.ts";
+export { openProcesses, processes } from "./processes/processes.ts";
+export type { FollowedTree, Measurement, Processes, SensorOptions, Sensors, Watch } from "./sensors.ts";

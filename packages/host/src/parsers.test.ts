@@ -25,7 +25,7 @@ const PARSERS: [string, (text: string) => unknown, string][] = [
   ["vm_stat", (text) => parseVmStat(text, 2 ** 35), VM_STAT],
   ["process stat", (text) => parseProcessStat(text, "boot", 60_000), PROCESS_STAT],
   ["process memory", parseProcessMemory, "VmRSS:\t 9 kB\nRssAnon:\t 4 kB\nRssShmem:\t 1 kB\n"],
-  ["ps", (text) => parsePs(text, 2e12), "  12  1 12 Ss 2048 0:01.50 Fri Dec  4 08:00:00 2026 /bin/a b\n"],
+  ["ps", (text) => parsePs(text, 2e12), "  12  1 12 Ss 2048 0:01.50 ttys003 Fri Dec  4 08:00:00 2026 /bin/a b\n"],
   ["top", parseFootprints, "PID MEM\n12  135M+\n"],
   ["rollup", parseProportionalBytes, "Pss: 9 kB\nPss_Anon: 4 kB\nPss_Shmem: 1 kB\n"],
   ["memory.stat", linux.parseReclaimable, "active_file 1\ninactive_file 2\n"],

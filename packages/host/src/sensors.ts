@@ -1,4 +1,12 @@
-import type { HostOrders, HostReport, HostSample, ProcessIdentity, SignalName } from "@turngate/contracts";
+import type {
+  Ancestor,
+  HostOrders,
+  HostReport,
+  HostSample,
+  ProcessIdentity,
+  ProcessReport,
+  SignalName,
+} from "@turngate/contracts";
 
 export interface SensorOptions {
   /** Where the host's `/proc` is mounted. */
@@ -19,19 +27,26 @@ export interface Findings {
   advice: string[];
 }
 
+export type Watch = Pick<HostOrders, "measure"> & Partial<Pick<HostOrders, "watch" | "atWork" | "isCloseLook">>;
+
 /** `gone`: of the registered processes, those of which nothing but daemons is left. */
-export type Measurement = Pick<HostSample, "trees" | "leftovers"> & Pick<HostReport, "gone">;
+export interface Measurement extends Pick<HostSample, "trees" | "leftovers">, Pick<HostReport, "gone"> {
+  /** Absent when no listing was due, and the rest is as it was. Call it as late as can be, since it tells the listing's age. */
+  processes?(): ProcessReport;
+}
 
 /** The real processes of this machine, whatever `procfs` the sensors read. */
 export interface Processes {
   /** `null` when no such process lives. A zombie does not live. */
   identify(pid: number): Promise<ProcessIdentity | null>;
   isAlive(process: ProcessIdentity): Promise<boolean>;
+  /** A process and those above it, nearest first. Empty if it has ended. */
+  ancestorsOf(pid: number): Promise<Ancestor[]>;
   /**
-   * What each turn's processes use. `turns` are all the started ones: what is left of any other is a leftover.
+   * What each turn's and each session's processes use. `measure` has all the started turns: what is left of any other is a leftover.
    * Never rejects: a process table that cannot be read is no proof of death.
    */
-  measure(turns: HostOrders["measure"]): Promise<Measurement>;
+  measure(watch: Watch): Promise<Measurement>;
   /**
    * Kills all that the process has been seen to start, daemons too, and says how many. It never kills this process or
    * one of its ancestors. `whileStopped` runs once the whole tree is known, before any of it dies. `turnId` finds

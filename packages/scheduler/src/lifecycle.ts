@@ -7,6 +7,7 @@ import type { Placement } from "./line/placement.ts";
 import { Dependents, type LiveTurn } from "./model.ts";
 import { keysHeldBy, renest, stillShared, toolsAbove } from "./nesting.ts";
 import { chargeStart, refund } from "./quotas/charges.ts";
+import { sessionOf } from "./sessions/registry.ts";
 import type { State } from "./state.ts";
 
 /** Makes a new or loaded turn known, and ties it to its parent. `indexNew` must follow. */
@@ -14,6 +15,7 @@ export function register(state: State, turn: LiveTurn): void {
   const { parentId, blocksParent, worker, callerId, threadId } = turn.spec;
   state.turns.set(turn.id, turn);
   turn.arrival = ++state.arrivals;
+  sessionOf(state, turn)?.turns.add(turn);
   if (worker !== undefined) state.turnsOfWorker.set(worker, (state.turnsOfWorker.get(worker) ?? new Set()).add(turn));
   if (threadId !== undefined && turn.kind !== "turn")
     state.besideThread.set(threadId, (state.besideThread.get(threadId) ?? new Set()).add(turn));
@@ -75,7 +77,9 @@ export function hasTimedOut({ stopReason }: Progress): boolean {
 /** A turn that has timed out fails, whatever else is said of it. `reason` is needed where the outcome does not tell it. */
 export function end(state: State, turn: LiveTurn, reported: Outcome, reason?: EndReason): void {
   const { parent, caller } = turn;
-  const outcome = hasTimedOut(turn.progress) ? "failed" : reported;
+  // The holder may see its process die before it hears why.
+  const wasKilled = turn.progress.stop === "forced" && reported === "failed";
+  const outcome = hasTimedOut(turn.progress) ? "failed" : wasKilled ? "cancelled" : reported;
   closeMeasurement(state, turn, outcome === "completed");
   if (turn.isStarted && outcome !== "lost") noteDuration(state, turn);
   dismissDependents(state, turn);
@@ -89,6 +93,7 @@ export function end(state: State, turn: LiveTurn, reported: Outcome, reason?: En
   });
   state.turns.delete(turn.id);
   state.presence.leases.delete(turn.id);
+  sessionOf(state, turn)?.turns.delete(turn);
   const { worker, threadId } = turn.spec;
   const ofWorker = worker === undefined ? undefined : state.turnsOfWorker.get(worker);
   if (ofWorker?.delete(turn) && ofWorker.size === 0) state.turnsOfWorker.delete(worker as string);
@@ -117,7 +122,9 @@ function dismissDependents(state: State, turn: LiveTurn): void {
   if (turn.dependents === null) return;
   const wasHeld = keysHeldBy([turn, ...toolsAbove(turn.parent)]);
   for (const dependent of Array.from(turn.dependents)) {
-    if (!dependent.isStarted) {
+    // An agent may leave a `turngate run` or another agent in the background when it answers.
+    const isLeftBehind = turn.progress.heldBySession && turn.progress.stop === undefined && !dependent.isCall;
+    if (!dependent.isStarted && !isLeftBehind) {
       end(state, dependent, "cancelled", endReasons.parentEnded(turn.id));
       continue;
     }

@@ -2,7 +2,7 @@ import type { Entry, StoredState } from "@turngate/contracts";
 import { eachInSlices, type Slices } from "./collections/slices.ts";
 import { SortedList } from "./collections/sorted-list.ts";
 import { instanceOf } from "./holders/leases.ts";
-import { setProfile } from "./hosts/profiles.ts";
+import { PROFILE_ENTRIES, setProfile } from "./hosts/profiles.ts";
 import { indexNew } from "./indexes.ts";
 import { register } from "./lifecycle.ts";
 import { isPaused } from "./limits/pause.ts";
@@ -12,6 +12,8 @@ import { placeOf } from "./order.ts";
 import { withinDebt } from "./quotas/bucket.ts";
 import type { QuotaRecord } from "./quotas/record.ts";
 import { forgetWhenAtRest } from "./quotas/registry.ts";
+import type { SessionRecord } from "./sessions/model.ts";
+import { loadSession } from "./sessions/registry.ts";
 import { ENTRY, type Lesson, type State, type Unreported } from "./state.ts";
 
 function loadEntry(state: State, [key, value]: Entry): void {
@@ -21,7 +23,9 @@ function loadEntry(state: State, [key, value]: Entry): void {
     state.unreported = value as Unreported[];
   } else if (key.startsWith(ENTRY.host)) {
     state.host(key.slice(ENTRY.host.length)).record = value as HostRecord;
-  } else if (key.startsWith(ENTRY.profile) || key.startsWith(ENTRY.cpuProfile)) {
+  } else if (key.startsWith(ENTRY.session)) {
+    loadSession(state, key.slice(ENTRY.session.length), value as SessionRecord);
+  } else if (PROFILE_ENTRIES.some((entry) => key.startsWith(entry))) {
     setProfile(state, key, value as Lesson[]);
   } else if (key.startsWith(ENTRY.quota)) {
     const quota = new Quota(key.slice(ENTRY.quota.length), value as QuotaRecord, state.settings);

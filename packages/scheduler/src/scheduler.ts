@@ -1,5 +1,6 @@
 import {
   type AccountStatus,
+  type Ancestor,
   type AttachBody,
   type Changes,
   type Cooldowns,
@@ -7,6 +8,8 @@ import {
   endReasons,
   type HostOrders,
   type HostStatus,
+  type Owner,
+  type Profile,
   type QuotaStatus,
   type Settings,
   type Status,
@@ -34,7 +37,7 @@ import type { Presence, WorkerInstance } from "./holders/presence.ts";
 import { enforceTimeouts } from "./holders/stops.ts";
 import { attach, detach, drainWorker, lapseHolders, unreportedTo } from "./holders/workers.ts";
 import { fadeProfile } from "./hosts/profiles.ts";
-import { forgetSilentHosts, ordersFor, waitsForRoom } from "./hosts/reports.ts";
+import { forgetSilentHosts, waitsForRoom } from "./hosts/reports.ts";
 import { reconsider } from "./indexes.ts";
 import { Journal } from "./journal.ts";
 import { end } from "./lifecycle.ts";
@@ -48,8 +51,11 @@ import { depthsOf, turnsWithNewReason } from "./reading/explain.ts";
 import { hostStatuses } from "./reading/hosts.ts";
 import { type Lines, linesOf } from "./reading/lines.ts";
 import { momentOf } from "./reading/moment.ts";
+import { profilesOf } from "./reading/sessions.ts";
 import { cooldownsOf, quotaStatuses, statusOf, tenantStatuses } from "./reading/status.ts";
 import { viewOf, viewOfRecord } from "./reading/view.ts";
+import { ordersFor } from "./sessions/orders.ts";
+import { ownerOf } from "./sessions/owners.ts";
 import { type Depth, State, type Time } from "./state.ts";
 
 const SWEEP_INTERVAL_MS = 1000;
@@ -219,7 +225,16 @@ export class Scheduler {
   }
 
   ordersFor(hostName: string): HostOrders {
-    return ordersFor(this.state.host(hostName));
+    return ordersFor(this.state, this.state.host(hostName));
+  }
+
+  /** The started work around a process, by its ancestors on a host and the turn that its environment names. */
+  ownerOf(hostName: string | undefined, line: readonly Ancestor[], turnId: string | undefined): Owner {
+    return ownerOf(this.state, { host: this.state.host(hostName), line, turnId });
+  }
+
+  profiles(): Profile[] {
+    return profilesOf(this.state);
   }
 
   waitsForRoom(hostName: string): boolean {

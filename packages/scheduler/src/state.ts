@@ -15,6 +15,7 @@ import { Line } from "./line/lanes.ts";
 import { Host, type LiveTurn, type Quota, type Thread, Waitlist } from "./model.ts";
 import { byRank } from "./order.ts";
 import type { ProviderRoute } from "./quotas/record.ts";
+import { Sessions } from "./sessions/model.ts";
 import { Positions } from "./shares/positions.ts";
 
 export interface Time {
@@ -46,6 +47,8 @@ export const ENTRY = {
   quota: "quota\n",
   profile: "profile\n",
   cpuProfile: "cpu\n",
+  cpuTime: "cpuTime\n",
+  session: "session\n",
 } as const;
 
 /** Everything that the rules read and change. */
@@ -70,6 +73,7 @@ export class State {
   readonly besideThread = new Map<string, Set<LiveTurn>>();
   readonly quotas = new Map<string, Quota>();
   readonly hosts = new Map<string, Host>();
+  readonly sessions = new Sessions();
   readonly turnsOfWorker = new Map<string, Set<LiveTurn>>();
   /** By `instanceKey`. */
   readonly startedOnInstance = new Map<string, Set<LiveTurn>>();

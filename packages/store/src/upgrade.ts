@@ -14,6 +14,8 @@ import { type EntryRow, entryOf, recordOf, type TurnRow } from "./rows.ts";
 /** A store of an older format needs this. So does one of format 2, which still holds what format 1 wrote. */
 export const UPGRADE_VERSION = 3;
 
+const HOOKS_TURN = /^agent-[0-9a-f]{12}$/;
+
 /** Format 1 kept only the last limit that held a turn. The rest of a first wait has no known reason. */
 function waitsOf({ waitedFor, submittedWallMs, startedWallMs, endedWallMs, attempt }: Progress): Waits | undefined {
   const firstWaitMs = attempt > 1 ? 0 : (startedWallMs ?? endedWallMs ?? submittedWallMs) - submittedWallMs;
@@ -56,7 +58,7 @@ export class Upgrade {
     });
   }
 
-  private progressOf({ id, spec: { kind, parentId }, progress }: TurnRecord): Progress {
+  private progressOf({ id, spec: { kind, parentId, payloadDigest }, progress }: TurnRecord): Progress {
     progress.waitedMs ??= waitsOf(progress);
     progress.requestUsage ??= this.requestUsage.get(id);
     this.requestUsage.delete(id);
@@ -64,6 +66,8 @@ export class Upgrade {
       this.requestUsage.set(parentId, addUsage(this.requestUsage.get(parentId), progress.usage));
     }
     if (progress.stop === "forced" && progress.state !== "ended") progress.evictAtAwakeMs ??= this.evictAtAwakeMs;
+    // The server of 0.2 held its hooks' turns by a lease, which nobody renews now. An idle agent must not keep them alive.
+    if (HOOKS_TURN.test(id) && payloadDigest !== undefined && progress.state !== "ended") progress.process = undefined;
     return progress;
   }
 }

@@ -31,7 +31,17 @@ export class StandInHost {
   readonly processes: MachineService["processes"] = {
     identify: async (pid) => (this.dead.has(pid) ? null : { pid, startTime: String(this.endings.get(pid) ?? 0) }),
     isAlive: async (process) => this.isAlive(process),
-    measure: async (turns) => ({
+    ancestorsOf: async () => [],
+    measure: async ({ measure: turns, watch = [] }) => ({
+      processes: () => ({
+        ageMs: 0,
+        ageErrorMs: 0,
+        trees: watch.map(({ process }) => {
+          const isAlive = this.isAlive(process);
+          const { bytes = 0, cores = 0 } = (isAlive && this.readings.processes[process.pid]) || {};
+          return { ...process, isAlive, ageMs: 0, bytes, cores, branches: [] };
+        }),
+      }),
       gone: turns.flatMap(([, process]) => (this.isAlive(process) ? [] : process)),
       trees: turns.flatMap(([id, process]): [string, number, number][] => {
         const use = this.isAlive(process) ? this.readings.processes[process.pid] : undefined;

@@ -1,15 +1,29 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { refusalInside } from "@turngate/contracts";
 import { defaultDataDir, sendToAnyVersion } from "@turngate/gate";
 import { processes } from "@turngate/host";
 import { defineCommand } from "../arguments.ts";
 import { answeringServer } from "../background/detach.ts";
 import { setWanted } from "../background/revival.ts";
+import { withTransport } from "../connection.ts";
 import { print } from "../terminal/output.ts";
 import { plain } from "../terminal/text.ts";
 
 const STOP_TIMEOUT_MS = 30_000;
+const ASK_TIMEOUT_MS = 2000;
 const POLL_MS = 25;
+
+/** Stopping is a signal and no call, so the server cannot refuse it. One that cannot be asked is stopped all the same. */
+async function refuseInsideWork(dataDir: string): Promise<void> {
+  const label = await withTransport({ "data-dir": dataDir }, async (transport) => {
+    const signal = AbortSignal.timeout(ASK_TIMEOUT_MS);
+    if ((await transport.call("settings", {}, { signal })).agentsMayOperate) return null;
+    const turnId = process.env.TURNGATE_TURN_ID || undefined;
+    return (await transport.call("owner", { pid: process.pid, turnId }, { signal })).label;
+  }).catch(() => null);
+  if (label !== null) throw refusalInside(label);
+}
 
 export const command = defineCommand(
   {
@@ -21,6 +35,7 @@ export const command = defineCommand(
   },
   async (flags) => {
     const dataDir = resolve(flags["data-dir"] ?? defaultDataDir());
+    await refuseInsideWork(dataDir);
     setWanted(dataDir, false);
     // Stopping an older server is how it is upgraded.
     const server = await answeringServer(dataDir, sendToAnyVersion);

@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { startAgent } from "../testing/agent.ts";
 import { test, until } from "../testing/sandbox.ts";
@@ -48,9 +46,10 @@ describe.concurrent("an agent's shell commands", () => {
     await a.prompt();
     await a.before(command);
     const first = agent.run(command);
-    await until(() => existsSync(join(box.dataDir, "heavy-commands.json")));
+    await until(async () => (await box.status()).hosts[0].sessions[0].commands[0]?.bytes > 500 * 2 ** 20);
     first.kill();
     await a.after(command);
+    await until(async () => (await box.api("GET", "/v1/profiles")).profiles.some(({ weight }) => weight === "heavy"));
     expect(await tools()).toEqual([]);
 
     box.write("hog.cjs", "setInterval(() => {}, 1000)");

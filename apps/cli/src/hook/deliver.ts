@@ -65,7 +65,7 @@ export async function deliver(
   { hasBegun, isRecent }: Outage,
 ): Promise<string | undefined> {
   const isOurs = dataDir !== undefined || !process.env.TURNGATE_URL;
-  let mayStart = isOurs && !isRecent && call.type !== "end";
+  let mayStart = isOurs && !isRecent && call.type !== "end" && call.type !== "close";
   let shown: string | undefined;
   let lostAtMs: number | undefined;
   let startFailure: unknown;

@@ -1,15 +1,6 @@
 import { existsSync, readSync } from "node:fs";
 import { resolve } from "node:path";
-import {
-  AGENTS,
-  type Agent,
-  agentNamed,
-  describeProcess,
-  HOOK_BOUNDS,
-  type HookCall,
-  isShell,
-  type ProcessDescription,
-} from "@turngate/agents";
+import { AGENTS, type Agent, agentNamed, describeProcess, HOOK_BOUNDS, type HookCall, isShell } from "@turngate/agents";
 import { isJsonObject, messageOf } from "@turngate/contracts";
 import { defaultDataDir } from "@turngate/gate/discovery";
 import { defineCommand, UsageError } from "../arguments.ts";
@@ -49,15 +40,10 @@ async function readPayload(): Promise<Record<string, unknown>> {
 }
 
 /** The agent is the nearest process above this one that is no shell. */
-async function findAgent({ running }: Agent): Promise<Pick<HookCall, "pids" | "mode">> {
-  const line: ProcessDescription[] = [];
-  for (let pid = process.ppid; pid > 0 && line.length < HOOK_BOUNDS.ancestors; ) {
-    const found = await describeProcess(pid);
-    if (found === undefined) break;
-    if (line.length > 0 || !isShell(found.args[0])) line.push(found);
-    pid = found.parentPid;
-  }
-  return { pids: line.map(({ pid }) => pid), mode: running.modeOf(line[0]?.args.slice(1) ?? [], process.env) };
+async function findAgent(): Promise<number | undefined> {
+  let found = await describeProcess(process.ppid);
+  while (found !== undefined && isShell(found.args[0])) found = await describeProcess(found.parentPid);
+  return found?.pid;
 }
 
 /** Only a routed agent loads the check. `reach` gives the reason, if the server cannot be reached. */
@@ -72,8 +58,8 @@ async function routingRefusal(
   try {
     const undos = readUndos(dataDir);
     if (Object.values(undos).some((undo) => undo.agent === agent.name && addressesIn(undo).length > 0)) {
-      const [{ misrouting }, { pids }] = await Promise.all([import("./misrouting.ts"), findAgent(agent)]);
-      danger = await misrouting({ agent, pid: pids?.[0], dataDir, failure: await reach() }, undos);
+      const [{ misrouting }, pid] = await Promise.all([import("./misrouting.ts"), findAgent()]);
+      danger = await misrouting({ agent, pid, dataDir, failure: await reach() }, undos);
     }
   } catch (error) {
     danger = `It cannot tell where the agent's calls would go. ${messageOf(error)}`;
@@ -96,9 +82,10 @@ async function answer(agent: Agent, dataDir: string | undefined): Promise<object
   const needsSlot = event.type === "prompt" || event.type === "tool-start";
   const call: HookCall = {
     ...event,
-    ...(needsSlot && (await findAgent(agent))),
     agent: agent.name,
-    atMs: Math.round(performance.timeOrigin),
+    pid: process.pid,
+    parentPid: process.ppid,
+    isHeadless: agent.running.modeOf([], process.env) === "headless",
     command: event.command?.slice(0, HOOK_BOUNDS.commandLength),
     outerTurnId: process.env.TURNGATE_TURN_ID || undefined,
   };
@@ -110,7 +97,7 @@ async function answer(agent: Agent, dataDir: string | undefined): Promise<object
     if (refusal !== undefined) return agent.running.refusal(refusal, event.type === "prompt" ? "prompt" : "command");
   } catch (error) {
     failure = plain(messageOf(error));
-    if (event.type === "end") outage.end();
+    if (event.type === "end" || event.type === "close") outage.end();
   }
   const stopped = event.type === "prompt" && (await routingRefusal(agent, dataDir, async () => failure));
   if (stopped) {

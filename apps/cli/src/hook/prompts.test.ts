@@ -170,8 +170,6 @@ describe.concurrent("an agent's prompts", () => {
     await agent.run(`"${process.execPath}" inner.cjs`, '{"session_id":"inner","hook_event_name":"BeforeAgent"}');
     const inner = (await box.turns()).find(({ threadId }) => threadId === "inner");
     expect(inner).toMatchObject({ parentId: (await b.is("running")).id, attempt: 1 });
-    await b.before("turngate run -- ./job");
-    expect(await b.turns()).toMatchObject([{ state: "suspended" }]);
   });
 
   test.skipIf(process.platform !== "linux")("take no turn of `run` in a terminal, once wired", async ({ box }) => {
@@ -192,11 +190,11 @@ describe.concurrent("an agent's prompts", () => {
     test(`keep their places through a restart after ${signal}`, async ({ box }) => {
       const server = await box.serve("--max-running", "1");
       const dying = startAgent(box, "gemini");
-      const [a, b] = [dying.session("a"), startAgent(box, "claude").session("b")];
-      await a.prompt();
+      await dying.session("a").prompt();
       // With the server's address given, a slow restart cannot make the hook start a server that nobody would stop.
       const env = { TURNGATE_URL: box.url, TURNGATE_TOKEN: box.read("data/client.token") };
-      const waiting = startAgent(box, "claude", { env }).session("b").prompt();
+      const b = startAgent(box, "claude", { env }).session("b");
+      const waiting = b.prompt();
       const { id } = await b.is("waiting");
       server.child.kill(signal);
       await server.done;

@@ -5,7 +5,10 @@ import { SILENCE_MS } from "./deliver.ts";
 
 const startingHooks = AGENTS.flatMap(({ name, running }) =>
   running.hooks
-    .filter(({ event }) => running.decode({ hook_event_name: event, session_id: "s" }, {})?.type !== "end")
+    .filter(
+      ({ event }) =>
+        !/end|close/.test(running.decode({ hook_event_name: event, session_id: "s" }, {})?.type.replace("-end", "")),
+    )
     .map((hook) => ({ name, ...hook })),
 );
 

@@ -35,7 +35,7 @@ export async function join(own: TurnSpec, dataDir: string | undefined): Promise<
 
   const attempt = async (): Promise<Joined> => {
     const gate = await connectAsChild(dataDir);
-    const spec = { ...own, ...(await parentOf(gate, outerId, own)) };
+    const spec = { ...own, ...(await parentOf(gate, dataDir, own)) };
     const notices = await noticesFor(gate, spec);
     const turnEnv = await gatewayEnv(gate, spec.provider, dataDir);
     return { gate, spec, notices, turnEnv, awayMs: outage ? Math.round(performance.now() - beganMs) : 0 };

@@ -1,7 +1,7 @@
 import * as http from "node:http";
 import * as https from "node:https";
 import { setTimeout as pause } from "node:timers/promises";
-import type { MachineService } from "@turngate/admission";
+import { type MachineService, processesNamedBy } from "@turngate/admission";
 import {
   BOUNDS,
   type CallOptions,
@@ -115,10 +115,8 @@ export function forwardTo(
     transport: {
       async call<Name extends OperationName>(name: Name, raw: Input<Name>, { signal, ...options }: CallOptions = {}) {
         const input = decodeInput(name, raw);
-        // A pid means something only on this machine.
-        const pid = name === "renew" ? (input as Input<"renew">).pid : undefined;
-        const process = pid === undefined ? undefined : await machine.processes.identify(pid);
-        const body: Forwarded = { name, input, origin: { host: machine.name, process }, options };
+        const origin = { host: machine.name, ...(await processesNamedBy(machine, name, input)) };
+        const body: Forwarded = { name, input, origin, options };
         if (BATCHED.has(name)) return sendInBatch(body) as Promise<Output<Name>>;
         const timeout = name === "wait" ? HELD_TIMEOUT_MS : REPLY_TIMEOUT_MS;
         return exchange<Output<Name>>("call", JSON.stringify(body), timeout, signal);

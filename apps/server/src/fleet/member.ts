@@ -102,7 +102,7 @@ export function joinFleet(
           followTokens: shared.follow,
           machine,
           current,
-          service,
+          service: { ...service, dataDir },
           onLead(next: AdmissionService | undefined): void {
             leading = next;
             lastFailure = undefined;
@@ -122,6 +122,7 @@ export function joinFleet(
 
     return {
       transport,
+      machine,
       tokens,
       rotateTokens: shared.rotate,
       endpoints: fleetEndpoints(() => leading),

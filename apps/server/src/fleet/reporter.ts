@@ -9,16 +9,15 @@ const REPORT_INTERVAL_MS = 1000;
  * Resolves after the first report, and goes on until the route is closed. Never rejects.
  */
 export async function startReporting(current: CurrentRoute, machine: MachineService): Promise<void> {
-  let measure: HostOrders["measure"] = [];
+  let orders: HostOrders | undefined;
   let told: LeaderRoute | undefined;
 
   async function tell(leader: LeaderRoute | undefined): Promise<void> {
     if (leader?.report === undefined) return;
     const sampledAtMs = performance.now();
-    const found = await sampleHost(machine, measure);
+    const found = await sampleHost(machine, orders ?? { measure: [] });
     const ageMs = Math.round(performance.now() - sampledAtMs);
-    const orders = await leader.report({ host: machine.name, ageMs, ...found });
-    measure = orders.measure;
+    orders = await leader.report({ host: machine.name, ageMs, ...found() });
     await killOrdered(machine, orders);
   }
 

@@ -1,51 +1,23 @@
-import { AGENTS, EVENT_TYPES, HOOK_BOUNDS, HOOK_PATH, type HookCall, type HookLine } from "@turngate/agents";
-import { BOUNDS, type Turn } from "@turngate/contracts";
-import { invalid } from "@turngate/contracts/schemas";
-import * as Either from "effect/Either";
-import { ArrayFormatter } from "effect/ParseResult";
-import * as Schema from "effect/Schema";
+import { randomBytes } from "node:crypto";
+import type { MachineService } from "@turngate/admission";
+import { type Agent, agentNamed, HOOK_BOUNDS, HOOK_PATH, type HookLine } from "@turngate/agents";
+import type { SessionEvent, Transport, Turn, WaitBody } from "@turngate/contracts";
 import { readJsonObject } from "../http/body.ts";
 import { holdOpenOrThrow } from "../http/descriptors.ts";
 import { isLocalCaller } from "../http/local-caller.ts";
 import { mayRegister } from "../http/own-process.ts";
 import { ALREADY_SENT, whenClientLeaves } from "../http/replies.ts";
-import type { Endpoint, Exchange } from "../http/router.ts";
+import type { Endpoint } from "../http/router.ts";
+import { Recent } from "../recent.ts";
 import type { SettingsCache } from "../settings-cache.ts";
 import { reportFailure } from "../telemetry/defects.ts";
-import { Sessions } from "./sessions.ts";
+import { AgentProcesses } from "./agent-process.ts";
+import { decodeCall, eventOf } from "./call.ts";
 
-const MAX_PATH_LENGTH = 4096;
-
-const text = (most: number) => Schema.String.pipe(Schema.maxLength(most));
-const Name = text(BOUNDS.nameLength);
-
-const Call: Schema.Schema<HookCall> = Schema.Struct({
-  agent: Schema.Literal(...AGENTS.map(({ name }) => name)),
-  type: Schema.Literal(...EVENT_TYPES),
-  session: Name,
-  atMs: Schema.Number,
-  subagent: Schema.optional(Name),
-  subagents: Schema.optional(Schema.Array(Name)),
-  toolId: Schema.optional(Name),
-  command: Schema.optional(text(HOOK_BOUNDS.commandLength)),
-  cwd: Schema.optional(text(MAX_PATH_LENGTH)),
-  record: Schema.optional(text(MAX_PATH_LENGTH)),
-  outcome: Schema.optional(Schema.Literal("failed", "cancelled")),
-  mode: Schema.optional(Schema.Literal("interactive", "headless", "shared")),
-  pids: Schema.optional(Schema.Array(Schema.Int).pipe(Schema.maxItems(HOOK_BOUNDS.ancestors))),
-  outerTurnId: Schema.optional(Name),
-});
-
-async function readCall(exchange: Exchange): Promise<HookCall> {
-  const { request } = exchange;
-  const call = Either.getOrThrowWith(Schema.decodeUnknownEither(Call)(await readJsonObject(request)), (error) => {
-    const [issue] = ArrayFormatter.formatErrorSync(error);
-    return invalid(issue?.path.map(String) ?? [], "is not as `turngate hook` sends it");
-  });
-  // Another machine's processes and paths mean nothing here, and another user's are not the caller's to name.
-  const agentPid = call.pids?.[0];
-  const isOwn = isLocalCaller(request) && (agentPid === undefined || (await mayRegister(exchange, agentPid)));
-  return isOwn ? call : { ...call, pids: undefined, record: undefined, cwd: undefined };
+interface Waiter {
+  /** Aborts when the hook is gone. */
+  signal: AbortSignal;
+  onWait(turn: Turn): void;
 }
 
 function describeWait({ id, waitingOn }: Turn): string | undefined {
@@ -53,22 +25,57 @@ function describeWait({ id, waitingOn }: Turn): string | undefined {
   return `${waitingOn.message} (place ${waitingOn.position} in line). To start it now: turngate start-now ${id}`;
 }
 
+function refusalOf({ state, outcome, endReason, stopReason }: Turn): string | undefined {
+  const reason = state === "ended" ? outcome === "cancelled" && endReason : stopReason;
+  return reason ? `turngate: ${reason.message}` : undefined;
+}
+
+/** Gives the turn or the tool that let the hook go on, or refused it. A heavy command waits first for a slot, then for room. */
+async function deliver(
+  transport: Transport,
+  event: Omit<SessionEvent, "id">,
+  { signal, onWait }: Waiter,
+): Promise<Turn | null> {
+  for (;;) {
+    const freshId = `agent-${randomBytes(6).toString("hex")}`;
+    let { turn } = await transport.call("sessionEvent", { ...event, id: freshId });
+    if (turn === null || (turn.state !== "waiting" && turn.id !== freshId)) return turn;
+    const { id } = turn;
+    try {
+      while (turn.state === "waiting") {
+        onWait(turn);
+        const until: WaitBody = { timeoutMs: HOOK_BOUNDS.heartbeatMs, knownReason: turn.waitingOn?.reason };
+        turn = await transport.call("wait", { id, ...until }, { signal });
+      }
+    } catch (error) {
+      // A hook that is cut off by this server's end has not given up, and a closed service takes no more events.
+      if (signal.aborted) await transport.call("sessionEvent", { type: "abandon", source: event.source, id });
+      throw error;
+    }
+    if (turn.state === "ended" || turn.kind === "tool" || event.command === undefined) return turn;
+  }
+}
+
 interface Hooks {
   endpoint: Endpoint;
-  outerTurnOf: Sessions["outerTurnOf"];
-  /** Finds the sessions of the server before this one, and watches all from then on. */
-  start(): void;
-  /** Leaves every turn as it is, for the next server. */
-  close(): Promise<void>;
+  /** The turn in which a session's hooks said that it runs, if it has none of its own. */
+  outerTurnOf(agent: string, session: string): string | undefined;
 }
 
 /** What `turngate hook` calls. The reply is lines of JSON, and lasts as long as the hook is to wait. */
-export function makeHooks(settings: SettingsCache, dataDir: string): Hooks {
-  const sessions = new Sessions(settings, dataDir);
+export function makeHooks(settings: SettingsCache, machine: MachineService): Hooks {
+  const agents = new AgentProcesses(machine.processes);
+  const outerTurns = new Recent<string | undefined>();
 
   const handle: Endpoint["handle"] = async (exchange) => {
-    const call = await readCall(exchange);
-    const { response } = exchange;
+    const { request, response } = exchange;
+    const call = decodeCall(await readJsonObject(request));
+    const agent = agentNamed(call.agent) as Agent;
+    const signal = whenClientLeaves(response);
+    // Another machine's processes mean nothing here, and another user's are not the caller's to name.
+    const found = isLocalCaller(request)
+      ? await agents.of(agent, call, (pid) => mayRegister(exchange, pid))
+      : undefined;
     const write = (line: HookLine): void => void response.write(`${JSON.stringify(line)}\n`);
     response.writeHead(200, { "content-type": "application/x-ndjson", "cache-control": "no-store" });
     let isHeld = false;
@@ -79,8 +86,11 @@ export function makeHooks(settings: SettingsCache, dataDir: string): Hooks {
       isHeld ||= turn.waitingOn !== null;
     };
     try {
-      const refusal = await sessions.handle(call, { signal: whenClientLeaves(response), onWait });
-      write({ isDone: true, refusal });
+      const event = await eventOf(agent, call, found, await settings.read());
+      const turn = await deliver(settings.transport, event, { signal, onWait });
+      if (call.type === "prompt")
+        outerTurns.set(`${call.agent} ${call.session}`, turn?.threadId === call.session ? undefined : turn?.id);
+      write({ isDone: true, refusal: turn ? refusalOf(turn) : undefined });
     } catch (cause) {
       if (!response.destroyed) write({ error: reportFailure(cause).message });
     }
@@ -90,8 +100,6 @@ export function makeHooks(settings: SettingsCache, dataDir: string): Hooks {
 
   return {
     endpoint: { method: "POST", path: HOOK_PATH, access: "client", handle },
-    outerTurnOf: (agent, session) => sessions.outerTurnOf(agent, session),
-    start: () => sessions.start(),
-    close: () => sessions.close(),
+    outerTurnOf: (agent, session) => outerTurns.get(`${agent} ${session}`),
   };
 }

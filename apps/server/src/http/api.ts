@@ -14,6 +14,7 @@ import { asClientSees } from "./client-view.ts";
 import { holdOpen, holdOpenOrThrow } from "./descriptors.ts";
 import { asItIs, endWithToken, sendEvents } from "./events/stream.ts";
 import { makeInputReader } from "./input.ts";
+import { isLocalCaller } from "./local-caller.ts";
 import { checkOwnProcess } from "./own-process.ts";
 import { preferredWaitMs } from "./prefer.ts";
 import { ALREADY_SENT, json, whenClientLeaves } from "./replies.ts";
@@ -49,14 +50,19 @@ function operationEndpoint(transport: Transport, name: OperationName): Endpoint 
   return endpointOf(ROUTES[name], async (exchange) => {
     const input = await readInput(exchange);
     const show = shownTo(exchange);
+    const namesProcess = input.pid !== undefined && input.pid !== null;
+    if (namesProcess && (name === "submit" || name === "renew")) await checkOwnProcess(exchange, input.pid);
+    // Another machine's pid would be taken for a stranger's.
+    if (name === "owner" && !isLocalCaller(exchange.request)) input.pid = undefined;
     if (name === "submit") {
       const { turn, created } = await submit(transport, input, exchange);
       return json(created ? 201 : 200, show(turn));
     }
-    if (name === "renew" && input.pid !== undefined && input.pid !== null) await checkOwnProcess(exchange, input.pid);
     const given = input as Input<OperationName>;
     const output =
-      name === "wait" ? serveWait(transport, given as Input<"wait">, exchange) : transport.call(name, given);
+      name === "wait"
+        ? serveWait(transport, given as Input<"wait">, exchange)
+        : transport.call(name, given, { operatedBy: exchange.operatedBy });
     return json(200, show(await output));
   });
 }

@@ -9,6 +9,8 @@ export interface Exchange {
   /** `undefined` only where the endpoint is open to anyone. */
   role: Role | undefined;
   roleOf: RoleOf;
+  /** The session or turn from inside which an operator's change is made. */
+  operatedBy?: string;
   /** The path's fields, still percent-encoded. */
   params: Record<string, string>;
   /** What follows the "?", still percent-encoded. */

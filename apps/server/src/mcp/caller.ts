@@ -1,7 +1,6 @@
 import { AGENTS, describeProcess, valueAt } from "@turngate/agents";
 import type { Transport } from "@turngate/contracts";
 import { turnProcessOf } from "@turngate/host";
-import { storedTickets } from "../hooks/ticket.ts";
 import { turnOfSession } from "../session-turn.ts";
 
 /** Finds the caller's turn for one call, given its `_meta`. A gated agent has a new turn for each prompt. */
@@ -21,22 +20,12 @@ export function bySession(transport: Transport, otherwise: () => Promise<string 
   };
 }
 
-/** By the pid of each agent that is at work on a prompt. One that serves several sessions is left out. */
-async function promptsByProcess(transport: Transport): Promise<Map<unknown, string | undefined>> {
-  const found = new Map<unknown, string | undefined>();
-  for (const { id, kind, payload } of await storedTickets(transport, ["running", "suspended"])) {
-    const pid = valueAt(payload, "origin", "process", "pid");
-    if (kind === "turn") found.set(pid, found.has(pid) ? undefined : id);
-  }
-  return found;
-}
-
-/** The turn of the nearest process above this one that has any. Some agents keep the variable from their servers. */
+/** The turn around this process. Some agents keep the variable that names it from their servers, so those above are asked too. */
 export async function byAncestors(transport: Transport): Promise<string | undefined> {
-  const prompts = await promptsByProcess(transport);
+  const { parentOfTurn } = await transport.call("owner", { pid: process.pid });
+  if (parentOfTurn !== null) return parentOfTurn;
   let pid: number | undefined = process.ppid;
   for (let depth = 0; pid && depth < MAX_ANCESTORS; depth++) {
-    if (prompts.has(pid)) return prompts.get(pid);
     const found = await turnProcessOf(pid);
     if (found)
       return AGENTS.some(({ running }) => running.modeOf(found.args, {}) === "shared") ? undefined : found.turnId;

@@ -9,20 +9,9 @@ const FIND_TREE_MS = 500;
 /** The holder should hear of the stop before it sees its process die, or it would report a failure. */
 const TELL_HOLDER_MS = 20;
 
-const keyOf = ({ pid, startTime }: ProcessIdentity): string => `${pid} ${startTime}`;
-
-/** The turns to kill. A process that several turns have registered is spared until all of them are forced. */
-function doomed({ measure, kill }: HostOrders): HostOrders["measure"] {
-  if (kill.length === 0) return [];
-  const unforced = new Map<string, number>();
-  for (const [, process] of measure) unforced.set(keyOf(process), (unforced.get(keyOf(process)) ?? 0) + 1);
-  for (const process of kill) unforced.set(keyOf(process), (unforced.get(keyOf(process)) ?? 0) - 1);
-  return measure.filter(([, process]) => unforced.get(keyOf(process)) === 0);
-}
-
 /** Carries out the kills among a host's orders. Never rejects. */
 export function killOrdered({ processes }: MachineService, orders: HostOrders): Promise<unknown> {
-  return Promise.allSettled(doomed(orders).map(([turnId, process]) => processes.killTree(process, undefined, turnId)));
+  return Promise.allSettled(orders.kill.map(([turnId, process]) => processes.killTree(process, undefined, turnId)));
 }
 
 /** Kills this host's processes of the turns that become `forced`. What it misses, each sample kills. */
@@ -38,9 +27,10 @@ export class Kills {
   /** Ends once the holders may be told. Told sooner, one could end its root, whose newest children would then be lost. */
   begin(changed: Iterable<LiveTurn>, scheduler: Scheduler): Effect.Effect<unknown> {
     const forced = new Set<string>();
-    for (const { id, progress } of changed) if (progress.stop === "forced" && progress.process) forced.add(id);
+    for (const { id, progress } of changed)
+      if (progress.stop === "forced" && (progress.process || progress.sessionId)) forced.add(id);
     if (forced.size === 0) return Effect.void;
-    const turns = doomed(scheduler.ordersFor(this.machine.name)).filter(([id]) => forced.has(id));
+    const turns = scheduler.ordersFor(this.machine.name).kill.filter(([id]) => forced.has(id));
     const found = Promise.all(turns.map(([id, process]) => this.kill(id, process)));
     return Effect.promise(() => Promise.race([found, sleep(FIND_TREE_MS, undefined, { ref: false })]));
   }

@@ -1,4 +1,6 @@
-import type { HostOrders, HostReport } from "@turngate/contracts";
+import { readActivity } from "@turngate/agents/record";
+import type { HostReport } from "@turngate/contracts";
+import type { Watch } from "@turngate/host";
 import type { LiveTurn, Scheduler } from "@turngate/scheduler";
 import type { Inbox } from "../loop/inbox.ts";
 import type { MachineService } from "../machine.ts";
@@ -8,14 +10,22 @@ const SAMPLE_INTERVAL_MS = 1000;
 /** Memory that an ended turn has freed is sampled this soon, rather than left idle for the rest of the second. */
 const HURRIED_INTERVAL_MS = 50;
 
-/** Reads the sensors and measures these processes. */
+/** Reads the sensors, measures the processes and reads the agents' records. The result is made when it is about to be used. */
 export async function sampleHost(
   machine: MachineService,
-  measure: HostOrders["measure"],
-): Promise<Pick<HostReport, "sample" | "gone">> {
+  orders: Watch,
+): Promise<() => Omit<HostReport, "host" | "ageMs">> {
   // Trees first: what they gain before the host is read then counts twice, rather than not at all.
-  const { gone, ...measured } = await machine.processes.measure(measure);
-  return { sample: { ...(await machine.sensors.sample()), ...measured }, gone };
+  const { gone, processes, ...measured } = await machine.processes.measure(orders);
+  const sample = { ...(await machine.sensors.sample()), ...measured };
+  const sessions = await Promise.all(
+    (orders.atWork ?? []).map(async ({ id, revision, agent, threadId, recordPath }) => ({
+      id,
+      revision,
+      activity: recordPath === undefined ? undefined : await readActivity(agent, threadId, recordPath),
+    })),
+  );
+  return () => ({ sample, gone, sessions, processes: processes?.() });
 }
 
 /** Samples this host, off the decision path, and tells the scheduler. */
@@ -25,6 +35,7 @@ export class Sampler {
   private latest: Promise<void> = Promise.resolve();
   private timer: { afterMs: number; cancel: () => void } | undefined;
   private nextAfterMs = SAMPLE_INTERVAL_MS;
+  private hasQueued = false;
 
   constructor(machine: MachineService, inbox: Inbox) {
     this.machine = machine;
@@ -33,7 +44,8 @@ export class Sampler {
 
   /** Resolves once the scheduler has a sample begun after this call. One that fails is made up for by the next. */
   sample(): Promise<void> {
-    this.latest = this.latest.then(() => this.take()).catch(() => undefined);
+    if (!this.hasQueued) this.latest = this.latest.then(() => this.take()).catch(() => undefined);
+    this.hasQueued = true;
     return this.latest;
   }
 
@@ -64,12 +76,13 @@ export class Sampler {
 
   private async take(): Promise<void> {
     const { machine, inbox } = this;
+    this.hasQueued = false;
     const orders = await inbox.read(({ scheduler }) => scheduler.ordersFor(machine.name));
     await killOrdered(machine, orders);
-    const report = { host: machine.name, ageMs: 0, ...(await sampleHost(machine, orders.measure)) };
+    const found = await sampleHost(machine, orders);
     await inbox.ask({
       apply(batch): void {
-        batch.scheduler.apply("observe", report);
+        batch.scheduler.apply("observe", { host: machine.name, ageMs: 0, ...found() });
         batch.isSampled = true;
       },
     });

@@ -107,7 +107,7 @@ export class Attempts {
     // The eviction of a turn that has timed out marks it forced, but no operator asked for that.
     if (stop === "forced" && !attempt.isForced && !(isEvicted && attempt.hasTimedOut)) {
       attempt.isForced = true;
-      this.log("warn", "turn.force_stop", turn);
+      this.log("warn", "turn.force_stop", turn, { operatedBy: turn.progress.operatedBy });
     }
     if (isEvicted) this.log("warn", "turn.evicted", turn, endReason);
   }
@@ -140,7 +140,7 @@ export class Attempts {
     this.waitingAgainSince.delete(turn.id);
     if (turn.progress.startNow) {
       this.sinks.count("turngate.turn.bypasses", attempt.labels);
-      this.log("info", "turn.start_now", turn);
+      this.log("info", "turn.start_now", turn, { operatedBy: turn.progress.operatedBy });
     }
     return attempt;
   }

@@ -99,6 +99,7 @@ class Harness {
         identify: (pid) => processes.identify(pid === process.pid ? ownPid : pid),
         killTree: (...given) => this.beforeKill().then(() => processes.killTree(...given)),
         isAlive: processes.isAlive,
+        ancestorsOf: processes.ancestorsOf,
         measure: (turns) => {
           this.processChecks++;
           return processes.measure(turns).finally(() => this.processChecks--);

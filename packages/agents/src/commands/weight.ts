@@ -1,24 +1,11 @@
 import { basename, resolve } from "node:path";
-import { shellWord } from "@turngate/contracts";
-import { agentNamed } from "../index.ts";
-import { profileOf } from "./profile.ts";
+import { type CommandKind, shellWord } from "@turngate/contracts";
+import { labelOfProfile, profileOf } from "./profile.ts";
 import { commandsIn } from "./script.ts";
 import { signatureOf } from "./signature.ts";
 
-/** A shell command that is not light. */
-export interface Job {
-  /** A `delegating` one waits for a turn of its own, so the agent must lend its slot. */
-  kind: "heavy" | "unknown" | "delegating";
-  profile: string;
-  /** A word that the command line of its process will hold. */
-  program: string;
-}
-
-interface Knowledge {
-  /** The setting `heavyCommands`. */
-  patterns: Readonly<Record<string, boolean>>;
-  isLearned(profile: string): boolean;
-}
+/** The setting `heavyCommands`. */
+type Patterns = Readonly<Record<string, boolean>>;
 
 const startsWithAny = (patterns: string): RegExp =>
   new RegExp(`^(${patterns.trim().replace(/\s*[,\n]\s*/g, "|")})( |$)`);
@@ -36,6 +23,7 @@ const LIGHT = startsWithAny(`
   cd, pushd, popd, export, set, unset, source, \\., :, \\[, test, true, false, exit, echo, printf, pwd, which, sleep, env
   ls, cat, head, tail, tee, wc, grep, rg, find, fd, sed, awk, sort, uniq, cut, tr, diff, jq, stat, file, tree, date
   mkdir, touch, cp, mv, rm, ln, chmod, ps, kill, git, gh, curl, turngate`);
+const USES_DAEMON = startsWithAny("docker, podman, gradlew?, mvnd, sbt, bazel, xcodebuild");
 /** With one of these, a heavy program only prints something, or never ends. */
 const NOT_A_JOB = /^--(version|help|watch(All)?)$/;
 
@@ -53,50 +41,49 @@ function fits(pattern: string, word: string | undefined): boolean {
   return word.startsWith(first) && word.slice(from).endsWith(last);
 }
 
-/** The longest of the user's patterns that fits decides, and the built-in lists only after them. */
-function isListedAsHeavy(words: string[], { patterns }: Knowledge): boolean | undefined {
-  const { shown } = signatureOf(words);
-  const forms = [words, words.with(0, basename(words[0] ?? "")), shown];
+/** The longest of the user's patterns that fits decides. */
+function pinnedWeight(words: string[], patterns: Patterns): boolean | undefined {
+  const forms = [words, words.with(0, basename(words[0] ?? "")), signatureOf(words).shown];
   const [own] = Object.keys(patterns)
     .filter((pattern) => forms.some((form) => pattern.split(/ +/).every((part, at) => fits(part, form[at]))))
     .sort((a, b) => b.length - a.length);
-  if (own !== undefined) return patterns[own];
+  return own === undefined ? undefined : patterns[own];
+}
+
+function isListedAsHeavy(words: string[]): boolean | undefined {
+  const { shown } = signatureOf(words);
   if (LIGHT.test(shown.join(" ")) || words.some((word) => NOT_A_JOB.test(word))) return false;
   // `command -v tsc` only looks the program up.
   if (words[0] === "command" && /^-[vV]$/.test(words[1] ?? "")) return false;
   return HEAVY.test(shown.join(" ")) || undefined;
 }
 
-function waitsForTurn(words: string[]): boolean {
-  const [program] = signatureOf(words).shown;
-  if (program !== "turngate") return agentNamed(program) !== undefined;
-  return (words.includes("run") || words.includes("batch")) && !words.includes("--tool");
-}
-
-function weighCommands(commands: string[][], cwd: string, knowledge: Knowledge): Job | undefined {
+function weighCommands(commands: string[][], cwd: string, patterns: Patterns): CommandKind {
   const [first = [], target = "."] = [commands[0], commands[0]?.[1]];
   const folder = first[0] === "cd" && !/[$~`]/.test(target) ? resolve(cwd, target) : cwd;
-  const jobOf = (kind: Job["kind"], telling: string[][]): Job | undefined => {
-    const [main] = telling;
-    if (main === undefined) return undefined;
-    const script = telling.map((words) => words.map(shellWord).join(" ")).join("; ");
-    const profile = profileOf(telling.length === 1 ? main : ["sh", "-c", script], folder);
-    const program = signatureOf(main).shown[0] ?? "";
-    return { kind: kind === "unknown" && knowledge.isLearned(profile) ? "heavy" : kind, profile, program };
+  const pinned = commands.map((words) => pinnedWeight(words, patterns));
+  const listed = commands.map((words, at) => pinned[at] ?? isListedAsHeavy(words));
+  const notLight = commands.filter((_, at) => listed[at] !== false);
+  const telling = notLight.length > 0 ? notLight : commands;
+  const script = telling.map((words) => words.map(shellWord).join(" ")).join("; ");
+  const profile = profileOf(telling.length === 1 ? (telling[0] as string[]) : ["sh", "-c", script], folder);
+  return {
+    profile,
+    label: labelOfProfile(profile),
+    weight: listed.includes(true) ? "heavy" : notLight.length > 0 ? "unknown" : "light",
+    isPinned: pinned.includes(true) || (notLight.length === 0 && pinned.includes(false)),
+    parts: notLight.length > 1 ? notLight.map((words) => profileOf(words, folder)) : undefined,
+    usesDaemon: notLight.some((words) => USES_DAEMON.test(signatureOf(words).shown.join(" "))),
   };
-  const listed = commands.map((words) => isListedAsHeavy(words, knowledge));
-  const heavy = commands.filter((words, at) => listed[at] ?? knowledge.isLearned(profileOf(words, folder)));
-  const unknown = commands.filter((_, at) => listed[at] === undefined);
-  return jobOf("delegating", commands.filter(waitsForTurn)) ?? jobOf("heavy", heavy) ?? jobOf("unknown", unknown);
 }
 
-/** What the shell text that an agent is about to run in `cwd` comes to. `undefined` if it is light. */
-export function weigh(script: string, cwd: string, knowledge: Knowledge): Job | undefined {
+/** What the shell text that an agent is about to run in `cwd` says of it. */
+export function weigh(script: string, cwd: string, patterns: Patterns): CommandKind {
   try {
-    return weighCommands(commandsIn(script), cwd, knowledge);
+    return weighCommands(commandsIn(script), cwd, patterns);
   } catch (error) {
-    // Text that nests too deeply to read is left to the shell.
-    if (error instanceof RangeError) return undefined;
-    throw error;
+    if (!(error instanceof RangeError)) throw error;
+    // Text that nests too deeply to read is left to be measured.
+    return { ...weighCommands([], cwd, patterns), weight: "unknown" };
   }
 }

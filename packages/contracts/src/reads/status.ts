@@ -1,5 +1,6 @@
 import type { AccountStatus } from "../accounts.ts";
-import type { Leftover, Pressure, SignalName } from "../host.ts";
+import type { Leftover, Pressure, SignalName, Unowned } from "../host.ts";
+import type { SessionStatus } from "../sessions.ts";
 import type { Turn, TurnKind } from "../turn.ts";
 
 export interface SignalStatus {
@@ -82,7 +83,11 @@ export interface HostStatus {
   promises: readonly TurnForecast[];
   /** The first tool, or else turn, in line for this host. */
   next: TurnForecast | null;
-  /** At most twenty. */
+  /** The 100 that use the most memory, as of the last listing of the host's processes. */
+  sessions: readonly SessionStatus[];
+  /** What belongs to no session and no turn. `null` unless a recent status was asked to be `fresh`. */
+  unowned: Unowned | null;
+  /** The processes that have outlived a turn with no session. At most twenty. */
   leftovers: readonly Leftover[];
   /** At elevated or severe pressure, the turns that use the most memory. */
   heaviest: readonly HeavyTurn[];
@@ -148,6 +153,11 @@ export interface Capabilities {
   quotas: boolean;
   startNow: boolean;
   forceStop: boolean;
+}
+
+export interface StatusQuery {
+  /** Lists the processes first, also those of idle sessions and those with no owner. */
+  fresh?: boolean;
 }
 
 /** The counts include requests and tools. */

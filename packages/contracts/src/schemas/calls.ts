@@ -4,9 +4,10 @@ import type { Input, OperationName, Output, StreamName } from "../operations.ts"
 import { TURN_STATES } from "../turn.ts";
 import { AccountStatus, WindowsBody } from "./accounts.ts";
 import { decoderOf } from "./decoder.ts";
-import { Duration, Flag, integer, Label, Message, Name, object, oneOf, optional } from "./fields.ts";
+import { Duration, Flag, integer, Label, Message, Name, object, oneOf, optional, Pid } from "./fields.ts";
 import { checkPatchIsJson } from "./patch.ts";
 import { Report } from "./report.ts";
+import { Owner, Profile, SessionEvent } from "./sessions.ts";
 import { Settings, SettingsPatch } from "./settings.ts";
 import { Cooldowns, GateEvent, Status, TurnPage } from "./status.ts";
 import { Timeline } from "./timeline.ts";
@@ -58,7 +59,8 @@ const onSession = {
   input: object<Input<"renewWorker">>({ worker: Name, session: Name }),
   output: object<Output<"renewWorker">>({}),
 };
-const Nothing = object<Input<"status">>({});
+const Nothing = object<Input<"settings">>({});
+const Pids = Schema.Array(Pid).pipe(Schema.maxItems(BOUNDS.pageSize));
 
 /** The schemas of every operation and stream. */
 export const SCHEMAS: { readonly [Key in CallName]: Call<Key> } = {
@@ -101,7 +103,7 @@ export const SCHEMAS: { readonly [Key in CallName]: Call<Key> } = {
     output: Turn,
   },
   renew: {
-    input: object<Input<"renew">>({ id: Name, attempt, pid: optional(integer(1, 2 ** 31 - 1)) }),
+    input: object<Input<"renew">>({ id: Name, attempt, pid: optional(Pid) }),
     output: Turn,
   },
   finish: {
@@ -166,6 +168,15 @@ export const SCHEMAS: { readonly [Key in CallName]: Call<Key> } = {
   },
   startNow: onSeenTurn,
   forceStop: onSeenTurn,
+  forceStopThread: onThread,
+  sessionEvent: { input: SessionEvent, output: object<Output<"sessionEvent">>({ turn: Schema.NullOr(Turn) }) },
+  owner: { input: object<Input<"owner">>({ pid: optional(Pid), turnId: optional(Name) }), output: Owner },
+  clean: {
+    input: object<Input<"clean">>({ host: optional(Name), pids: Pids }),
+    output: object<Output<"clean">>({ pids: Pids }),
+  },
+  profiles: { input: Nothing, output: object<Output<"profiles">>({ profiles: Schema.Array(Profile) }) },
+  forgetProfile: { input: object<Input<"forgetProfile">>({ name: Name }), output: onSession.output },
   cooldowns: { input: Nothing, output: Cooldowns },
   setCooldown: {
     input: object<Input<"setCooldown">>({
@@ -183,7 +194,7 @@ export const SCHEMAS: { readonly [Key in CallName]: Call<Key> } = {
   },
   clearPoolDebt: { input: object<Input<"clearPoolDebt">>({ pool: Name }), output: onSession.output },
   reportWindows: { input: WindowsBody, output: AccountStatus },
-  status: { input: Nothing, output: Status },
+  status: { input: object<Input<"status">>({ fresh: optional(Flag) }), output: Status },
   report: { input: object<Input<"report">>({ sinceMs: optional(Duration) }), output: Report },
   timeline: { input: object<Input<"timeline">>({ sinceMs: optional(Duration) }), output: Timeline },
   settings: { input: Nothing, output: Settings },

@@ -44,7 +44,13 @@ export function oneOf<const Value extends string>(...values: readonly Value[]): 
 
 export const Flag: Schema.Schema<boolean> = Schema.Boolean.annotations({ description: "true or false" });
 
+export function list<Item>(item: Schema.Schema<Item>, most: number): Schema.Schema<Item[]> {
+  const description = `a list of at most ${most} items`;
+  return Schema.mutable(Schema.Array(item)).pipe(Schema.maxItems(most, { description }));
+}
+
 export const Count = integer(0);
+export const Pid = integer(1, 2 ** 31 - 1);
 export const Figure = Schema.NullOr(Schema.Number);
 export const Duration = integer(0, BOUNDS.durationMs);
 
@@ -58,7 +64,7 @@ export const Name: Schema.Schema<string> = Schema.String.pipe(
   }),
 );
 
-function text(maxLength: number): Schema.Schema<string> {
+export function text(maxLength: number): Schema.Schema<string> {
   const pattern = new RegExp(`^.{0,${maxLength}}$`, "su");
   return Schema.String.pipe(
     Schema.filter((value) => pattern.test(value), {

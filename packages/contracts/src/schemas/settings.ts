@@ -138,6 +138,7 @@ export const Settings = object<Types.Settings>(
     pools: byName(Quota),
     tenants: byName(Tenant),
     heavyCommands: byName(Flag),
+    agentsMayOperate: Flag,
   },
   "Settings",
 );

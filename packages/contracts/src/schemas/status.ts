@@ -5,12 +5,13 @@ import type * as Events from "../reads/events.ts";
 import type * as Types from "../reads/status.ts";
 import { AccountStatus } from "./accounts.ts";
 import { Count, type Fields, Figure, Flag, Label, Name, object, oneOf, optional } from "./fields.ts";
+import { ancestor, SessionStatus, Unowned } from "./sessions.ts";
 import { Settings } from "./settings.ts";
 import { Kind, Time, Turn } from "./turn.ts";
 
 const Pressure = oneOf(...PRESSURES);
 
-export const Leftover = object<Host.Leftover>({ turnId: Name, pid: Count, name: Schema.String, bytes: Schema.Finite });
+export const Leftover = object<Host.Leftover>({ ...ancestor, turnId: Name, name: Schema.String, bytes: Schema.Finite });
 
 const Expectation = object<Types.Expectation>(
   { expected: Schema.Number, basis: oneOf("declared", "learned", "default"), used: Figure, promised: Schema.Number },
@@ -65,6 +66,8 @@ const HostStatus = object<Types.HostStatus>(
     ),
     promises: Schema.Array(TurnForecast),
     next: Schema.NullOr(TurnForecast),
+    sessions: Schema.Array(SessionStatus),
+    unowned: Schema.NullOr(Unowned),
     leftovers: Schema.Array(Leftover),
     heaviest: Schema.Array(
       object<Types.HeavyTurn>({

@@ -3,7 +3,7 @@ import { BOUNDS } from "../bounds.ts";
 import { formatBytes } from "../text/format.ts";
 import type * as Types from "../turn.ts";
 import { OUTCOMES, PRIORITIES, TURN_KINDS, TURN_STATES } from "../turn.ts";
-import { Duration, Flag, integer, Label, Name, number, object, oneOf, optional } from "./fields.ts";
+import { Duration, Flag, integer, Label, Name, number, object, oneOf, optional, Pid } from "./fields.ts";
 import { checkJson } from "./json.ts";
 import { invalid, show } from "./refusals.ts";
 
@@ -59,6 +59,7 @@ export const TurnSpec = object<Types.TurnSpec>({
   memoryBytes: optional(integer(0)),
   cpuCores: optional(Cores),
   isCommand: optional(Flag),
+  pid: optional(Pid),
   profile: optional(Name),
   parentId: optional(Name),
   blocksParent: optional(Flag),
@@ -88,6 +89,9 @@ export function refineTurnSpec(spec: Types.TurnSpec): void {
   }
   if (spec.blocksParent === true && spec.kind === "tool") {
     throw invalid(["blocksParent"], "does not apply to a tool, whose parent keeps its slot: leave it out");
+  }
+  if (spec.pid !== undefined && (spec.kind ?? "turn") !== "turn") {
+    throw invalid(["pid"], "applies only to a turn: leave it out, and register the process once it has started");
   }
   if (spec.ifLost !== undefined && spec.worker === undefined) {
     throw invalid(["ifLost"], "applies only to a worker's turn: set worker too, or leave it out");
@@ -156,6 +160,7 @@ export const Turn = object<Types.Turn>(
     excusedAttempts: integer(0),
     stop: Schema.NullOr(oneOf("requested", "forced")),
     stopReason: Schema.NullOr(EndReason),
+    operatedBy: Schema.NullOr(Label),
     usage: Schema.NullOr(Usage),
     requestUsage: Schema.NullOr(Usage),
     peakBytes: Schema.NullOr(Schema.Number),

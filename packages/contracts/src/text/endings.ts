@@ -7,7 +7,9 @@ export const endReasons = {
   error: (): EndReason => ({ code: "error", message: "Its holder reported a failure" }),
   removed: (): EndReason => ({ code: "removed", message: "It was removed while it waited" }),
   stopped: (): EndReason => ({ code: "stopped", message: "It was asked to stop" }),
-  forced: (): EndReason => ({ code: "forced", message: "The operator forced it to stop" }),
+  forced: (by = "The operator"): EndReason => ({ code: "forced", message: `${by} forced it to stop` }),
+  agentFailed: (): EndReason => ({ code: "error", message: "The agent failed, or its process ended" }),
+  interrupted: (): EndReason => ({ code: "stopped", message: "Interrupted" }),
   runTimeout: (ms: number): EndReason => ({
     code: "run_timeout",
     message: `It ran for longer than ${formatDuration(ms)}`,
@@ -32,9 +34,9 @@ export const endReasons = {
   }),
 };
 
-export function stopReasonOf({ stop, stopReason }: Progress): EndReason | null {
+export function stopReasonOf({ stop, stopReason, operatedBy }: Progress): EndReason | null {
   if (stop === undefined) return null;
-  return stopReason ? { ...stopReason } : stop === "forced" ? endReasons.forced() : endReasons.stopped();
+  return stopReason ? { ...stopReason } : stop === "forced" ? endReasons.forced(operatedBy) : endReasons.stopped();
 }
 
 /** A reason is stored only if it says more than the outcome and the stop do. This gives it in either case. */

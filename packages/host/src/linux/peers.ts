@@ -1,5 +1,6 @@
 import { readdir, readFile, readlink } from "node:fs/promises";
 import { type Ends, farEndOf, procfsSockets } from "../connections.ts";
+import { variableIn } from "../processes/process-table.ts";
 import { procfsTable } from "../processes/procfs-table.ts";
 
 /** A process that was started within a turn. */
@@ -17,10 +18,12 @@ export interface Peer {
 
 const textOf = (path: string): Promise<string> => readFile(path, "utf8").catch(() => "");
 const namesIn = (path: string): Promise<string[]> => readdir(path).catch(() => []);
+const turnIdOf = async (pid: number): Promise<string | undefined> =>
+  variableIn(await procfsTable().environmentOf(pid), "TURNGATE_TURN_ID");
 
 /** `undefined` outside a turn, for another user's process, and without `/proc`. */
 export async function turnProcessOf(pid: number): Promise<TurnProcess | undefined> {
-  const turnId = await procfsTable().turnIdOf(pid);
+  const turnId = await turnIdOf(pid);
   return turnId ? { turnId, args: (await textOf(`/proc/${pid}/cmdline`)).split("\0").slice(1) } : undefined;
 }
 
@@ -37,7 +40,7 @@ export async function isBeyondCaller(ends: Ends, pid: number): Promise<boolean> 
 export async function* eachProcess(): AsyncGenerator<Peer> {
   const pids = (await namesIn("/proc")).map(Number).filter(Number.isInteger);
   for (const pid of pids.sort((a, b) => b - a)) {
-    const [turnId, line] = await Promise.all([procfsTable().turnIdOf(pid), textOf(`/proc/${pid}/cmdline`)]);
+    const [turnId, line] = await Promise.all([turnIdOf(pid), textOf(`/proc/${pid}/cmdline`)]);
     const [program = "", ...args] = line.split("\0");
     yield { pid, turnId: turnId || undefined, program, args };
   }

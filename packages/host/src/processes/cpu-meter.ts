@@ -1,14 +1,19 @@
-import { keyOf, type Listing, type ProcessEntry } from "./process-table.ts";
+import { processKey } from "@turngate/contracts";
+import type { Listing, ProcessEntry } from "./process-table.ts";
 
 /** CPU time is counted in ticks, so a mean reaches back past any sample that is younger than this. */
 const MIN_SPAN_MS = 500;
 /** A process that has only just begun is taken to be this old. */
 const MIN_AGE_MS = 100;
 
-/** The cores that one tree uses. */
+/** The cores that some processes use together. */
 export class CpuMeter {
   #usedMs = 0;
   readonly #marks: { atMs: number; usedMs: number }[] = [];
+
+  get usedMs(): number {
+    return this.#usedMs;
+  }
 
   get hasBegun(): boolean {
     return this.#marks.length > 0;
@@ -59,9 +64,12 @@ export class CpuLedger {
     for (const entry of entries) {
       const before = this.#before.get(entry.pid);
       if (before?.startTime !== entry.startTime) continue;
-      const gainedMs = Math.max(0, entry.childrenCpuMs - before.childrenCpuMs - (this.#lateMs.get(keyOf(entry)) ?? 0));
+      const gainedMs = Math.max(
+        0,
+        entry.childrenCpuMs - before.childrenCpuMs - (this.#lateMs.get(processKey(entry)) ?? 0),
+      );
       const unseenMs = gainedMs - (countedMs.get(entry) ?? 0);
-      if (unseenMs < 0) lateMs.set(keyOf(entry), -unseenMs);
+      if (unseenMs < 0) lateMs.set(processKey(entry), -unseenMs);
       usedMs.set(entry, Math.max(0, entry.cpuMs - before.cpuMs) + Math.max(0, unseenMs));
     }
     this.#before = new Map(entries.map((entry) => [entry.pid, entry]));

@@ -16,8 +16,10 @@ const DAEMON = `perl -MPOSIX -e '$|=1; setsid; print "$$\\n"; exec @ARGV'`;
 function open(platform = process.platform) {
   const processes = openProcesses(processTableOf(platform));
   const mib = async (...turns: HostOrders["measure"]) =>
-    Object.fromEntries((await processes.measure(turns)).trees?.map(([id, bytes]) => [id, bytes / MIB]) ?? []);
-  return { ...processes, mib };
+    Object.fromEntries(
+      (await processes.measure({ measure: turns })).trees?.map(([id, bytes]) => [id, bytes / MIB]) ?? [],
+    );
+  return { ...processes, measure: (measure) => processes.measure({ measure }), mib };
 }
 
 describe.each([process.platform, "freebsd" as const])("the table of %s", { timeout: 30_000 }, (platform) => {
@@ -44,7 +46,16 @@ describe.each([process.platform, "freebsd" as const])("the table of %s", { timeo
     await once(script.child, "exit");
     expect(await measure([["a", root]])).toMatchObject({ gone: [root], leftovers: [] });
     const leftovers = async () => (await measure([])).leftovers;
-    await expect.poll(leftovers).toEqual([{ turnId: "a", pid: daemon.pid, name: "sleep", bytes: expect.any(Number) }]);
+    await expect.poll(leftovers).toEqual([
+      {
+        turnId: "a",
+        pid: daemon.pid,
+        startTime: daemon.startTime,
+        name: "sleep",
+        bytes: expect.any(Number),
+        ageMs: expect.any(Number),
+      },
+    ]);
     await killTree(daemon);
     await expect.poll(leftovers).toEqual([]);
   });

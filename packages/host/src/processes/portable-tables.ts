@@ -1,12 +1,13 @@
 import { basename } from "node:path";
+import { processKey } from "@turngate/contracts";
 import { type RunProgram, runProgram } from "../run-program.ts";
-import { keyOf, type ProcessEntry, type ProcessTable, stateOf } from "./process-table.ts";
+import { type ProcessEntry, type ProcessTable, stateOf } from "./process-table.ts";
 
 /** `top` costs far more than `ps`, and idle pages are compressed slowly. */
 const FOOTPRINT_INTERVAL_MS = 5000;
-const PS_COLUMNS = ["pid", "ppid", "pgid", "stat", "rss", "time", "lstart", "comm"];
+const PS_COLUMNS = ["pid", "ppid", "pgid", "stat", "rss", "time", "tty", "lstart", "ucomm"];
 const PS_LINE =
-  /^ *(\d{1,10}) +(\d{1,10}) +(\d{1,10}) +(\S+) +(\S+) +(\S+) +(\w+ +\w+ +\d+ +[\d:]+ +\d{4})(?: +(.*))?$/gm;
+  /^ *(\d{1,10}) +(\d{1,10}) +(\d{1,10}) +(\S+) +(\S+) +(\S+) +(\S+) +(\w+ +\w+ +\d+ +[\d:]+ +\d{4})(?: +(.*))?$/gm;
 
 /** Reads `[days-][hours:]minutes:seconds`. */
 function parseCpuMs(text: string): number {
@@ -16,7 +17,7 @@ function parseCpuMs(text: string): number {
 
 export function parsePs(text: string, nowMs: number): ProcessEntry[] {
   return [...text.matchAll(PS_LINE)].map(
-    ([, pid, parent, group, state = "", kib = "", time = "", started = "", command = ""]) => ({
+    ([, pid, parent, group, state = "", kib = "", time = "", terminal = "", started = "", command = ""]) => ({
       pid: Number(pid),
       parentPid: Number(parent),
       state: stateOf(state),
@@ -25,6 +26,7 @@ export function parsePs(text: string, nowMs: number): ProcessEntry[] {
       ageMs: Math.max(0, nowMs - Date.parse(`${started} UTC`) || 0),
       cpuMs: parseCpuMs(time),
       childrenCpuMs: 0,
+      terminal: /^[?-]/.test(terminal) ? undefined : terminal,
       groupId: Number(group),
       sessionId: state.includes("s") ? Number(pid) : undefined,
       residentBytes: /^\d{1,12}$/.test(kib) ? Number(kib) * 1024 : 0,
@@ -42,7 +44,15 @@ export function parseFootprints(text: string): Map<number, number> {
 
 export function psTable(run: RunProgram = runProgram): ProcessTable {
   const columns = PS_COLUMNS.flatMap((name) => ["-o", `${name}=`]);
-  return tableOf(async () => parsePs(await run("/bin/ps", ["-A", "-ww", ...columns]), Date.now()));
+  return tableOf(async (pids) => {
+    const which = pids === undefined ? ["-A"] : ["-p", pids.join(",")];
+    const text = await run("/bin/ps", [...which, "-ww", ...columns]).catch((error) => {
+      // That is how `ps` says that none of them lives.
+      if (pids !== undefined && error.code === 1) return "";
+      throw error;
+    });
+    return parsePs(text, Date.now());
+  });
 }
 
 /** The resident size that `ps` gives leaves out compressed pages. The footprint that `top` gives has them. */
@@ -52,15 +62,22 @@ export function macosTable(run: RunProgram = runProgram): ProcessTable {
   async function refresh(entries: readonly ProcessEntry[]): Promise<void> {
     dueAtMs = Infinity;
     const found = parseFootprints(await run("/usr/bin/top", ["-l", "1", "-F", "-stats", "pid,mem"]).catch(() => ""));
-    footprints = new Map(entries.map((entry) => [keyOf(entry), found.get(entry.pid) ?? 0]));
+    footprints = new Map(entries.map((entry) => [processKey(entry), found.get(entry.pid) ?? 0]));
     dueAtMs = performance.now() + FOOTPRINT_INTERVAL_MS;
   }
   return {
     ...psTable(run),
+    isCostly: true,
+    // `ps` joins the arguments and the variables with spaces, so a value that has one is cut short.
+    environmentOf: (pid) =>
+      run("/bin/ps", ["-E", "-ww", "-o", "command=", "-p", String(pid)]).then(
+        (text) => text.match(/(?<= )\w+=\S*/g) ?? undefined,
+        () => undefined,
+      ),
     async sizes(entries) {
       // No sample waits for `top`.
       if (entries.length > 0 && performance.now() >= dueAtMs) void refresh(entries);
-      return entries.map((entry) => Math.max(entry.residentBytes ?? 0, footprints.get(keyOf(entry)) ?? 0));
+      return entries.map((entry) => Math.max(entry.residentBytes ?? 0, footprints.get(processKey(entry)) ?? 0));
     },
   };
 }
@@ -81,20 +98,22 @@ export function windowsTable(): ProcessTable {
         startTime: started,
         name,
         ageMs: Math.max(0, Date.now() - Date.parse(started) || 0),
-        cpuMs: (cpuMsOf.get(keyOf({ pid, startTime: started })) ?? 0) + ((cpu || 0) / 100) * machineMs,
+        cpuMs: (cpuMsOf.get(processKey({ pid, startTime: started })) ?? 0) + ((cpu || 0) / 100) * machineMs,
         childrenCpuMs: 0,
         residentBytes: memRss * 1024,
       }),
     );
-    cpuMsOf = new Map(entries.map((entry) => [keyOf(entry), entry.cpuMs]));
+    cpuMsOf = new Map(entries.map((entry) => [processKey(entry), entry.cpuMs]));
     return entries;
   });
 }
 
 function tableOf(list: ProcessTable["list"]): ProcessTable {
   return {
+    ageErrorMs: 1000,
+    isCostly: false,
     list,
     sizes: async (entries) => entries.map((entry) => entry.residentBytes ?? null),
-    turnIdOf: async () => null,
+    environmentOf: async () => [],
   };
 }

@@ -13,21 +13,28 @@ export interface ProcessEntry extends ProcessIdentity {
   groupId?: number;
   /** Whether it has forked and not called exec, and so may share pages with its parent. */
   isFork?: boolean;
-  /** Only where the listing itself tells it. */
+  /** All that it has in memory, mapped files too. */
   residentBytes?: number;
+  terminal?: string;
 }
 
 /** The methods reject when the table cannot be read, which is not the same as a process being gone. */
 export interface ProcessTable {
+  /** A process may have started this much later than its age says. */
+  ageErrorMs: number;
+  /** A listing runs a program. Then there is at most one a second, and none while the host is idle. */
+  isCostly: boolean;
   /** With `pids`, it may leave out all others. */
   list(pids?: readonly number[]): Promise<ProcessEntry[]>;
   /** The memory of each of these listed processes; `null` for one that has ended since. */
   sizes(entries: readonly ProcessEntry[]): Promise<(number | null)[]>;
-  /** The `TURNGATE_TURN_ID` that a process started with: `null` for none, `undefined` when it cannot be read. */
-  turnIdOf(pid: number): Promise<string | null | undefined>;
+  /** The variables that a process started with, as `NAME=value`; `undefined` when they cannot be read. */
+  environmentOf(pid: number): Promise<string[] | undefined>;
 }
 
-export const keyOf = ({ pid, startTime }: ProcessIdentity): string => `${pid} ${startTime}`;
+export function variableIn(environment: readonly string[] | undefined, name: string): string | undefined {
+  return environment?.find((text) => text.startsWith(`${name}=`))?.slice(name.length + 1);
+}
 
 export function stateOf(letters: string): ProcessEntry["state"] {
   if (/^[ZX]/.test(letters)) return "dead";

@@ -68,7 +68,9 @@ describe.each([
     const root = await identify(tree.pid);
     const holder = await identify(tree.printed[0] as number);
     const megabytes = async (...roots: (typeof root)[]) =>
-      (await processes.measure(roots.map((at, index) => [`turn ${index}`, at]))).trees?.map(([, bytes]) => bytes / 1e6);
+      (await processes.measure({ measure: roots.map((at, index) => [`turn ${index}`, at]) })).trees?.map(
+        ([, bytes]) => bytes / 1e6,
+      );
     const between = (low: number, high: number) => expect.toSatisfy((size) => size > low && size < high);
     expect(await megabytes(root, { ...holder, startTime: "earlier" })).toEqual([between(100, 200)]);
     expect(await megabytes(root, holder)).toEqual([between(0, 20), between(100, 200)]);

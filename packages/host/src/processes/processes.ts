@@ -1,5 +1,6 @@
 import type { ProcessIdentity } from "@turngate/contracts";
 import type { Processes } from "../sensors.ts";
+import { ancestorsOf } from "./ancestors.ts";
 import { Forest } from "./forest.ts";
 import { Measurer } from "./measure.ts";
 import { macosTable, psTable, windowsTable } from "./portable-tables.ts";
@@ -41,7 +42,8 @@ export function openProcesses(table: ProcessTable = processTableOf(process.platf
   return {
     identify,
     isAlive: async ({ pid, startTime }) => (await identify(pid))?.startTime === startTime,
-    measure: (turns) => inOrder(() => measurer.measure(turns)).catch(() => ({ trees: [], gone: [] })),
+    ancestorsOf: (pid) => ancestorsOf(pid, table, forest),
+    measure: (watch) => inOrder(() => measurer.measure(watch)).catch(() => ({ trees: [], gone: [] })),
     killTree: (root, whileStopped, turnId) =>
       inOrder(() =>
         signalTree(forest, forest.treeOf(root, turnId), { signal: "SIGKILL", daemons: true, whileStopped }),

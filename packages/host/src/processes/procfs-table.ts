@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { processKey } from "@turngate/contracts";
 import { parseField } from "../linux/formats.ts";
 import { type ProcessEntry, type ProcessTable, stateOf } from "./process-table.ts";
 import { type Resident, SharedPages } from "./shared-pages.ts";
@@ -10,8 +11,17 @@ const MAX_FILE_BYTES = 64 * 1024;
 const GONE_OR_HIDDEN = new Set(["ENOENT", "ESRCH", "EACCES", "EPERM"]);
 /** The kernel shows times at 100 ticks a second, whatever its own rate. */
 const TICK_MS = 10;
+/** Good enough for a size that is only compared with its last value. */
+const USUAL_PAGE_BYTES = 4096;
 const PF_FORKNOEXEC = 0x40;
 const PF_KTHREAD = 0x200000;
+
+/** The name of a terminal's device number. Pseudo-terminals have the major numbers from 136. */
+function terminalOf(device: number): string | undefined {
+  const [major, minor] = [(device >> 8) & 0xfff, (device & 0xff) | ((device >> 12) & 0xfff00)];
+  if (major >= 136 && major <= 143) return `pts/${(major - 136) * 256 + minor}`;
+  return major === 4 ? `tty${minor}` : undefined;
+}
 
 /** The start time counts ticks since boot, so it takes the boot's id to be unique. */
 export function parseProcessStat(text: string, bootId: string, uptimeMs: number): ProcessEntry | null {
@@ -38,6 +48,8 @@ export function parseProcessStat(text: string, bootId: string, uptimeMs: number)
     groupId: count(2),
     sessionId: count(3),
     isFork: (count(6) & PF_FORKNOEXEC) !== 0,
+    residentBytes: count(21) * USUAL_PAGE_BYTES,
+    terminal: terminalOf(count(4)),
   };
 }
 
@@ -83,12 +95,20 @@ async function mapInSlices<A, B>(items: readonly A[], convert: (item: A) => B): 
   return results;
 }
 
+interface Sized {
+  residentBytes: number | undefined;
+  resident: Resident | null;
+}
+
 export function procfsTable(): ProcessTable {
   const buffer = Buffer.allocUnsafe(MAX_FILE_BYTES);
   const read = (path: string): string => readUnlessGone(`/proc/${path}`, buffer);
   const sharedPages = new SharedPages((pid) => readInPool(`${pid}/smaps_rollup`));
   let bootId: string | undefined;
+  let known = new Map<string, Sized>();
   return {
+    ageErrorMs: 3 * TICK_MS,
+    isCostly: false,
     async list(only) {
       const pids = only ?? (await readdir("/proc")).filter((name) => /^\d+$/.test(name)).map(Number);
       const boot = (bootId ??= read("sys/kernel/random/boot_id").trim());
@@ -97,15 +117,19 @@ export function procfsTable(): ProcessTable {
       return entries.filter((entry) => entry !== null);
     },
     async sizes(entries) {
-      const residents = await mapInSlices(entries, ({ pid }) => parseProcessMemory(read(`${pid}/status`)));
-      return sharedPages.countOnce(entries, residents);
+      // `status` is dear to read, and says nothing new while the resident size in `stat` stands still.
+      const sized = await mapInSlices(entries, (entry): [string, Sized] => {
+        const before = known.get(processKey(entry));
+        if (before !== undefined && before.residentBytes === entry.residentBytes) return [processKey(entry), before];
+        const resident = parseProcessMemory(read(`${entry.pid}/status`));
+        return [processKey(entry), { residentBytes: entry.residentBytes, resident }];
+      });
+      known = new Map(sized);
+      return sharedPages.countOnce(
+        entries,
+        sized.map(([, { resident }]) => resident),
+      );
     },
-    async turnIdOf(pid) {
-      const environment = await readInPool(`${pid}/environ`);
-      if (environment === "") return undefined;
-      const name = "TURNGATE_TURN_ID=";
-      const variable = environment.split("\0").find((text) => text.startsWith(name));
-      return variable?.slice(name.length) ?? null;
-    },
+    environmentOf: async (pid) => (await readInPool(`${pid}/environ`)).match(/[^\0]+/g) ?? undefined,
   };
 }

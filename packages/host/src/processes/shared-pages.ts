@@ -1,5 +1,6 @@
+import { processKey } from "@turngate/contracts";
 import { parseField } from "../linux/formats.ts";
-import { keyOf, type ProcessEntry } from "./process-table.ts";
+import type { ProcessEntry } from "./process-table.ts";
 
 const MIB = 2 ** 20;
 /** The kernel walks every page to tell a proportional size, so the bytes that it is asked to walk are rationed. */
@@ -47,9 +48,9 @@ export class SharedPages {
       if (bytes < SMALL_BYTES || !(entry.isFork || hasSharedMemory || forkers.has(entry.pid))) return [];
       // Until it has been read, a fork is taken to share all that it can: a peak that is too high would be learned.
       const othersBytes = entry.isFork ? Math.min(bytes, bytesByPid.get(entry.parentPid) ?? 0) : 0;
-      return [{ entry, bytes, share: this.#known.get(keyOf(entry)) ?? { othersBytes, atMs: -1 } }];
+      return [{ entry, bytes, share: this.#known.get(processKey(entry)) ?? { othersBytes, atMs: -1 } }];
     });
-    this.#known = new Map(sharers.map(({ entry, share }) => [keyOf(entry), share]));
+    this.#known = new Map(sharers.map(({ entry, share }) => [processKey(entry), share]));
 
     for (const { entry, bytes, share } of sharers.sort((a, b) => a.share.atMs - b.share.atMs)) {
       if (this.#creditBytes <= 0) break;
@@ -61,7 +62,7 @@ export class SharedPages {
     }
     return entries.map((entry, index) => {
       const resident = residents[index];
-      return resident ? Math.max(0, resident.bytes - (this.#known.get(keyOf(entry))?.othersBytes ?? 0)) : null;
+      return resident ? Math.max(0, resident.bytes - (this.#known.get(processKey(entry))?.othersBytes ?? 0)) : null;
     });
   }
 }

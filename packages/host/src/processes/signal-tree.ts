@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { processKey } from "@turngate/contracts";
 import type { Forest } from "./forest.ts";
-import { keyOf } from "./process-table.ts";
 import type { Member, Tree } from "./tree.ts";
 
 /** A process in an uninterruptible wait may never stop, so the search for its children has to end anyway. */
@@ -41,12 +41,12 @@ export async function signalTree(forest: Forest, tree: Tree, how: Signalling): P
   try {
     let wasStill = false;
     for (let round = 0; round < MAX_LISTINGS; round++) {
-      const found = targetsOf(forest, tree, how.daemons).filter(({ entry }) => !tried.has(keyOf(entry)));
+      const found = targetsOf(forest, tree, how.daemons).filter(({ entry }) => !tried.has(processKey(entry)));
       for (const member of found) {
-        tried.add(keyOf(member.entry));
+        tried.add(processKey(member.entry));
         if (CAN_STOP && !send(member.entry.pid, "SIGSTOP")) continue;
         member.isSignalled = true;
-        stopped.set(keyOf(member.entry), member);
+        stopped.set(processKey(member.entry), member);
       }
       if (!CAN_STOP || tried.size === 0 || (wasStill && found.length === 0)) break;
       const isStill = ({ entry }: Member): boolean => forest.listing.find(entry)?.state === "stopped";
@@ -79,7 +79,7 @@ function targetsOf({ listing, live }: Forest, tree: Tree, daemons: boolean): Mem
       if (ownLine.has(member.entry.pid) || (member.isDaemon && !daemons)) continue;
       targets.push(member);
       for (const child of listing.childrenOf(member.entry)) {
-        const inner = live.get(keyOf(child));
+        const inner = live.get(processKey(child));
         // One that ran in its own session long before another turn registered it is a server for both.
         if (inner !== undefined && !(inner.isResident && child.sessionId === child.pid)) trees.add(inner);
       }

@@ -1,11 +1,21 @@
-import type { ProcessIdentity } from "@turngate/contracts";
+import type { ProcessIdentity, WatchedProcess } from "@turngate/contracts";
 import { CpuMeter } from "./cpu-meter.ts";
 import type { Listing, ProcessEntry } from "./process-table.ts";
 
-/** A process that a turn has been seen to start. */
+/** A process that a tree's root started, with all its descendants. */
+export interface TreeBranch {
+  first: ProcessIdentity;
+  /** By `performance.now()`. */
+  startedAtMs: number;
+  cpu: CpuMeter;
+}
+
+/** A process that a turn or a session has been seen to start. */
 export interface Member {
   entry: ProcessEntry;
   tree: Tree;
+  /** None for the root, and for the processes from there down to the agent that it launched. */
+  branch: TreeBranch | undefined;
   /** Where the table does not tell it, the one that it was born in. */
   sessionId: number | undefined;
   isDaemon: boolean;
@@ -16,7 +26,11 @@ export interface Member {
 /** A registered process, and all that it has been seen to start. */
 export class Tree {
   readonly root: ProcessIdentity;
+  /** Of all its members, and of those that are in no branch. */
   readonly cpu = new CpuMeter();
+  readonly ownCpu = new CpuMeter();
+  /** Set while sessions have the root for their process. */
+  watched: WatchedProcess | undefined;
   /** The turns that have registered the root, or were the last to. */
   turnIds: string[] = [];
   isFinished = false;

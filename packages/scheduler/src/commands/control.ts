@@ -57,9 +57,9 @@ export function cancelThread(state: State, { threadId }: Input<"cancelThread">):
   return turns.length;
 }
 
-export function forceStop(state: State, turn: LiveTurn): void {
+export function forceStop(state: State, turn: LiveTurn, { operatedBy }: { operatedBy?: string }): void {
   if (!turn.isStarted) throw wrongState(turn, "only a started turn can be force-stopped; cancel it instead");
-  force(state, turn);
+  force(state, turn, operatedBy);
 }
 
 /** Sets or clears a flag of a waiting turn. Repeating it changes nothing. */
@@ -104,11 +104,12 @@ export function startNowObstacle(state: State, turn: LiveTurn): string | undefin
   return isHolderAway(state, turn) ? "its holder is away" : undefined;
 }
 
-export function startNow(state: State, turn: LiveTurn): void {
+export function startNow(state: State, turn: LiveTurn, { operatedBy }: { operatedBy?: string }): void {
   const obstacle = startNowObstacle(state, turn);
   if (obstacle !== undefined) throw new TurngateError("wrong_state", `Turn ${turn.id} cannot start now: ${obstacle}`);
   update(state, turn, (progress) => {
     progress.startNow = true;
+    progress.operatedBy = operatedBy;
     progress.held = undefined;
     progress.notBeforeMs = undefined;
   });

@@ -16,8 +16,9 @@ function spelledOut(spec: StoredSpec, ticketHost: string | undefined): StoredSpe
     leaseMs: DEFAULT_LEASE_MS,
     host: ticketHost,
     ...spec,
-    // A repeat may come from other work.
+    // A repeat may come from other work, and after a restart names another process.
     callerId: undefined,
+    pid: undefined,
     pools: spec.pools?.toSorted() ?? [],
     profile: spec.profile ?? spec.provider,
   };

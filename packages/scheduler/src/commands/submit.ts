@@ -16,6 +16,8 @@ import { LiveTurn, Quota } from "../model.ts";
 import { keysHeldBy, toolsAbove } from "../nesting.ts";
 import { ownersOf, refund } from "../quotas/charges.ts";
 import { keysNamedBy } from "../quotas/record.ts";
+import type { Session } from "../sessions/model.ts";
+import { openSession, saveSession } from "../sessions/registry.ts";
 import { ENTRY, type State } from "../state.ts";
 import { checkCanStart, checkWaitCanEnd } from "./deadlock.ts";
 import { fieldError } from "./refusals.ts";
@@ -31,6 +33,10 @@ export interface Submission {
   traceparent?: string;
   /** The turn that `parentId` names, if it may have ended. */
   parentRecord?: TurnRecord;
+  /** The process that `pid` names. */
+  process?: ProcessIdentity;
+  /** The session whose hooks hold the turn. */
+  heldBy?: Session;
 }
 
 const hasParent = (spec: StoredSpec): boolean =>
@@ -91,6 +97,9 @@ export function submit(state: State, submission: Submission, startWhatFits: () =
     if (problem !== undefined) throw new TurngateError("queue_full", problem);
   }
 
+  const session = submission.heldBy ?? residentSession(state, submission);
+  if (session !== undefined) record.progress.sessionId = session.id;
+  if (submission.heldBy !== undefined) record.progress.heldBySession = true;
   const turn = new LiveTurn(record);
   state.journal.add(turn, payloadJson);
   state.journal.entry(ENTRY.queue, { nextSeq: ++state.nextSeq });
@@ -101,6 +110,15 @@ export function submit(state: State, submission: Submission, startWhatFits: () =
   const named = spec.parentId === undefined ? undefined : state.turns.get(spec.parentId);
   if (named !== undefined) touch(state, named);
   return turn;
+}
+
+/** A new turn shows that the process is wanted, even if the thread was force-stopped before. */
+function residentSession(state: State, { spec, process, origin }: Submission): Session | undefined {
+  if (process === undefined) return undefined;
+  const session = openSession(state, state.host(origin), { threadId: spec.threadId ?? "", process });
+  session.record.isForced = undefined;
+  saveSession(state, session);
+  return session;
 }
 
 /** A turn gives up the quotas that it shares with its request or tool, or with a limit of one it would wait for itself. */

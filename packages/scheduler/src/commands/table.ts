@@ -4,8 +4,12 @@ import { loseEmbedded, renew } from "../holders/lapses.ts";
 import type { WorkerInstance } from "../holders/presence.ts";
 import { touch } from "../holders/timeouts.ts";
 import { type Attached, acknowledge, attach, detach, drainWorker, renewWorker } from "../holders/workers.ts";
+import { forgetProfile } from "../hosts/profiles.ts";
 import { observe } from "../hosts/reports.ts";
 import type { LiveTurn } from "../model.ts";
+import { hear } from "../sessions/events.ts";
+import { clean, forceStopThread } from "../sessions/orders.ts";
+import { learnHeavy } from "../sessions/weights.ts";
 import type { State } from "../state.ts";
 import { backoff, clearCooldown, clearPoolDebt, noteRefusal, reportWindows, setCooldown } from "./backoff.ts";
 import { configure } from "./configure.ts";
@@ -24,6 +28,9 @@ import { closeSuspension, openSuspension } from "./delegation.ts";
 import { edit, move } from "./edits.ts";
 import { checkAttempt, checkPrecondition, wrongState } from "./refusals.ts";
 
+/** Longer than the time between two refreshes of `top`, so that every host of a fleet has heard by the next. */
+const CLOSE_LOOK_MS = 5000;
+
 interface TurnCommand<Body> {
   live?(state: State, turn: LiveTurn, body: Body): void;
   /** Throws to refuse the command on an ended turn. Default: it is harmless there. */
@@ -33,6 +40,8 @@ interface TurnCommand<Body> {
 }
 
 const on = <Body = unknown>(command: TurnCommand<Body>): TurnCommand<Body> => command;
+type Operated = { operatedBy?: string };
+
 const byHolder = (): boolean => true;
 const sameAttempt = (record: TurnRecord, body: { attempt?: number }): void => checkAttempt(record, body.attempt);
 
@@ -74,11 +83,11 @@ const TURN_COMMANDS = {
     },
     ended: sameAttempt,
   }),
-  forceStop: on({ live: forceStop }),
+  forceStop: on<Precondition & Operated>({ live: forceStop }),
   hold: on({ live: hold, ended: refused }),
   unhold: on({ live: (state, turn) => setFlag(state, turn, "held", false), ended: refused }),
   ready: on({ live: (state, turn) => setFlag(state, turn, "preparing", false), ended: refused }),
-  startNow: on({ live: startNow, ended: refused }),
+  startNow: on<Precondition & Operated>({ live: startNow, ended: refused }),
 };
 
 /** What can be done to the queue as a whole. */
@@ -96,6 +105,14 @@ export const COMMANDS = {
   detach: (state: State, instance: WorkerInstance): void => atOnce(detach(state, instance)),
   loseEmbedded,
   observe,
+  hear,
+  forceStopThread,
+  clean,
+  forgetProfile,
+  learnHeavy,
+  lookClosely({ presence }: State): void {
+    presence.closeLookUntilMs = presence.nowMs + CLOSE_LOOK_MS;
+  },
   configure,
 };
 

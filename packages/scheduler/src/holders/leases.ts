@@ -36,9 +36,10 @@ export function isSameProcess(a: ProcessIdentity, b: ProcessIdentity | undefined
 
 /** A turn is not lost while its process lives. A silent host's are given ten leases, or its quota slots would leak. */
 export function processLivesUntilMs(state: State, turn: LiveTurn): number {
-  const { process, host: name } = turn.progress;
+  const { process, host: name, heldBySession } = turn.progress;
   const { monitor, label } = state.host(name);
-  if (process === undefined || monitor.hasEnded(process)) return -Infinity;
+  // A session watches its own process, and ends its turn with it.
+  if (!heldBySession && (process === undefined || monitor.hasEnded(process))) return -Infinity;
   if (label === state.presence.localHost) return Infinity;
   return monitor.heardAtMs + leaseMsOf(turn) * LEASES_TO_LOST + REPORT_GAP_MS;
 }

@@ -44,6 +44,8 @@ export class Presence {
   nowMs = 0;
   /** When, on that clock, the last sleep or stall ended. */
   wokeAtMs = -Infinity;
+  /** Until when, on that clock, somebody is looking at the hosts' processes. */
+  closeLookUntilMs = -Infinity;
 
   constructor(localHost: string, isFleet = false) {
     this.localHost = localHost;

@@ -15,7 +15,7 @@ test("a turn that ignores its run timeout loses its slot after the grace, across
   expect(story.advance(9999).restart().running).toBe("a");
   expect(story.advance(1).running).toBe("b");
   expect(endOf(story, "a")).toEqual(["failed", "run_timeout"]);
-  expect(story.restart().scheduler.ordersFor("here").kill).toEqual([process]);
+  expect(story.restart().scheduler.ordersFor("here").kill).toEqual([[expect.any(String), process]]);
   expect(story.report({ gone: [process] }).scheduler.ordersFor("here").kill).toEqual([]);
 });
 

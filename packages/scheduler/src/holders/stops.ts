@@ -1,7 +1,8 @@
-import { type EndReason, endReasons, stopReasonOf } from "@turngate/contracts";
+import { type EndReason, endReasons, type ProcessIdentity, stopReasonOf } from "@turngate/contracts";
 import { update } from "../indexes.ts";
 import { end, hasTimedOut } from "../lifecycle.ts";
 import type { Host, LiveTurn } from "../model.ts";
+import { forceSession, sessionOf } from "../sessions/registry.ts";
 import type { State } from "../state.ts";
 import { isSameProcess } from "./leases.ts";
 import { graceMsOf, runEndsAtMs } from "./timeouts.ts";
@@ -20,10 +21,13 @@ export function requestStop(state: State, turn: LiveTurn, reason?: EndReason): v
   });
 }
 
-export function force(state: State, turn: LiveTurn): void {
+export function force(state: State, turn: LiveTurn, operatedBy?: string): void {
   if (turn.progress.stop === "forced") return;
+  const session = sessionOf(state, turn);
+  if (session !== undefined && turn.kind === "turn") forceSession(state, session);
   update(state, turn, (progress) => {
     progress.stop = "forced";
+    progress.operatedBy = operatedBy;
     if (!hasTimedOut(progress)) progress.stopReason = undefined;
     progress.evictAtAwakeMs ??= state.awakeMs + graceMsOf(state, turn);
   });
@@ -41,9 +45,21 @@ function timeOut(state: State, turn: LiveTurn, reason: EndReason, atAwakeMs: num
   });
 }
 
+/** Has a process that no live turn stands for killed at each of the host's next samples. */
+export function killLater(state: State, host: Host, ownerId: string, process: ProcessIdentity): void {
+  const earlier = (host.record.evicted ?? []).slice(1 - MAX_EVICTED);
+  host.record.evicted = [...earlier, [ownerId, process, state.time.nowMs + KILL_FOR_MS]];
+  state.saveHost(host);
+}
+
 /** Has the turn's process killed, if it may be. Says what became of it. */
 function dispose(state: State, host: Host, turn: LiveTurn): string {
   const { process, embeddedIn, stop } = turn.progress;
+  const session = sessionOf(state, turn);
+  if (session?.record.process !== undefined && process === undefined) {
+    if (turn.kind === "turn") forceSession(state, session);
+    return `its session's process, ${session.record.process.pid}, is killed unless it also serves others`;
+  }
   if (process === undefined) return "no process was registered to kill, so its work may still be running";
   if (host.monitor.hasEnded(process)) return `its process, ${process.pid}, has ended`;
   const isShared = [...host.measured].some(
@@ -51,9 +67,7 @@ function dispose(state: State, host: Host, turn: LiveTurn): string {
   );
   if (isShared || isSameProcess(process, embeddedIn))
     return `process ${process.pid} could not be killed, since it also serves others`;
-  const earlier = (host.record.evicted ?? []).slice(1 - MAX_EVICTED);
-  host.record.evicted = [...earlier, [turn.id, process, state.time.nowMs + KILL_FOR_MS]];
-  state.saveHost(host);
+  killLater(state, host, turn.id, process);
   return stop === "forced" ? `process ${process.pid} could not be killed` : `process ${process.pid} was sent a kill`;
 }
 

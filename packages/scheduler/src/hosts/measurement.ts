@@ -1,6 +1,7 @@
 import type { HostSample, Progress } from "@turngate/contracts";
 import { touch } from "../holders/timeouts.ts";
 import type { Host, LiveTurn } from "../model.ts";
+import { sessionOf } from "../sessions/registry.ts";
 import type { Lesson, State } from "../state.ts";
 import { forecastOf } from "./forecast.ts";
 import { learn, profileNameOf, toolsOf } from "./profiles.ts";
@@ -8,8 +9,8 @@ import { CPU, RESOURCES, type Resource } from "./resources.ts";
 import { Observed, type Series } from "./series.ts";
 
 /** Less CPU than this, and less growth, is no sign of work. */
-const QUIET_CORES = 0.1;
-const QUIET_GROWTH = 1.02;
+export const QUIET_CORES = 0.1;
+export const QUIET_GROWTH = 1.02;
 /** An agent that only reads a provider's reply is at work too, and uses far less. */
 const IDLE_CORES = 0.02;
 
@@ -20,6 +21,9 @@ function observedOf({ monitor }: Host, turn: LiveTurn): Observed {
   monitor.observed.set(turn.id, observed);
   return observed;
 }
+
+const isMeasured = (state: State, turn: LiveTurn): boolean =>
+  (turn.progress.process ?? sessionOf(state, turn)?.record.process) !== undefined;
 
 const toolsRunBy = (turn: LiveTurn): LiveTurn[] => [...(turn.dependents ?? [])].filter(({ kind }) => kind === "tool");
 
@@ -39,7 +43,7 @@ export function measure(state: State, host: Host, { trees = [], readings }: Host
   const uses = new Map<LiveTurn, Use>();
   for (const [id, memory, cores] of trees) {
     const turn = state.turns.get(id);
-    if (turn?.host !== host || turn.progress.process === undefined) continue;
+    if (turn?.host !== host || !isMeasured(state, turn)) continue;
     uses.set(turn, { memory, cpu: cores && wanted(cores) });
     const observed = observedOf(host, turn);
     observed.cpuMs += (cores ?? 0) * (state.time.nowMs - (observed.sampledAtMs ?? turn.progress.startedAtMs ?? 0));
@@ -97,13 +101,14 @@ export function closeMeasurement(state: State, turn: LiveTurn, isComplete: boole
   if (host === null) return;
   const observed = host.monitor.observed.get(turn.id);
   host.monitor.observed.delete(turn.id);
-  if (turn.progress.process !== undefined)
+  if (isMeasured(state, turn))
     host.monitor.noteEnd(coresOf(state, host, turn, observed), turn.progress.startedAtMs ?? 0, state.time.nowMs);
   if (observed === undefined) return;
   host.revision++;
   Object.assign(turn.progress, totalsOf(turn, observed));
   const name = profileNameOf(turn);
-  if (name === undefined) return;
+  // An agent's shell command teaches its profile whether or not it had a tool.
+  if (name === undefined || (turn.kind === "tool" && turn.progress.heldBySession)) return;
   const lessonOf = (size: number, { mean }: Series): Lesson => [size, state.time.nowMs, Number(mean.toPrecision(4))];
   for (const resource of RESOURCES) {
     const { entry } = resource;

@@ -6,9 +6,13 @@ import {
   type Pressure,
   type PressureSignal,
   type ProcessIdentity,
+  type ProcessReport,
+  type ProcessTree,
+  processKey,
   type SignalName,
   type SignalStatus,
   type Threshold,
+  type Unowned,
 } from "@turngate/contracts";
 import type { Observed } from "./series.ts";
 
@@ -52,6 +56,11 @@ export class Monitor {
   severeSinceMs = 0;
   cores: number | undefined;
   leftovers: readonly Leftover[] = [];
+  /** The last listing of the watched processes, by root. */
+  trees = new Map<string, ProcessTree>();
+  listedAtMs = 0;
+  ageErrorMs = 1000;
+  unowned: Unowned | null = null;
   /** What has been seen of started turns, by id. */
   readonly observed = new Map<string, Observed>();
   /** The cores used since the last sample by turns that have ended since. */
@@ -63,6 +72,17 @@ export class Monitor {
 
   constructor(heardAtMs: number) {
     this.heardAtMs = heardAtMs;
+  }
+
+  treeOf(root: ProcessIdentity | undefined): ProcessTree | undefined {
+    return root && this.trees.get(processKey(root));
+  }
+
+  noteListing({ trees, ageMs, ageErrorMs, unowned }: ProcessReport, nowMs: number): void {
+    this.trees = new Map(trees.map((tree) => [processKey(tree), tree]));
+    this.listedAtMs = nowMs - ageMs;
+    this.ageErrorMs = ageErrorMs;
+    this.unowned = unowned ?? null;
   }
 
   hasEnded({ pid, startTime }: ProcessIdentity): boolean {

@@ -1,10 +1,20 @@
-import type { TurnRecord } from "@turngate/contracts";
+import { TurngateError, type TurnRecord } from "@turngate/contracts";
 import { routeOf } from "../quotas/record.ts";
-import type { Lesson, State } from "../state.ts";
+import { ENTRY, type Lesson, type State } from "../state.ts";
 
 const MAX_PROFILES = 1000;
 const LESSONS_KEPT = 256;
 const FADES_AFTER_MS = 14 * 86_400_000;
+
+/** A profile has lessons of memory, of cores and, if it is an agent's shell command, of CPU time. */
+export const PROFILE_ENTRIES = [ENTRY.profile, ENTRY.cpuProfile, ENTRY.cpuTime];
+
+export const lessonsOf = (state: State, entry: string, name: string): Lesson[] =>
+  state.profiles.get(entry + name) ?? [];
+
+export function profileNames(state: State): string[] {
+  return [...new Set(Array.from(state.profiles.keys(), (key) => key.split("\n")[1] as string))];
+}
 
 /** A tool never takes its provider's name, which is that of the agents that call it. */
 export function profileNameOf(turn: TurnRecord): string | undefined {
@@ -43,4 +53,14 @@ export function learn(state: State, entry: string, name: string, lesson: Lesson)
     saveProfile(state, stalest, []);
   }
   saveProfile(state, entry + name, [...(known ?? []), lesson].slice(-LESSONS_KEPT));
+}
+
+export function forgetProfile(state: State, { name }: { name: string }): void {
+  const keys = [...state.profiles.keys()].filter((key) => key.split("\n")[1] === name);
+  if (keys.length === 0) {
+    throw new TurngateError("not_found", `name: no profile is named ${name}; use one that is listed`, {
+      field: "name",
+    });
+  }
+  for (const key of keys) saveProfile(state, key, []);
 }

@@ -1,8 +1,10 @@
-import { BOUNDS, type HostOrders, type HostReport, TurngateError } from "@turngate/contracts";
+import { BOUNDS, type HostReport, TurngateError } from "@turngate/contracts";
 import { watchHolder } from "../holders/leases.ts";
 import { forgetEvicted } from "../holders/stops.ts";
 import { isSilent } from "../limits/silence.ts";
 import type { Host } from "../model.ts";
+import { forgetSession } from "../sessions/registry.ts";
+import { measureSessions, reviewSessions, usesWithSessions } from "../sessions/reports.ts";
 import type { State } from "../state.ts";
 import { explainedCores, measure } from "./measurement.ts";
 
@@ -10,7 +12,8 @@ import { explainedCores, measure } from "./measurement.ts";
 const FORGOTTEN_AFTER_MS = 3_600_000;
 
 /** Takes in a host's sample. */
-export function observe(state: State, { host: name, sample, ageMs, gone }: HostReport): void {
+export function observe(state: State, report: HostReport): void {
+  const { host: name, ageMs, gone, processes } = report;
   if (!state.hosts.has(name) && state.hosts.size >= BOUNDS.hosts) {
     throw new TurngateError("queue_full", `host: a fleet may have ${BOUNDS.hosts} hosts; start a second fleet`);
   }
@@ -18,10 +21,14 @@ export function observe(state: State, { host: name, sample, ageMs, gone }: HostR
   const { monitor, settings } = host;
   const { pressure, cpuBusy, isOnlyIoSevere } = monitor;
   const wasSilent = isSilent(state, host);
+  if (processes !== undefined) monitor.noteListing(processes, state.time.nowMs);
+  measureSessions(state, host, report);
+  const sample = { ...report.sample, trees: usesWithSessions(state, host, report.sample) };
   monitor.observe(sample, explainedCores(state, host, sample), settings.pacing, state.time.nowMs - ageMs);
   monitor.heardAtMs = state.presence.nowMs;
   monitor.gone = new Map(gone.map(({ pid, startTime }) => [pid, startTime]));
   measure(state, host, sample);
+  reviewSessions(state, host, report);
   forgetEvicted(state, host);
   for (const turn of host.measured) watchHolder(state, turn);
   const levelsChanged =
@@ -34,18 +41,6 @@ export function waitsForRoom(state: State, host: Host): boolean {
   return host.shortAtPass === state.passes;
 }
 
-/** Effects follow from state: a process is killed because its turn is `forced`, whoever made it so. */
-export function ordersFor({ measured, record }: Host): HostOrders {
-  const turns = [...measured].flatMap(({ id, progress: { process, stop } }) =>
-    process ? [{ id, process, stop }] : [],
-  );
-  for (const [id, process] of record.evicted ?? []) turns.push({ id, process, stop: "forced" });
-  return {
-    measure: turns.map(({ id, process }) => [id, process]),
-    kill: turns.filter(({ stop }) => stop === "forced").map(({ process }) => process),
-  };
-}
-
 /** A turn that names a forgotten host, or a report from it, brings it back. */
 export function forgetSilentHosts(state: State): void {
   const { presence } = state;
@@ -53,6 +48,7 @@ export function forgetSilentHosts(state: State): void {
     const isNeeded =
       name === presence.localHost || host.started.size + host.tools.inLine.size > 0 || host.reservedFor !== null;
     if (isNeeded || presence.nowMs - host.monitor.heardAtMs < FORGOTTEN_AFTER_MS) continue;
+    for (const session of [...state.sessions.on(host)]) forgetSession(state, session);
     state.hosts.delete(name);
     presence.monitors.delete(name);
     if (Object.keys(host.record).length > 0) state.journal.entry(host.key, null);

@@ -13,6 +13,7 @@ import { isSilent } from "../limits/silence.ts";
 import { placementsOf } from "../line/placement.ts";
 import type { Host, LiveTurn } from "../model.ts";
 import type { State } from "../state.ts";
+import { sessionStatuses } from "./sessions.ts";
 
 const HEAVIEST_SHOWN = 5;
 const PROMISES_SHOWN = 10;
@@ -105,6 +106,8 @@ function hostStatus(state: State, host: Host): HostStatus {
     cpu: silent ? null : cpuStatus(state, host, next),
     promises: largest.map((turn) => turnForecast(state, host, turn)),
     next: next === undefined ? null : turnForecast(state, host, next),
+    sessions: silent ? [] : sessionStatuses(state, host),
+    unowned: silent ? null : monitor.unowned,
     leftovers: silent ? [] : monitor.leftovers.slice(0, LEFTOVERS_SHOWN),
     heaviest: pressure === "elevated" || pressure === "severe" ? heaviestOn(host) : [],
   };

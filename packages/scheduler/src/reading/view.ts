@@ -57,6 +57,7 @@ export function viewOfRecord(record: TurnRecord, waitedMs: Waits | undefined = r
     rateLimited: refusalsOf(progress),
     stop: progress.stop ?? null,
     stopReason: stopReasonOf(progress),
+    operatedBy: progress.operatedBy ?? null,
     usage: usage === undefined ? null : { ...usage },
     requestUsage: requestUsage === undefined ? null : { ...requestUsage },
     peakBytes: progress.peakBytes ?? null,

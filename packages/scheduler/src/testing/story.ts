@@ -128,8 +128,8 @@ export class Story {
   }
 
   /** A new process: it has what was stored, and samples the host before it pumps. */
-  restart(): this {
-    this.scheduler = this.rebuilt();
+  restart(hostName = HOST): this {
+    this.scheduler = this.rebuilt(hostName);
     return this.batch(() => {});
   }
 
@@ -170,7 +170,9 @@ export class Story {
     return { nowMs: this.nowMs, asleepMs: this.asleepMs, wallMs: EPOCH_MS + this.nowMs };
   }
 
-  private attend(id: string): void {
+  /** A holder opens a wait on the turn. */
+  attend(id: string): void {
+    if (this.attended.has(id)) return;
     this.attended.add(id);
     this.scheduler.countWait(id, 1);
   }
@@ -200,7 +202,7 @@ export class Story {
     else this.storedEntries.set(key, JSON.stringify(value));
   }
 
-  private rebuilt(): Scheduler {
+  private rebuilt(hostName = HOST): Scheduler {
     const records = Array.from(this.storedTurns.values(), (json): TurnRecord => JSON.parse(json));
     const turns = records.filter((record) => record.progress.state !== "ended");
     const entries = Array.from(this.storedEntries, ([key, json]): Entry => [key, JSON.parse(json)]);
@@ -210,7 +212,7 @@ export class Story {
       stored: { turns, entries },
       settings,
       time,
-      presence: new Presence(HOST, this.isFleet),
+      presence: new Presence(hostName, this.isFleet),
     });
     if (this.lastSample) scheduler.apply("observe", { host: HOST, sample: this.lastSample, ageMs: 0, gone: [] });
     for (const id of this.attended) scheduler.countWait(id, 1);

@@ -1,10 +1,12 @@
 import { constants, open } from "node:fs/promises";
+import type { Activity } from "@turngate/contracts";
+import { agentNamed } from "./index.ts";
 
 /** A transcript grows without bound, and only its end says what the agent is doing. */
 const TAIL_BYTES = 256 * 1024;
 
 /** Empty for a file that cannot be read. */
-export async function readTail(path: string): Promise<string> {
+async function readTail(path: string): Promise<string> {
   // Opening a named pipe would otherwise wait for a writer.
   const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK).catch(() => undefined);
   if (file === undefined) return "";
@@ -18,4 +20,14 @@ export async function readTail(path: string): Promise<string> {
   } finally {
     await file.close();
   }
+}
+
+/** What an agent's own file says that a session is doing, if it says anything. */
+export async function readActivity(
+  agent: string | undefined,
+  session: string,
+  path: string,
+): Promise<Activity | undefined> {
+  const activity = agentNamed(agent)?.running.readRecord?.(await readTail(path), session);
+  return Number.isFinite(activity?.sinceMs) ? activity : undefined;
 }

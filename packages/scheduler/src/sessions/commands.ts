@@ -1,0 +1,163 @@
+import { type Branch, endReasons, type ProcessTree, processKey } from "@turngate/contracts";
+import { QUIET_CORES, QUIET_GROWTH } from "../hosts/measurement.ts";
+import { end } from "../lifecycle.ts";
+import type { LiveTurn } from "../model.ts";
+import type { State } from "../state.ts";
+import { type Command, CommandUse, type Session } from "./model.ts";
+import { learnCommand } from "./weights.ts";
+
+// No hook wraps a command, so none can name its process. A command's processes are the agent's children that started
+// between the hook that let it through and the one that reported its end, with all their descendants.
+
+/** How long a command that was let through may take to show among the processes. */
+const APPEAR_MS = 3000;
+/** How long a command in the background must be quiet before it no longer counts as work. */
+const QUIET_MS = 10_000;
+/** A process's start and an event's time are read from different clocks. */
+const CLOCK_SLACK_MS = 30;
+/** Of one command, the latest are remembered. */
+const MAX_BRANCHES = 16;
+/** Of one session. Further commands run ungated, and count as helpers. */
+export const MAX_COMMANDS = 64;
+
+export const toolOf = (state: State, { toolId }: Command): LiveTurn | undefined =>
+  toolId === undefined ? undefined : state.turns.get(toolId);
+
+/** The command's processes that lived at the host's last listing. */
+export function livingBranches({ host, record }: Session, { branches }: Command): Branch[] {
+  const keys = new Set(branches.map(processKey));
+  return host.monitor.treeOf(record.process)?.branches.filter((branch) => keys.has(processKey(branch))) ?? [];
+}
+
+/** A heavy command is let through by the start of its tool. */
+const releasedAtMs = (state: State, command: Command): number | undefined =>
+  (command.releasedAtMs ??= toolOf(state, command)?.progress.startedAtMs);
+
+/** The commands that were open when a process started, the one that was let through first at the front. */
+export function openAt(state: State, commands: Command[], startedAtMs: number, errorMs: number): Command[] {
+  const wasOpen = (command: Command): boolean =>
+    command.kind !== undefined &&
+    !(command.isSettled && command.returnedAtMs === undefined) &&
+    (releasedAtMs(state, command) ?? Infinity) <= startedAtMs + errorMs &&
+    (command.returnedAtMs ?? Infinity) >= startedAtMs - CLOCK_SLACK_MS;
+  return commands.filter(wasOpen).sort((a, b) => (a.releasedAtMs ?? 0) - (b.releasedAtMs ?? 0));
+}
+
+/**
+ * Gives each new branch of an agent's process to a command of its sessions. Commands that have no process yet are served
+ * first, in order. With fewer branches than commands the last are, since the earlier ones may have been denied.
+ */
+export function claimBranches(
+  state: State,
+  sessions: Session[],
+  tree: ProcessTree,
+  listedAtMs: number,
+  errorMs: number,
+): void {
+  const commands = sessions.flatMap((session) => session.commands);
+  const claimed = new Set(commands.flatMap(({ branches }) => branches.map(processKey)));
+  const hookPids = new Set(sessions.flatMap((session) => session.hookPids));
+  const unclaimed = tree.branches.filter((branch) => !claimed.has(processKey(branch)) && !hookPids.has(branch.pid));
+  unclaimed.sort((a, b) => b.ageMs - a.ageMs || a.pid - b.pid);
+  for (const [index, { pid, startTime, ageMs }] of unclaimed.entries()) {
+    const open = openAt(state, commands, listedAtMs - ageMs, errorMs);
+    const vacant = open.filter(({ branches }) => branches.length === 0);
+    const awaited = vacant.filter(({ returnedAtMs }) => returnedAtMs === undefined);
+    const likeliest = awaited.length > 0 ? awaited : vacant;
+    const command =
+      likeliest[Math.max(0, likeliest.length - (unclaimed.length - index))] ??
+      open.at(-1) ??
+      unannounced(state, sessions, `${pid}`, listedAtMs - ageMs + errorMs);
+    if (command !== undefined) command.branches = [...command.branches.slice(1 - MAX_BRANCHES), { pid, startTime }];
+  }
+}
+
+/** A process with no hooks announces nothing. What it starts during a turn is taken for a command. */
+function unannounced(state: State, sessions: Session[], callId: string, startedByMs: number): Command | undefined {
+  if (sessions.some(({ record }) => record.agent !== undefined)) return undefined;
+  const wasAtWork = ({ turns }: Session): boolean =>
+    [...turns].some(({ progress }) => (progress.startedAtMs ?? Infinity) <= startedByMs);
+  const session = sessions.find((each) => each.commands.length < MAX_COMMANDS && wasAtWork(each));
+  if (session === undefined) return undefined;
+  const use = new CommandUse(state.time.nowMs, false);
+  const command: Command = { callId, releasedAtMs: startedByMs, returnedAtMs: startedByMs, branches: [], use };
+  session.commands.push(command);
+  return command;
+}
+
+/** Takes in what the last listing shows of a command. */
+export function measureCommand(state: State, session: Session, command: Command): void {
+  const { use } = command;
+  const living = livingBranches(session, command);
+  use.bytes = living.reduce((sum, { bytes }) => sum + bytes, 0);
+  use.cores = living.reduce((sum, { cores }) => sum + cores, 0);
+  if (living.length === 0) return;
+  use.seenAtMs = state.time.nowMs;
+  use.peakBytes = Math.max(use.peakBytes, use.bytes);
+  // A daemon that an earlier command started brings only the time that it uses from now on.
+  for (const branch of living)
+    use.cpuMs.set(processKey(branch), branch.cpuMs - (use.cpuMsBefore.get(processKey(branch)) ?? 0));
+  const hasGrown = use.bytes > use.grownToBytes * QUIET_GROWTH;
+  if (hasGrown) use.grownToBytes = use.bytes;
+  if (hasGrown || use.cores >= QUIET_CORES) use.activeAtMs = state.time.nowMs;
+}
+
+/** A build tool's daemon stays on after the command that started it. It works for the next such command, and is charged to that. */
+export function takeOverDaemons(session: Session, command: Command): void {
+  const programOf = ({ kind }: Command): string | undefined =>
+    kind?.usesDaemon ? kind.label.split(" ")[0] : undefined;
+  for (const earlier of programOf(command) === undefined ? [] : session.commands) {
+    if (earlier.returnedAtMs === undefined || programOf(earlier) !== programOf(command)) continue;
+    for (const branch of livingBranches(session, earlier))
+      command.use.cpuMsBefore.set(processKey(branch), branch.cpuMs);
+    command.branches.push(...earlier.branches.splice(0));
+  }
+}
+
+/** Ends a command's tool, and learns from it. It stays in the session for as long as its processes live. */
+export function settle(state: State, session: Session, command: Command, outcome: "completed" | "cancelled"): void {
+  if (command.isSettled) return;
+  const tool = toolOf(state, command);
+  const isWhole = outcome === "completed" && tool?.progress.stop === undefined;
+  releasedAtMs(state, command);
+  command.isSettled = true;
+  if (tool !== undefined) end(state, tool, isWhole ? "completed" : "cancelled", reasonFor(tool, isWhole));
+  learnCommand(state, command, isWhole && session.record.process !== undefined);
+}
+
+const reasonFor = (
+  { isStarted, progress }: LiveTurn,
+  isWhole: boolean,
+): ReturnType<typeof endReasons.interrupted> | undefined =>
+  isWhole || !isStarted || progress.stop !== undefined ? undefined : endReasons.interrupted();
+
+/** How a command has ended, if it has. Call only with a listing that was taken after the session's last event. */
+function outcomeOf(state: State, session: Session, command: Command): "completed" | "cancelled" | undefined {
+  const { use, branches, returnedAtMs, hasRun, isPassed, wasAsked, kind } = command;
+  const { nowMs } = state.time;
+  const sinceMs = releasedAtMs(state, command);
+  if (sinceMs === undefined)
+    return toolOf(state, command) === undefined || returnedAtMs !== undefined ? "cancelled" : undefined;
+  if (livingBranches(session, command).length > 0) {
+    // While the agent waits for it, a command may well be quiet, as is one whose daemon does the work.
+    const quietMs =
+      returnedAtMs !== undefined ? QUIET_MS : kind?.usesDaemon ? Infinity : session.host.settings.memory.rampMs;
+    return nowMs - use.activeAtMs >= quietMs ? "completed" : undefined;
+  }
+  if (returnedAtMs !== undefined) return hasRun || branches.length > 0 ? "completed" : "cancelled";
+  if (session.record.work?.isAsking || nowMs - Math.max(sinceMs, use.seenAtMs ?? use.activeAtMs) < APPEAR_MS)
+    return undefined;
+  if (branches.length > 0 && !wasAsked) return "completed";
+  return isPassed ? "cancelled" : undefined;
+}
+
+/** Settles the commands that have ended or gone quiet, and forgets those of which nothing is left. */
+export function reviewCommands(state: State, session: Session): void {
+  for (const command of session.commands) {
+    const outcome = command.isSettled ? undefined : outcomeOf(state, session, command);
+    if (outcome !== undefined) settle(state, session, command, outcome);
+  }
+  session.commands = session.commands.filter(
+    (command) => !command.isSettled || livingBranches(session, command).length > 0,
+  );
+}

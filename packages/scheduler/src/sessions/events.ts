@@ -1,0 +1,220 @@
+import { cut, type SessionEvent, type SessionSource, type StoredSpec } from "@turngate/contracts";
+import { submit } from "../commands/submit.ts";
+import { renew } from "../holders/lapses.ts";
+import { leaseOf, wasTold } from "../holders/leases.ts";
+import type { Host, LiveTurn } from "../model.ts";
+import type { State } from "../state.ts";
+import { MAX_COMMANDS, reviewCommands, settle, takeOverDaemons, toolOf } from "./commands.ts";
+import { type Command, CommandUse, type Session, type Work } from "./model.ts";
+import { enclosureOf, parentOfTurn } from "./owners.ts";
+import { findSession, forgetSession, isAtWork, openSession, saveSession, workOf } from "./registry.ts";
+import { isHeavy } from "./weights.ts";
+import { endWork, followRecord, releaseCommands, reviewWork, setAsking } from "./work.ts";
+
+const MAX_SUBAGENTS = 1000;
+const HOOK_PIDS_KEPT = 64;
+
+interface Heard {
+  /** The turn or the tool that the hook must wait for, or be refused by. */
+  awaited?: LiveTurn;
+  /** A call with a tool has come back, and only a listing can tell whether its command goes on. */
+  needsListing: boolean;
+}
+
+/** Takes in one event of an agent's hooks. */
+export function hear(state: State, event: SessionEvent & { host?: string }): Heard {
+  const { type, source, hookPid } = event;
+  const host = state.host(event.host);
+  const needsSlot = type === "prompt" || type === "tool-start";
+  const isWorthKeeping = needsSlot || (source.process !== undefined && !["end", "close", "abandon"].includes(type));
+  if (!isWorthKeeping && findSession(state, host, source) === undefined) return { needsListing: false };
+  const session = openSession(state, host, source);
+  if (type === "open" && session.record.label === undefined) session.record.isClosed = true;
+  describe(state, host, session, source);
+  session.revision++;
+  if (hookPid !== undefined) noteHook(state, session, hookPid);
+  let awaited: LiveTurn | undefined;
+  try {
+    awaited = apply(state, session, event);
+  } finally {
+    reviewWork(state, session);
+    // With no process to look for, a command's call is all that there is of it.
+    if (source.process === undefined) reviewCommands(state, session);
+    saveSession(state, session);
+    forgetIfOver(state, session);
+  }
+  return {
+    awaited,
+    needsListing: session.commands.some((each) => each.returnedAtMs !== undefined && toolOf(state, each)),
+  };
+}
+
+/** An idle session is kept for as long as its process lives. A closed one gives way to another on the same process. */
+export function forgetIfOver(state: State, session: Session): void {
+  const { process, isClosed } = session.record;
+  if (session.turns.size > 0 || session.commands.length > 0 || isAtWork(state, session)) return;
+  const hasCompany = process !== undefined && state.sessions.of(session.host, process).length > 1;
+  if (process === undefined || (isClosed && hasCompany)) forgetSession(state, session);
+}
+
+/** Two terminals in one project are told apart by a number. */
+function describe(state: State, host: Host, session: Session, source: SessionSource): void {
+  const { record } = session;
+  Object.assign(record, {
+    ...source,
+    recordPath: source.recordPath ?? record.recordPath,
+    cwd: source.cwd ?? record.cwd,
+  });
+  if (record.label !== undefined) return;
+  for (const other of record.process ? state.sessions.of(host, record.process) : [])
+    if (other !== session) forgetIfOver(state, other);
+  const name = source.project === undefined ? source.title : `${source.title} in ${cut(source.project, 60)}`;
+  const taken = new Set(
+    Array.from(state.sessions.on(host), (other) => (other.record.hasEnded ? "" : other.record.label)),
+  );
+  record.label = name;
+  for (let count = 2; taken.has(record.label); count++) record.label = `${name} (${count})`;
+}
+
+/** A listing may have shown the hook's process before its event came. */
+function noteHook(state: State, session: Session, pid: number): void {
+  session.hookPids = [...session.hookPids.slice(1 - HOOK_PIDS_KEPT), pid];
+  const { process } = session.record;
+  for (const { commands } of process ? state.sessions.of(session.host, process) : [])
+    for (const command of commands) command.branches = command.branches.filter((branch) => branch.pid !== pid);
+}
+
+function apply(state: State, session: Session, event: SessionEvent): LiveTurn | undefined {
+  const { type, subagent, outcome, activity } = event;
+  if (type === "open") return undefined;
+  if (type === "abandon") return void abandon(state, session, event.id);
+  // After an interrupt that has not been noticed yet, a new prompt must not inherit the slot.
+  if (type === "prompt" && subagent === undefined) followRecord(state, session, activity);
+  session.heardAtMs = state.presence.nowMs;
+  if (type === "tool-end") noteReturn(state, session, event);
+  if (type === "close") session.record.isClosed = true;
+  const needsSlot = type === "prompt" || type === "tool-start";
+  const { work, turn } = workOf(state, session) ?? (needsSlot ? begin(state, session, event) : {});
+  if (work === undefined || turn === undefined) return undefined;
+  setAsking(session, type === "asking");
+  if (type === "asking" && turn.isStarted) work.activity = activity ?? work.activity;
+
+  if (subagent !== undefined) hearSubagent(state, session, work, event, subagent);
+  else if (type === "end" || type === "close") endWork(state, session, outcome ?? work.answer?.outcome ?? "cancelled");
+  else if (needsSlot) {
+    if (type === "prompt" && work.answer === undefined && turn.isStarted && session.record.recordPath)
+      work.mayFollowUp = true;
+    work.answer = undefined;
+  } else if (type === "stop" && turn.isStarted) {
+    // While a prompt waits, a `stop` can only be a late one of the prompt before.
+    work.answer = { outcome: outcome ?? "completed", atMs: state.time.nowMs };
+    work.subagents = event.subagents?.slice(0, MAX_SUBAGENTS) ?? work.subagents;
+    releaseCommands(state, session, (each) => each === undefined);
+  }
+  if (!needsSlot) return undefined;
+  const isLetThrough = turn.isStarted && turn.progress.stop === undefined;
+  const awaited = (type === "tool-start" && isLetThrough && openCommand(state, session, work, turn, event)) || turn;
+  if (session.turns.has(awaited)) renew(state, awaited);
+  return awaited;
+}
+
+/** A new turn for the session, unless a `turngate run` or a program around the agent holds one for it. */
+function begin(state: State, session: Session, event: SessionEvent): { work: Work; turn: LiveTurn } {
+  const { host, record } = session;
+  const { mode, agent, threadId, label } = record;
+  const isShared = mode === "shared";
+  // A shared process has the environment of whichever terminal started it, so its turn id proves nothing.
+  const whereabouts = { host, line: event.line ?? [], turnId: isShared ? undefined : event.outerTurnId };
+  const isOwn = ({ record: other }: Session): boolean =>
+    other.agent !== undefined && other.process?.pid === record.process?.pid;
+  const around = enclosureOf(state, whereabouts, isOwn);
+  const isHeldAround = around.turn !== undefined && !around.turn.progress.heldBySession;
+  const parent = isHeldAround ? undefined : parentOfTurn(around);
+  let isResumedInside = false;
+  for (let above = parent ?? null; above !== null; above = above.parent)
+    isResumedInside ||= above.spec.threadId === threadId;
+  const spec: StoredSpec = {
+    profile: agent,
+    label,
+    ...(!isResumedInside && { threadId }),
+    ...(parent && { parentId: parent.id, blocksParent: true }),
+    ...((mode === "interactive" || isShared) && { priority: "interactive" }),
+  };
+  const turn = isHeldAround && !isShared ? (around.turn as LiveTurn) : submitFor(state, session, event.id, spec);
+  const answer = { outcome: "completed" as const, atMs: state.time.nowMs };
+  record.work = { turnId: turn.id, outerToolId: around.tool?.id, answer, subagents: [], activity: event.activity };
+  Object.assign(record, { isClosed: undefined, isForced: undefined });
+  return { work: record.work, turn };
+}
+
+function submitFor(state: State, session: Session, id: string, spec: StoredSpec): LiveTurn {
+  return submit(state, { id, spec, origin: session.host.label, heldBy: session }, () => undefined);
+}
+
+function hearSubagent(state: State, session: Session, work: Work, { type }: SessionEvent, subagent: string): void {
+  if (["subagent-end", "stop", "end", "close"].includes(type)) {
+    work.subagents = work.subagents.filter((each) => each !== subagent);
+    releaseCommands(state, session, (each) => each === subagent);
+  } else if (["subagent-start", "prompt", "tool-start"].includes(type)) {
+    if (!work.subagents.includes(subagent) && work.subagents.length < MAX_SUBAGENTS) work.subagents.push(subagent);
+  }
+}
+
+const openCall = ({ commands }: Session, callId: string | undefined): Command | undefined =>
+  commands.find((command) => command.callId === callId && command.returnedAtMs === undefined);
+
+/** Gives the command's tool, if it is heavy. A repeated event finds the same one. */
+function openCommand(
+  state: State,
+  session: Session,
+  work: Work,
+  turn: LiveTurn,
+  event: SessionEvent,
+): LiveTurn | undefined {
+  const { id, callId, command: kind, subagent } = event;
+  const known = openCall(session, callId);
+  for (const each of session.commands)
+    if (each.subagent === subagent) each.isPassed = each === known ? undefined : true;
+  if (known !== undefined && !known.isSettled && (known.toolId === undefined || toolOf(state, known)))
+    return toolOf(state, known);
+  if (known !== undefined) {
+    known.returnedAtMs = state.time.nowMs;
+    settle(state, session, known, "cancelled");
+  }
+  if (kind === undefined || callId === undefined || session.commands.length >= MAX_COMMANDS) return undefined;
+  const outerTool = work.outerToolId === undefined ? undefined : state.turns.get(work.outerToolId);
+  const spec = { kind: "tool" as const, parentId: (outerTool ?? turn).id, profile: kind.profile, label: kind.label };
+  const tool = isHeavy(state, kind) ? submitFor(state, session, id, spec) : undefined;
+  const { nowMs } = state.time;
+  const use = new CommandUse(nowMs, false);
+  const command: Command = {
+    callId,
+    kind,
+    subagent,
+    toolId: tool?.id,
+    releasedAtMs: tool ? undefined : nowMs,
+    branches: [],
+    use,
+  };
+  takeOverDaemons(session, command);
+  session.commands.push(command);
+  return tool;
+}
+
+function noteReturn(state: State, session: Session, { callId }: SessionEvent): void {
+  const command = openCall(session, callId);
+  if (command === undefined) return;
+  Object.assign(command, { returnedAtMs: state.time.nowMs, hasRun: true });
+  // The agent gave up on the hook, and ran the command with no room kept for it.
+  if (toolOf(state, command)?.isStarted === false) settle(state, session, command, "cancelled");
+}
+
+/** A person who gives up on a wait takes it out of the line, unless another hook waits for it or was let through. */
+function abandon(state: State, session: Session, id: string): void {
+  const turn = state.turns.get(id);
+  if (turn === undefined || !session.turns.has(turn) || wasTold(state, turn) || leaseOf(state, turn).openWaits > 0)
+    return;
+  const command = session.commands.find(({ toolId }) => toolId === id);
+  if (command === undefined) endWork(state, session, "cancelled");
+  else settle(state, session, command, "cancelled");
+}

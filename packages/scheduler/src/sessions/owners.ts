@@ -1,0 +1,93 @@
+import { type Ancestor, labelOf, type Owner, processKey } from "@turngate/contracts";
+import type { Host, LiveTurn } from "../model.ts";
+import type { State } from "../state.ts";
+import { openAt, toolOf } from "./commands.ts";
+import type { Session } from "./model.ts";
+import { workOf } from "./registry.ts";
+
+/** Where a process stands: its ancestors on a host, and the turn that its environment names. */
+export interface Whereabouts {
+  host: Host;
+  line: readonly Ancestor[];
+  turnId: string | undefined;
+}
+
+/** The started work around a process. */
+export interface Enclosure {
+  turn: LiveTurn | undefined;
+  tool: LiveTurn | undefined;
+  label: string | null;
+}
+
+export const labelOfSession = ({ record: { label, threadId, process } }: Session): string =>
+  label ?? (threadId === "" ? `Process ${process?.pid}` : threadId);
+
+/** Of the sessions on one process, the one that started what is `below` it, and the tools that this is inside. */
+function starterOf(
+  state: State,
+  sessions: Session[],
+  below: readonly Ancestor[],
+): { session: Session; tools: LiveTurn[] } {
+  const [{ record, host }] = sessions as [Session];
+  const agentAt = below.findIndex(({ pid }) => pid === record.agentProcess?.pid);
+  const child = below[(agentAt === -1 ? below.length : agentAt) - 1];
+  const all = sessions.flatMap(({ commands }) => commands);
+  const claimed =
+    child && all.filter(({ branches }) => branches.some((each) => processKey(each) === processKey(child)));
+  // No listing may have shown the command's process yet.
+  const commands =
+    claimed?.length || !child
+      ? (claimed ?? [])
+      : openAt(state, all, state.time.nowMs - child.ageMs, host.monitor.ageErrorMs);
+  const isAtWork = (session: Session): boolean => session.turns.size > 0 || workOf(state, session) !== undefined;
+  const latest = sessions.toSorted((a, b) => Number(isAtWork(b)) - Number(isAtWork(a)) || b.heardAtMs - a.heardAtMs);
+  const session =
+    latest.find((each) => each.commands.some((command) => commands.includes(command))) ?? (latest[0] as Session);
+  return { session, tools: session.commands.flatMap((each) => (commands.includes(each) && toolOf(state, each)) || []) };
+}
+
+/**
+ * The innermost started turn and tool around a process. Whatever is started inside another is submitted after it, so the
+ * innermost is the youngest. `isOwn` leaves out the sessions of the very agent that asks.
+ */
+export function enclosureOf(
+  state: State,
+  { host, line, turnId }: Whereabouts,
+  isOwn?: (session: Session) => boolean,
+): Enclosure {
+  const around = new Set([turnId === undefined ? undefined : state.turns.get(turnId)]);
+  const places = new Set(line.map(processKey));
+  for (const turn of line.length === 0 ? [] : host.measured) {
+    const { process, embeddedIn } = turn.progress;
+    // A program that embeds the gate may register itself, and is not inside its own turns.
+    if (process && places.has(processKey(process)) && process.pid !== embeddedIn?.pid) around.add(turn);
+  }
+  let label: string | null = null;
+  for (const [depth, process] of line.entries()) {
+    const sessions = state.sessions.of(host, process).filter((session) => !isOwn?.(session));
+    if (sessions.length === 0) continue;
+    const { session, tools } = starterOf(state, sessions, line.slice(0, depth));
+    label ??= labelOfSession(session);
+    for (const turn of [workOf(state, session)?.turn, ...tools]) around.add(turn);
+    for (const turn of session.turns) if (turn.kind === "turn") around.add(turn);
+  }
+  for (const turn of around) around.add(turn?.parent ?? undefined).add((turn?.parent && turn.caller) ?? undefined);
+  const started = [...around].flatMap((turn) => (turn?.isStarted ? turn : [])).sort((a, b) => b.seq - a.seq);
+  const [innermost] = started;
+  return {
+    turn: started.find(({ kind }) => kind === "turn"),
+    tool: started.find(({ kind }) => kind === "tool"),
+    label: label ?? (innermost ? (labelOf(innermost) ?? `turn ${innermost.id}`) : null),
+  };
+}
+
+/** A new turn borrows the slot of the turn around it. Inside a tool that holds pools it may need those, and so is the tool's child. */
+export function parentOfTurn({ turn, tool }: Enclosure): LiveTurn | undefined {
+  return turn === undefined || (tool !== undefined && tool.seq > turn.seq && tool.quotas.length > 0) ? tool : turn;
+}
+
+export function ownerOf(state: State, whereabouts: Whereabouts): Owner {
+  const enclosure = enclosureOf(state, whereabouts);
+  const { turn, tool, label } = enclosure;
+  return { parentOfTurn: parentOfTurn(enclosure)?.id ?? null, parentOfTool: (tool ?? turn)?.id ?? null, label };
+}

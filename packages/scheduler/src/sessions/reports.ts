@@ -1,0 +1,108 @@
+import { type HostReport, type HostSample, type ProcessTree, processKey } from "@turngate/contracts";
+import { watchHolder } from "../holders/leases.ts";
+import type { Host, LiveTurn } from "../model.ts";
+import type { State } from "../state.ts";
+import { claimBranches, livingBranches, measureCommand, reviewCommands, toolOf } from "./commands.ts";
+import { forgetIfOver } from "./events.ts";
+import type { Session } from "./model.ts";
+import { forgetSession, saveSession, workOf } from "./registry.ts";
+import { endWork, followRecord, reviewWork, setAsking } from "./work.ts";
+
+/** Finds and measures the sessions' commands in the host's latest listing. */
+export function measureSessions(state: State, host: Host, { processes }: HostReport): void {
+  if (processes === undefined) return;
+  for (const tree of processes.trees) {
+    const sessions = state.sessions.of(host, tree);
+    const hadProcess = new Set(
+      sessions.flatMap(({ commands }) => commands.filter(({ branches }) => branches.length > 0)),
+    );
+    claimBranches(state, sessions, tree, state.time.nowMs - processes.ageMs, processes.ageErrorMs);
+    for (const session of sessions) {
+      for (const command of session.commands) {
+        measureCommand(state, session, command);
+        // Some agents have no hook for a permission that was given. The command's process tells of it.
+        const hasAppeared = !hadProcess.has(command) && command.branches.length > 0;
+        if (hasAppeared && session.record.work?.activity?.state !== "asking") setAsking(session, false);
+      }
+    }
+  }
+}
+
+/**
+ * What the turns and tools of sessions use, beside what the host measured for registered processes. A command is never
+ * charged to its agent: it counts toward its tool, or toward nobody.
+ */
+export function usesWithSessions(state: State, host: Host, { trees: measured = [] }: HostSample): HostSample["trees"] {
+  const uses = new Map(measured.map((use) => [use[0], use]));
+  for (const tree of host.monitor.trees.values()) {
+    const sessions = state.sessions.of(host, tree);
+    const commands = sessions.flatMap((session) => session.commands);
+    for (const command of commands) {
+      const { toolId, use } = command;
+      if (toolId !== undefined && use.seenAtMs !== undefined) uses.set(toolId, [toolId, use.bytes, use.cores]);
+    }
+    const turns = new Set(sessions.flatMap((session) => startedTurnsOf(state, session)));
+    const ofAgent = (figure: "bytes" | "cores"): number => {
+      const whole = tree.branches.reduce((sum, branch) => sum + branch[figure], tree[figure]);
+      return (
+        Math.max(
+          0,
+          commands.reduce((left, { use }) => left - use[figure], whole),
+        ) / turns.size
+      );
+    };
+    for (const { id, progress } of tree.isAlive ? turns : []) {
+      // Around the agent there may be a script, which is in a tree of its own.
+      const isAround = progress.process !== undefined && processKey(progress.process) !== processKey(tree);
+      const [, bytes = 0, cores = 0] = (isAround && uses.get(id)) || [];
+      uses.set(id, [id, Math.round(bytes + ofAgent("bytes")), cores + ofAgent("cores")]);
+    }
+  }
+  return [...uses.values()];
+}
+
+function startedTurnsOf(state: State, session: Session): LiveTurn[] {
+  const turns = [...session.turns, workOf(state, session)?.turn];
+  return turns.flatMap((turn) => (turn?.isStarted && turn.kind === "turn" ? turn : []));
+}
+
+/** Looks for what no hook tells: the agent's death, an interrupt, a command that has ended or was denied. */
+export function reviewSessions(state: State, host: Host, report: HostReport): void {
+  const seen = new Map(report.sessions?.map((each) => [each.id, each]));
+  for (const session of state.sessions.on(host)) {
+    const { record } = session;
+    const tree = report.processes && host.monitor.treeOf(record.process);
+    const { revision, activity } = seen.get(session.id) ?? {};
+    if (tree === undefined && revision === undefined) continue;
+    if (tree?.isAlive === false) {
+      record.hasEnded = true;
+      endWork(state, session, "failed");
+    }
+    // A report that was begun before the session's last event may miss what that event began.
+    const isCurrent = revision === session.revision;
+    if (isCurrent) followRecord(state, session, activity);
+    const isListed = tree !== undefined || record.process === undefined;
+    if (isListed && (isCurrent || session.commands.every(({ isSettled }) => isSettled))) reviewCommands(state, session);
+    if (isWaitingForCommand(state, session)) session.heardAtMs = state.presence.nowMs;
+    reviewWork(state, session);
+    for (const turn of session.turns) if (turn.progress.heldBySession) watchHolder(state, turn);
+    if (tree !== undefined) record.orphans = orphansOf(tree);
+    saveSession(state, session);
+    const isGone = record.hasEnded && tree?.branches.length === 0;
+    if (isGone && session.turns.size + session.commands.length === 0) forgetSession(state, session);
+    else forgetIfOver(state, session);
+  }
+}
+
+function isWaitingForCommand(state: State, session: Session): boolean {
+  return session.commands.some(
+    (command) =>
+      command.returnedAtMs === undefined &&
+      (livingBranches(session, command).length > 0 || toolOf(state, command)?.isStarted === false),
+  );
+}
+
+function orphansOf({ branches }: ProcessTree): Session["record"]["orphans"] {
+  const found = branches.filter(({ orphans }) => orphans.length > 0).sort((a, b) => a.pid - b.pid);
+  return found.length === 0 ? undefined : found.map(({ pid, startTime, orphans }) => [{ pid, startTime }, orphans]);
+}

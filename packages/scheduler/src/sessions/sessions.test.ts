@@ -1,0 +1,161 @@
+import { expect, test } from "vitest";
+import { Agents } from "../testing/agent.ts";
+import { Story } from "../testing/story.ts";
+
+function twoPrompts() {
+  const story = new Story({ maxRunningTurns: 1 });
+  const agents = new Agents(story);
+  agents.hear("a", "prompt");
+  agents.hear("b", "prompt");
+  return { story, agents };
+}
+
+const weightOf = (story, name) => story.scheduler.profiles().find((profile) => profile.name === name)?.weight;
+
+test("five minutes of silence lend the slot, and the next event takes it back", () => {
+  const { story, agents } = twoPrompts();
+  agents.run(300);
+  expect(story.running).toBe("a");
+  agents.run(1);
+  expect(story.running).toBe("b");
+  agents.hear("a", "tool-start");
+  expect(story.running).toBe("a b");
+});
+
+test("a command that runs is no silence", () => {
+  const { story, agents } = twoPrompts();
+  agents.before("a", "sleep", { weight: "light" });
+  agents.spawn("a", "sleep", 1, 0).run(400);
+  expect(story.waiting).toEqual({ b: "capacity" });
+});
+
+test("case 131: with no renewal, a sleep and a clock that steps back, the slot stays taken", () => {
+  const story = new Story({ maxRunningTurns: 1 });
+  const agents = new Agents(story);
+  // The prompt before left this, and then the clock stepped back, so it seems to lie in the future.
+  agents.records.set("a", { state: "idle", sinceMs: 2e12 });
+  agents.hear("a", "prompt");
+  agents.hear("b", "prompt");
+  story.silent("a").stall(600_000);
+  agents.run(120);
+  expect(story.running).toBe("a");
+  agents.records.set("a", { state: "idle", sinceMs: 1000, outcome: "cancelled" });
+  agents.run(1);
+  expect([story.turn("a").outcome, story.running]).toEqual(["cancelled", "b"]);
+});
+
+test("case 132: a restart while only a subagent works changes nothing", () => {
+  const { story, agents } = twoPrompts();
+  agents.hear("a", "stop", { subagents: ["s"] });
+  story.restart();
+  agents.run(60);
+  expect(story.running).toBe("a");
+  agents.hear("a", "subagent-end", { subagent: "s" });
+  expect([story.turn("a").outcome, story.running]).toEqual(["completed", "b"]);
+});
+
+test("case 132: nor does one while a person is asked, on a host with a new name", () => {
+  const { story, agents } = twoPrompts();
+  agents.hear("a", "asking");
+  story.restart("renamed");
+  agents.hear("a", "working");
+  expect(story.running).toBe("a b");
+  agents.hear("a", "stop");
+  expect(story.running).toBe("b");
+});
+
+test("a waiting prompt whose hook does not come back leaves the line", () => {
+  const { story, agents } = twoPrompts();
+  story.silent("b").restart();
+  agents.run(29);
+  expect(story.waiting).toEqual({ b: "capacity" });
+  agents.run(2);
+  expect(story.turn("b").outcome).toBe("cancelled");
+});
+
+test("a light command costs no write", () => {
+  const { story, agents } = twoPrompts();
+  const before = story.commits;
+  agents.before("a", "ls", { weight: "light" });
+  agents.after("a", "ls").run(1);
+  expect(story.commits).toBe(before);
+});
+
+test("case 128: a server in the background that has gone quiet holds no place, and is still shown", () => {
+  const story = new Story({ maxRunningTools: 1 });
+  const agents = new Agents(story);
+  agents.hear("a", "prompt");
+  agents.before("a", "serve");
+  agents.spawn("a", "serve", 300).after("a", "serve").run(20);
+  const build = agents.before("a", "make");
+  agents.spawn("a", "serve", 300, 0.01).run(9);
+  expect(story.waiting).toEqual({ [build]: "tool_limit" });
+  agents.run(1);
+  expect(story.waiting).toEqual({});
+  expect(story.host.sessions[0].commands).toMatchObject([{ name: "serve", state: "quiet", toolId: null }]);
+});
+
+test("commands that start together get their own processes, and a denied one gets none", () => {
+  const story = new Story();
+  const agents = new Agents(story);
+  agents.hear("a", "prompt");
+  agents.spawn("a", "mcp", 50).run(1);
+  const [denied, first, second] = ["denied", "first", "second"].map((line) => agents.before("a", line));
+  agents.spawn("a", "one", 100).spawn("a", "two", 200).run(4);
+  expect([first, second].map((id) => story.turn(id).peakBytes / 2 ** 20)).toEqual([100, 200]);
+  expect(story.turn(denied).outcome).toBe("cancelled");
+  expect(story.turn("a").peakBytes / 2 ** 20).toBe(150);
+});
+
+test("measurement outranks the list in both directions, and a pattern outranks both", () => {
+  const story = new Story();
+  const agents = new Agents(story);
+  agents.hear("a", "prompt");
+  const runs = (line, kind, mib) => {
+    const isTool = agents.before("a", line, kind) !== "a";
+    agents.spawn("a", line, mib).run(1).exit(line).after("a", line).run(1);
+    return isTool;
+  };
+  expect([1, 2, 3].map(() => runs("lint", { weight: "heavy" }, 30))).toEqual([true, true, false]);
+  expect([600, 30].map((mib) => runs("lint", { weight: "heavy" }, mib))).toEqual([false, true]);
+  expect(runs("lint", { weight: "light", isPinned: true }, 600)).toBe(false);
+  expect(runs("lint; ls", { weight: "unknown", parts: ["lint"] }, 1)).toBe(true);
+});
+
+test("what cannot be seen never teaches that it is small", () => {
+  const story = new Story();
+  const agents = new Agents(story);
+  agents.hear("a", "prompt");
+  for (const _ of [1, 2]) {
+    agents.before("a", "docker build", { usesDaemon: true });
+    agents.spawn("a", "docker", 20).run(2).exit("docker").after("a", "docker build").run(1);
+    agents.before("a", "remote");
+    agents.spawn("a", "client", 20, 0).run(15).exit("client").after("a", "remote").run(1);
+    agents.before("a", "unseen");
+    agents.run(15).after("a", "unseen").run(1);
+    agents.before("a", "instant");
+    agents.after("a", "instant").run(1);
+  }
+  expect(["docker build", "remote", "unseen", "instant"].map((name) => weightOf(story, name))).toEqual([
+    undefined,
+    undefined,
+    undefined,
+    "light",
+  ]);
+});
+
+test("a daemon that an earlier command left is charged to the command that it works for", () => {
+  const story = new Story();
+  const agents = new Agents(story);
+  agents.hear("a", "prompt");
+  agents.before("a", "gradle help", { usesDaemon: true, weight: "light" });
+  agents.spawn("a", "daemon", 200, 0).after("a", "gradle help").run(12);
+  const build = agents.before("a", "gradle build", { usesDaemon: true });
+  agents.spawn("a", "client", 50, 0).spawn("a", "daemon", 900, 4).run(3);
+  expect(story.turn(build).peakBytes / 2 ** 20).toBe(950);
+});
+
+test.each(["failed", "cancelled"])("case 136: a forced turn whose holder reports %s ends cancelled", (outcome) => {
+  const story = new Story().submit("a").do("forceStop", "a").finish("a", { outcome, code: "exit" });
+  expect(story.turn("a")).toMatchObject({ outcome: "cancelled", endReason: { code: "forced" } });
+});
