@@ -3,17 +3,17 @@
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
-import { dist, ENTRIES, mergedTypes, readManifest, root, workshop } from "./layout.mjs";
+import { bundleCommand } from "./command.mjs";
+import { COMMAND_ENTRIES, dist, ENTRIES, mergedTypes, readManifest, root, workshop } from "./layout.mjs";
 import { buildPage } from "./page.mjs";
 
 /** How long a replaced chunk stays, since a running program may still import it lazily. */
 const GRACE_MS = 10 * 60_000;
 const LAST_BUILD = join(workshop, "last-build.json");
 
-async function bundle(names) {
-  const { outputFiles } = await build({
+async function bundle(options) {
+  const { outputFiles, metafile } = await build({
     absWorkingDir: root,
-    entryPoints: Object.fromEntries(names.map((name) => [name, ENTRIES[name]])),
     // Flat, so that any chunk finds the SQLite worker beside it and migrations/ one folder up.
     outdir: dist,
     chunkNames: "chunk-[hash]",
@@ -24,9 +24,24 @@ async function bundle(names) {
     target: "node20.19",
     external: Object.keys(readManifest(".").dependencies),
     write: false,
+    metafile: true,
     logLevel: "warning",
+    ...options,
   });
-  return outputFiles.map(({ path, text }) => ({ name: basename(path), text }));
+  return {
+    files: outputFiles.map(({ path, text }) => ({ name: basename(path), text })),
+    sources: Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs)),
+  };
+}
+
+async function bundleEntries(names) {
+  const others = names.filter((name) => !(name in COMMAND_ENTRIES));
+  const entryPoints = Object.fromEntries(others.map((name) => [name, ENTRIES[name]]));
+  const [{ files }, command] = await Promise.all([
+    bundle({ entryPoints }),
+    others.length < names.length ? bundleCommand(bundle) : [],
+  ]);
+  return [...files, ...command];
 }
 
 function readDeclarations() {
@@ -63,7 +78,7 @@ function pruneChunks(current) {
 }
 
 async function buildScripts(names) {
-  const scripts = await bundle(names).catch((error) => {
+  const scripts = await bundleEntries(names).catch((error) => {
     // esbuild has already printed the errors that it found in the source.
     if (error.errors) process.exit(1);
     throw error;
@@ -83,7 +98,5 @@ if (unknown !== undefined) {
 }
 
 const entries = Object.keys(ENTRIES).filter((name) => asked.includes(name));
-// The command starts the supervisor, so it is never built without it.
-if (entries.includes("cli") && !entries.includes("supervisor")) entries.push("supervisor");
 if (entries.length > 0) await buildScripts(entries);
 if (asked.includes("web") && !buildPage()) process.exit(1);

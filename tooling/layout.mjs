@@ -20,12 +20,23 @@ export const LIBRARY_ENTRIES = {
   testing: "packages/turngate/src/test-gate.ts",
 };
 
+/** The command, which is built whole: the file that starts it, what that file imports on use, and the supervisor. */
+export const COMMAND_ENTRIES = {
+  cli: "apps/cli/src/main.ts",
+  "cli-dispatch": "apps/cli/src/dispatch.ts",
+  "cli-detach": "apps/cli/src/background/detach.ts",
+  "cli-misrouting": "apps/cli/src/hook/misrouting.ts",
+  supervisor: "apps/cli/src/background/supervisor.ts",
+};
+
 export const ENTRIES = {
   ...LIBRARY_ENTRIES,
-  cli: "apps/cli/src/main.ts",
-  supervisor: "apps/cli/src/background/supervisor.ts",
+  ...COMMAND_ENTRIES,
   "sqlite-worker": "packages/store/src/sqlite/sqlite-worker.ts",
 };
+
+/** The built command, which is what tests run. */
+export const CLI = join(dist, "cli.js");
 
 export const readManifest = (folder) => JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
 

@@ -4,8 +4,8 @@ import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { ENTRIES, packageOf, readManifest, root } from "./layout.mjs";
-import { externalsOf, importsIn, isEffect, members } from "./testing/imports.ts";
+import { ENTRIES, LIBRARY_ENTRIES, packageOf, readManifest, root } from "./layout.mjs";
+import { externalsOf, filesOfBuilt, importsIn, isEffect, members } from "./testing/imports.ts";
 
 const manifest = readManifest(".");
 const published = { ...manifest.dependencies, ...manifest.optionalDependencies };
@@ -13,13 +13,19 @@ const declared = Object.keys(published);
 const read = (file) => readFileSync(join(root, file), "utf8");
 const packagesAmong = (specifiers) => [...new Set(specifiers.filter((each) => !isBuiltin(each)).map(packageOf))];
 
+/** esbuild heads each module in a bundle with its path. */
+const librariesIn = (files) =>
+  packagesAmong(
+    files.flatMap((file) => [...read(file).matchAll(/^\/\/ \S*node_modules\/(\S+)$/gm)].map(([, path]) => path)),
+  );
+
 describe("the published dependencies", () => {
   test("have the catalog's ranges", () => {
     const { catalog } = parse(read("pnpm-workspace.yaml"));
     expect(published).toEqual(Object.fromEntries(declared.map((name) => [name, catalog[name]])));
   });
 
-  test("cover every member's, so that no library is copied into the bundle", () => {
+  test("cover every member's, so that no library is copied into the library's entries", () => {
     // The browser cannot load libraries from node_modules, so the page alone carries its own.
     const onNode = members.filter((member) => member !== "apps/web");
     const needed = onNode.flatMap((member) =>
@@ -45,9 +51,24 @@ describe("the built package", () => {
     expect(packagesAmong(await externalsOf(["dist/client.js"], { lazy: true }))).toEqual([]);
   });
 
-  test("the command starts without Effect", async () => {
-    const loaded = packagesAmong(await externalsOf(["dist/cli.js"], { lazy: false }));
-    expect(loaded.filter(isEffect)).toEqual([]);
+  test("the library shares its user's Effect, and the command has its own", async () => {
+    expect(packagesAmong(await externalsOf(["dist/effect.js"], { lazy: false }))).toContain("effect");
+    expect(librariesIn(await filesOfBuilt(Object.keys(LIBRARY_ENTRIES), { lazy: true }))).toEqual([]);
+    expect(packagesAmong(await externalsOf(["dist/cli.js"], { lazy: true })).filter(isEffect)).toEqual([]);
+  });
+
+  test("the command starts without any library, and a hook loads one file", async () => {
+    expect(await filesOfBuilt(["cli"], { lazy: false })).toEqual(["dist/cli.js"]);
+    expect(await externalsOf(["dist/cli.js", "dist/cli-dispatch.js"], { lazy: false })).toEqual([]);
+    expect(librariesIn(await filesOfBuilt(["cli", "cli-dispatch"], { lazy: false }))).toEqual([]);
+  });
+
+  test("each library that is copied into the command ships with its licence", async () => {
+    const copied = librariesIn(await filesOfBuilt(["cli"], { lazy: true }));
+    const notices = read("dist/THIRD-PARTY-LICENSES.txt").split(/^== /m);
+    const hasLicence = (name) => notices.some((text) => text.startsWith(`${name} `) && /copyright/i.test(text));
+    expect(copied).toContain("effect");
+    expect(copied.filter((name) => !hasLicence(name))).toEqual([]);
   });
 
   test("the command runs as a program", () => {

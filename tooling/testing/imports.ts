@@ -22,8 +22,8 @@ export const filesOf = (member: string): string[] =>
 export const importsIn = (text: string): string[] =>
   ts.preProcessFile(text, true, true).importedFiles.map(({ fileName }) => fileName);
 
-/** The modules outside dist/ that built entries import, through their chunks. `lazy` also follows `import()`. */
-export async function externalsOf(entries: string[], { lazy }: { lazy: boolean }): Promise<string[]> {
+/** `lazy` also follows `import()`. */
+async function follow(entries: string[], lazy: boolean): Promise<{ files: string[]; externals: string[] }> {
   const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: entries,
@@ -43,5 +43,15 @@ export async function externalsOf(entries: string[], { lazy }: { lazy: boolean }
       if (lazy || kind !== "dynamic-import") (external ? externals : files).add(path);
     }
   }
-  return [...externals].filter((path) => path !== "<runtime>");
+  return { files: [...files], externals: [...externals].filter((path) => path !== "<runtime>") };
+}
+
+/** The modules outside dist/ that built entries import, through their chunks. */
+export const externalsOf = async (entries: string[], { lazy }: { lazy: boolean }): Promise<string[]> =>
+  (await follow(entries, lazy)).externals;
+
+/** The files in dist/ that the entries of these names load. */
+export async function filesOfBuilt(names: string[], { lazy }: { lazy: boolean }): Promise<string[]> {
+  const entries = names.map((name) => `dist/${name}.js`);
+  return (await follow(entries, lazy)).files;
 }

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
-import { TurngateError } from "@turngate/contracts";
-import { print } from "./terminal/output.ts";
+import { messageOf, TurngateError } from "@turngate/contracts";
+import { print, say } from "./terminal/output.ts";
 
 /** The caller's input is at fault. The message is one line that names the mend. */
 export class UsageError extends Error {}
@@ -14,6 +14,16 @@ export const withoutStoreUrl = (argument: string): string => argument.replace(/(
 
 /** Takes the arguments after the command's name, and resolves to the exit code. */
 export type Command = (args: string[]) => Promise<number>;
+
+/** Says why a command failed, if it does. `failureCode` is for a command whose other codes belong to someone else. */
+export async function exitCodeOf(run: () => Promise<number>, failureCode?: number): Promise<number> {
+  try {
+    return await run();
+  } catch (error) {
+    say(messageOf(error));
+    return failureCode ?? (isBadInput(error) ? 2 : 1);
+  }
+}
 
 interface Flag {
   /** What help calls the flag's value. A flag without one is a switch. */

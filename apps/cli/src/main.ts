@@ -1,40 +1,12 @@
-import { readFileSync } from "node:fs";
-import { messageOf } from "@turngate/contracts";
-import { isBadInput } from "./arguments.ts";
-import { COMMANDS, overview } from "./registry.ts";
-import { print, say } from "./terminal/output.ts";
+// Hooks run twice for each tool call, so this file is built with all that a hook needs, and nothing of other commands.
+import { exitCodeOf } from "./arguments.ts";
+import { command as hook } from "./hook/hook.ts";
 
-function version(): string {
-  // This file is shipped as dist/cli.js, one level below the package's manifest.
-  return JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")).version;
-}
+/** To an agent, 2 means that the prompt is to be dropped. */
+const HOOK_FAILURE_CODE = 1;
 
-async function main([name, ...args]: string[]): Promise<number> {
-  if (name === "help" && args[0] !== undefined) return main([args[0], "--help"]);
-  if (name === undefined || name === "help" || name === "--help" || name === "-h") {
-    print(overview());
-    return 0;
-  }
-  if (name === "--version" || name === "-V" || name === "-v") {
-    print(version());
-    return 0;
-  }
-  const entry = COMMANDS.find((candidate) => candidate.name === name);
-  if (entry === undefined) {
-    const names = COMMANDS.map((known) => known.name).join(", ");
-    say(
-      name.startsWith("-")
-        ? `Put the command before ${name}: one of ${names}.`
-        : `Unknown command "${name}". Use one of ${names}.`,
-    );
-    return 2;
-  }
-  try {
-    return await (await entry.load()).command(args);
-  } catch (error) {
-    say(messageOf(error));
-    return entry.failureCode ?? (isBadInput(error) ? 2 : 1);
-  }
-}
-
-process.exitCode = await main(process.argv.slice(2));
+const args = process.argv.slice(2);
+process.exitCode =
+  args[0] === "hook"
+    ? await exitCodeOf(() => hook(args.slice(1)), HOOK_FAILURE_CODE)
+    : await (await import("./dispatch.ts")).dispatch(args);

@@ -67,8 +67,6 @@ export const COMMANDS: readonly Entry[] = [
     name: "hook",
     summary: "Gate an agent's prompts; `turngate setup` wires it",
     load: () => import("./hook/hook.ts"),
-    // To an agent, 2 means that the prompt is to be dropped.
-    failureCode: 1,
   },
   { name: "mcp", summary: "Serve MCP on standard input and output", load: () => import("./commands/mcp.ts") },
   {

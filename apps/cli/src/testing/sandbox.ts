@@ -4,9 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Status, Turn } from "@turngate/contracts";
 import { test as base, vi } from "vitest";
-import { QUICK_CLI } from "../../../../tooling/testing/quick-cli.mjs";
+import { CLI } from "../../../../tooling/layout.mjs";
 
-export const CLI = QUICK_CLI;
+export { CLI };
 
 export const until = <T>(check: () => T | Promise<T>) => vi.waitUntil(check, { timeout: 60_000, interval: 25 });
 

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect } from "vitest";
-import { QUICK_CLI } from "../../../../tooling/testing/quick-cli.mjs";
+import { CLI } from "../../../../tooling/layout.mjs";
 import { expectNoAxeViolations, test } from "../testing/browser.ts";
 
 test("shows how to begin, then the agents' wiring, tenants' shares and subscription windows", async ({
@@ -21,7 +21,7 @@ test("shows how to begin, then the agents' wiring, tenants' shares and subscript
     );
   await item("Agents", "claude").toContain('Not set upIts prompts are not gated. Run "turngate setup claude".');
   await item("Agents", "gemini").toContain("Broken");
-  await promisify(execFile)(process.execPath, [QUICK_CLI, "setup", "claude", "--data-dir", server.dataDir], {
+  await promisify(execFile)(process.execPath, [CLI, "setup", "claude", "--data-dir", server.dataDir], {
     env: { HOME: server.dir },
   });
   await page.getByRole("button", { name: "Check again" }).press("Enter");

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TurnPage } from "@turngate/contracts";
 import { expect } from "vitest";
-import { QUICK_CLI } from "../../../../tooling/testing/quick-cli.mjs";
+import { CLI } from "../../../../tooling/layout.mjs";
 import { test } from "../testing/browser.ts";
 
 test("the demo opens on each part of the page, and its turns last long enough to press", async ({
@@ -13,7 +13,7 @@ test("the demo opens on each part of the page, and its turns last long enough to
   onTestFinished,
 }) => {
   const dir = mkdtempSync(join(tmpdir(), "turngate-web-"));
-  const demo = spawn(process.execPath, [QUICK_CLI, "demo", "--no-open"], { env: { HOME: dir, TMPDIR: dir } });
+  const demo = spawn(process.execPath, [CLI, "demo", "--no-open"], { env: { HOME: dir, TMPDIR: dir } });
   onTestFinished(async () => {
     if (demo.kill()) await once(demo, "exit");
     rmSync(dir, { recursive: true, force: true });

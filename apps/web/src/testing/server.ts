@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { Turn, TurnSpec } from "@turngate/contracts";
-import { QUICK_CLI } from "../../../../tooling/testing/quick-cli.mjs";
+import { CLI } from "../../../../tooling/layout.mjs";
 
 const TOTAL_KIB = 16_000_000;
 
@@ -58,7 +58,7 @@ export class TestServer {
     const place = ["--data-dir", this.dataDir, "--procfs", this.procfs, "--cgroup", join(this.dir, "cgroup")];
     const child = spawn(
       process.execPath,
-      [QUICK_CLI, "serve", "--port", port, "--durability", "process", ...place, ...flags],
+      [CLI, "serve", "--port", port, "--durability", "process", ...place, ...flags],
       {
         env: { PATH: process.env.PATH, HOME: this.dir },
       },

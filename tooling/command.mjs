@@ -1,0 +1,58 @@
+// Bundles the command. Most of a start would be Node reading the hundreds of files of Effect and the metrics SDK, so
+// the command has its own copy of them. The library's entries import the installed ones, which they share with their user.
+import { isBuiltin } from "node:module";
+import { join, relative } from "node:path";
+import { COMMAND_ENTRIES, readManifest, root } from "./layout.mjs";
+import { noticesOf } from "./notices.mjs";
+
+/** What a server loads before it answers, and what must share its copy of Effect. The rest is loaded on use. */
+const IS_COPIED = /^(effect$|@effect\/|@opentelemetry\/(api|sdk-metrics)$|unbash$)/;
+
+/** An `import` of one of Node's modules reads each of its exports, and so loads much that nobody asked for. */
+const builtinsOnUse = {
+  name: "builtins-on-use",
+  setup(build) {
+    build.onResolve({ filter: /^[\w:/]+$/ }, ({ path }) =>
+      isBuiltin(path) ? { path: path.replace(/^(node:)?/, "node:"), namespace: "builtin" } : undefined,
+    );
+    build.onLoad({ filter: /^/, namespace: "builtin" }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
+/** Keeps what is imported on use out of a file: each such module is one of the command's other entries. */
+const lazyImportsAsEntries = {
+  name: "lazy-imports-as-entries",
+  setup(build) {
+    build.onResolve({ filter: /^\./ }, ({ path, kind, resolveDir }) => {
+      if (kind !== "dynamic-import") return undefined;
+      const source = relative(root, join(resolveDir, path));
+      const name = Object.keys(COMMAND_ENTRIES).find((each) => COMMAND_ENTRIES[each] === source);
+      if (name === undefined) return { errors: [{ text: `Add ${source} to COMMAND_ENTRIES in tooling/layout.mjs.` }] };
+      return { path: `./${name}.js`, external: true };
+    });
+  },
+};
+
+/** `bundle` takes esbuild's options. Gives the command's files, and the licences of what was copied into them. */
+export async function bundleCommand(bundle) {
+  const { cli, ...others } = COMMAND_ENTRIES;
+  const options = {
+    external: Object.keys(readManifest(".").dependencies).filter((name) => !IS_COPIED.test(name)),
+    // The ES modules of a library, where it has them, let its unused parts be left out.
+    mainFields: ["module", "main"],
+  };
+  const builds = await Promise.all([
+    // One file holds all that a hook needs, since each further file costs it a millisecond.
+    bundle({
+      ...options,
+      entryPoints: { cli },
+      splitting: false,
+      plugins: [builtinsOnUse, lazyImportsAsEntries],
+    }),
+    bundle({ ...options, entryPoints: others, plugins: [builtinsOnUse] }),
+  ]);
+  const notices = noticesOf(builds.flatMap(({ sources }) => sources));
+  return [...builds.flatMap(({ files }) => files), { name: "THIRD-PARTY-LICENSES.txt", text: notices }];
+}
