@@ -15,9 +15,13 @@ const ROWS = AGENTS.flatMap(({ pid }) => [
 /** A Mac with six agents, whose `ps` counts its full listings. */
 function openMac() {
   vi.useFakeTimers({ toFake: ["performance"] });
-  const mac = { listings: 0 };
+  const mac = { listings: 0, commandLines: 0 };
   const run = async (file, args) => {
     if (file.endsWith("top")) return "";
+    if (args.includes("command=")) {
+      mac.commandLines++;
+      return AGENTS.map(({ pid }) => `${pid + 1} node /p/node_modules/mcp-files/index.js --key secret`).join("\n");
+    }
     if (!args.includes("-A")) return ROWS.filter((row) => row.startsWith(`${args[1]} `)).join("\n");
     mac.listings++;
     return ROWS.join("\n");
@@ -34,7 +38,7 @@ function openMac() {
     }
     return mac.listings;
   }
-  return { processes, watch, tenSeconds };
+  return { processes, watch, tenSeconds, mac };
 }
 
 afterEach(() => void vi.useRealTimers());
@@ -52,6 +56,14 @@ test("a close look lists an idle Mac's sessions, with their terminals and helper
     isAlive: true,
     terminal: "ttys001",
     bytes: 200 * 2 ** 20,
-    branches: [{ name: "node", bytes: 50 * 2 ** 20 }],
+    branches: [{ name: "mcp-files", bytes: 50 * 2 ** 20 }],
   });
+});
+
+test("a Mac's interpreters are named by one `ps`, and by none while nobody looks", async () => {
+  const { tenSeconds, mac } = openMac();
+  await tenSeconds({ atWork: [{ id: "a", revision: 0, threadId: "a" }] });
+  expect(mac.commandLines).toBe(0);
+  await tenSeconds({ isCloseLook: true });
+  expect(mac.commandLines).toBe(1);
 });

@@ -3,6 +3,7 @@ import type { Measurement, Watch } from "../sensors.ts";
 import { CpuLedger, type CpuMeter, totalCpuMs } from "./cpu-meter.ts";
 import type { Forest } from "./forest.ts";
 import type { ProcessEntry, ProcessTable } from "./process-table.ts";
+import { ScriptNames } from "./script-names.ts";
 import type { Member, Tree } from "./tree.ts";
 import { reportTree, reportUnowned, type SizeOf, sumOf } from "./tree-report.ts";
 
@@ -17,12 +18,14 @@ export class Measurer {
   readonly #table: ProcessTable;
   readonly #forest: Forest;
   readonly #ledger = new CpuLedger();
+  readonly #names: ScriptNames;
   #measuredAtMs = -Infinity;
   #last: Measurement = { trees: [], gone: [], leftovers: [] };
 
   constructor(table: ProcessTable, forest: Forest) {
     this.#table = table;
     this.#forest = forest;
+    this.#names = new ScriptNames(table);
   }
 
   async measure({ measure, watch = [], atWork = [], isCloseLook = false }: Watch): Promise<Measurement> {
@@ -47,6 +50,9 @@ export class Measurer {
     const sizes = await this.#table.sizes(entries);
     const bytesOf = new Map(entries.map((entry, index) => [entry, sizes[index] ?? null]));
     const sizeOf: SizeOf = (entry) => bytesOf.get(entry) ?? 0;
+    // Where a read runs a program, names wait until somebody looks.
+    if (isCloseLook || !this.#table.isCostly) await this.#names.learn(entries, forest.listing);
+    const readings = { sizeOf, nameOf: this.#names.nameOf };
     this.#last = {
       trees: this.#turnsUse((entry) => bytesOf.get(entry) ?? undefined),
       gone: [...forest.live.values()]
@@ -56,8 +62,8 @@ export class Measurer {
     };
     const processes = {
       ageErrorMs: this.#table.ageErrorMs,
-      trees: Array.from(forest.live.values(), (tree) => reportTree(forest, tree, sizeOf)),
-      ...(isCloseLook && { unowned: reportUnowned(unowned, sizeOf, before, forest.listedAtMs - beforeAtMs) }),
+      trees: Array.from(forest.live.values(), (tree) => reportTree(forest, tree, readings)),
+      ...(isCloseLook && { unowned: reportUnowned(unowned, readings, before, forest.listedAtMs - beforeAtMs) }),
     };
     const { listedAtMs } = forest;
     return { ...this.#last, processes: () => ({ ...processes, ageMs: Math.round(performance.now() - listedAtMs) }) };
@@ -77,8 +83,15 @@ export class Measurer {
   #leftovers(sizeOf: SizeOf): Leftover[] {
     const leftovers = this.#forest.finished.flatMap(({ members, turnIds: [turnId = ""] }) =>
       members.map(({ entry }): Leftover => {
-        const { pid, startTime, name, ageMs } = entry;
-        return { turnId, pid, startTime, name, bytes: sizeOf(entry), ageMs: Math.round(ageMs) };
+        const { pid, startTime, ageMs } = entry;
+        return {
+          turnId,
+          pid,
+          startTime,
+          name: this.#names.nameOf(entry),
+          bytes: sizeOf(entry),
+          ageMs: Math.round(ageMs),
+        };
       }),
     );
     return leftovers.sort((a, b) => b.bytes - a.bytes).slice(0, MAX_LEFTOVERS);

@@ -74,6 +74,11 @@ export function macosTable(run: RunProgram = runProgram): ProcessTable {
         (text) => text.match(/(?<= )\w+=\S*/g) ?? undefined,
         () => undefined,
       ),
+    async commandLinesOf(pids) {
+      const text = await run("/bin/ps", ["-ww", "-o", "pid=", "-o", "command=", "-p", pids.join(",")]).catch(() => "");
+      const lines = text.matchAll(/^ *(\d{1,10}) +(.*)$/gm);
+      return new Map(Array.from(lines, ([, pid, line = ""]) => [Number(pid), line.split(" ")]));
+    },
     async sizes(entries) {
       // No sample waits for `top`.
       if (entries.length > 0 && performance.now() >= dueAtMs) void refresh(entries);

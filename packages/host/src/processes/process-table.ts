@@ -30,6 +30,8 @@ export interface ProcessTable {
   sizes(entries: readonly ProcessEntry[]): Promise<(number | null)[]>;
   /** The variables that a process started with, as `NAME=value`; `undefined` when they cannot be read. */
   environmentOf(pid: number): Promise<string[] | undefined>;
+  /** The words that each of these processes started with, where they can be read. It never rejects. */
+  commandLinesOf?(pids: readonly number[]): Promise<Map<number, string[]>>;
 }
 
 export function variableIn(environment: readonly string[] | undefined, name: string): string | undefined {

@@ -130,6 +130,10 @@ export function procfsTable(): ProcessTable {
         sized.map(([, { resident }]) => resident),
       );
     },
+    async commandLinesOf(pids) {
+      const texts = await Promise.all(pids.map((pid) => readInPool(`${pid}/cmdline`)));
+      return new Map(pids.map((pid, index) => [pid, texts[index]?.split("\0") ?? []]));
+    },
     environmentOf: async (pid) => (await readInPool(`${pid}/environ`)).match(/[^\0]+/g) ?? undefined,
   };
 }

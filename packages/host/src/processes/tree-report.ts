@@ -10,6 +10,12 @@ const MAX_PROGRAMS = 5;
 
 export type SizeOf = (entry: ProcessEntry) => number;
 
+/** What has been read of each process, beyond its entry. */
+export interface Readings {
+  sizeOf: SizeOf;
+  nameOf(entry: ProcessEntry): string;
+}
+
 const identityOf = ({ pid, startTime }: ProcessIdentity): ProcessIdentity => ({ pid, startTime });
 export const sumOf = <Item>(items: readonly Item[], figure: (item: Item) => number): number =>
   items.reduce((sum, item) => sum + figure(item), 0);
@@ -20,14 +26,14 @@ function grouped<Key, Item>(items: readonly Item[], keyOf: (item: Item) => Key):
   return groups;
 }
 
-function reportBranch(forest: Forest, branch: TreeBranch, members: Member[], sizeOf: SizeOf): Branch {
+function reportBranch(forest: Forest, branch: TreeBranch, members: Member[], { sizeOf, nameOf }: Readings): Branch {
   const entries = members.map(({ entry }) => entry);
   const pids = new Set(entries.map(({ pid }) => pid));
   const isChildOfRoot = ({ parentPid }: ProcessEntry): boolean =>
     members[0]?.tree.members.some(({ entry }) => entry.pid === parentPid) === true;
   return {
     ...branch.first,
-    name: entries.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a)).name,
+    name: nameOf(entries.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a))),
     ageMs: Math.round(forest.listedAtMs - branch.startedAtMs),
     bytes: sumOf(entries, sizeOf),
     cores: branch.cpu.read(forest.listedAtMs),
@@ -40,10 +46,11 @@ function reportBranch(forest: Forest, branch: TreeBranch, members: Member[], siz
 }
 
 /** What a tree's own processes and each of its branches use. */
-export function reportTree(forest: Forest, tree: Tree, sizeOf: SizeOf): ProcessTree {
+export function reportTree(forest: Forest, tree: Tree, readings: Readings): ProcessTree {
+  const { sizeOf } = readings;
   const agent = forest.listing.find(tree.watched?.agentProcess ?? tree.root);
   const branches = [...grouped(tree.members, ({ branch }) => branch)]
-    .flatMap(([branch, members]) => (branch ? reportBranch(forest, branch, members, sizeOf) : []))
+    .flatMap(([branch, members]) => (branch ? reportBranch(forest, branch, members, readings) : []))
     .sort((a, b) => b.bytes - a.bytes)
     .slice(0, MAX_BRANCHES);
   return {
@@ -58,13 +65,18 @@ export function reportTree(forest: Forest, tree: Tree, sizeOf: SizeOf): ProcessT
 }
 
 /** What the processes of no tree use, by program. `before` is a listing from `spanMs` earlier. */
-export function reportUnowned(entries: ProcessEntry[], sizeOf: SizeOf, before: Listing, spanMs: number): Unowned {
+export function reportUnowned(
+  entries: ProcessEntry[],
+  { sizeOf, nameOf }: Readings,
+  before: Listing,
+  spanMs: number,
+): Unowned {
   const coresOf = (entry: ProcessEntry): number => {
     const earlier = before.find(entry);
     return earlier ? Math.max(0, entry.cpuMs - earlier.cpuMs) / spanMs : entry.cpuMs / Math.max(1000, entry.ageMs);
   };
   const programs = Array.from(
-    grouped(entries, ({ name }) => name),
+    grouped(entries, nameOf),
     ([name, all]): Program => ({ name, count: all.length, bytes: sumOf(all, sizeOf), cores: sumOf(all, coresOf) }),
   ).sort((a, b) => b.bytes - a.bytes);
   return {
