@@ -21,6 +21,17 @@ export const COMMANDS: readonly Entry[] = [
   },
   { name: "batch", summary: "Run a command for each line of a list", load: () => import("./commands/batch.ts") },
   { name: "status", summary: "Show hosts, quotas and turns", load: () => import("./commands/status.ts") },
+  { name: "top", summary: "Show memory and CPU by session", load: () => import("./commands/sessions/top.ts") },
+  {
+    name: "clean",
+    summary: "End what dead sessions have left running",
+    load: () => import("./commands/sessions/clean.ts"),
+  },
+  {
+    name: "profiles",
+    summary: "List or forget what has been learned of commands",
+    load: () => import("./commands/sessions/profiles.ts"),
+  },
   { name: "history", summary: "List turns, newest first", load: () => import("./commands/history/history.ts") },
   { name: "show", summary: "Show what happened to a turn", load: () => import("./commands/history/show.ts") },
   { name: "open", summary: "Open the dashboard, signed in", load: () => import("./commands/open.ts") },
@@ -45,7 +56,7 @@ export const COMMANDS: readonly Entry[] = [
   },
   {
     name: "force-stop",
-    summary: "Kill a running turn's processes",
+    summary: "Kill a running turn's processes, or a thread's sessions",
     load: () => import("./commands/controls/force-stop.ts"),
   },
   { name: "hold", summary: "Set a waiting turn or thread aside", load: () => import("./commands/controls/hold.ts") },

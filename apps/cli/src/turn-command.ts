@@ -1,9 +1,10 @@
 import { messageOf, type Turn } from "@turngate/contracts";
 import { type Gate, hasCode } from "@turngate/gate";
 import { type Command, defineCommand, type Flags, type FlagValues, UsageError } from "./arguments.ts";
-import { CONNECTION_FLAGS, withGate, withTransport } from "./connection.ts";
+import { CONNECTION_FLAGS, withGate } from "./connection.ts";
 import { print, say } from "./terminal/output.ts";
 import { plain, toJson } from "./terminal/text.ts";
+import { resolveId } from "./turn-ids.ts";
 
 interface TurnAction<F extends Flags> {
   name: string;
@@ -13,7 +14,14 @@ interface TurnAction<F extends Flags> {
   /** Reads those flags, before the server is looked for. */
   action(flags: FlagValues<F>): (gate: Gate, id: string) => Promise<Turn>;
   /** Gives the command a `--thread` form. */
-  onThread?: { operation: "holdThread" | "unholdThread" | "cancelThread"; done: string };
+  onThread?: {
+    operation: "holdThread" | "unholdThread" | "cancelThread" | "forceStopThread";
+    done: string;
+    /** What it counts, for one and for several. Default: turns. */
+    nouns?: [one: string, several: string];
+  };
+  /** A number names the turn that has this place in line. */
+  takesPlace?: boolean;
 }
 
 function describe(turn: Turn): string {
@@ -26,7 +34,7 @@ function describe(turn: Turn): string {
 
 /** A command that does one thing to each turn named. Like `rm`, it goes on past one that refuses. */
 export function defineTurnCommand<const F extends Flags>(definition: TurnAction<F>): Command {
-  const { name, description, flags: ownFlags = {}, action, onThread } = definition;
+  const { name, description, flags: ownFlags = {}, action, onThread, takesPlace } = definition;
   const threadFlag: { thread?: { value: string; help: string } } = onThread
     ? { thread: { value: "NAME", help: "Act on this thread's turns" } }
     : {};
@@ -49,9 +57,10 @@ export function defineTurnCommand<const F extends Flags>(definition: TurnAction<
         if (ids.length > 0) throw new UsageError("Give turn ids or --thread, not both.");
         const stray = Object.keys(ownFlags).find((flag) => flag in flags);
         if (stray !== undefined) throw new UsageError(`--${stray} is for turn ids, and cannot be given with --thread.`);
-        return withTransport(flags, async (transport) => {
-          const change = await transport.call(onThread.operation, { threadId });
-          const turns = `${change.changed} ${change.changed === 1 ? "turn" : "turns"}`;
+        return withGate(flags, async (gate) => {
+          const change = await gate[onThread.operation](threadId);
+          const [one, several] = onThread.nouns ?? ["turn", "turns"];
+          const turns = `${change.changed} ${change.changed === 1 ? one : several}`;
           print(flags.json ? toJson(change) : plain(`${onThread.done} ${turns} on thread ${threadId}.`));
           return 0;
         });
@@ -62,15 +71,17 @@ export function defineTurnCommand<const F extends Flags>(definition: TurnAction<
       const act = action(flags as FlagValues<F>);
       return withGate(flags, async (gate) => {
         let exitCode = 0;
-        for (const id of ids) {
-          try {
-            const turn = await act(gate, id);
-            print(flags.json ? toJson(turn) : plain(`Turn ${turn.id} ${describe(turn)}.`));
-          } catch (error) {
-            if (!hasCode(error, "not_found", "wrong_state")) throw error;
-            say(messageOf(error));
-            exitCode = 1;
-          }
+        const refused = (error: unknown): undefined => {
+          if (!hasCode(error, "not_found", "wrong_state")) throw error;
+          say(messageOf(error));
+          exitCode = 1;
+        };
+        // All are looked up first, since acting on one changes the places of the rest.
+        const meant: (string | undefined)[] = [];
+        for (const given of ids) meant.push(await resolveId(gate, given, { takesPlace }).catch(refused));
+        for (const id of meant) {
+          const turn = id === undefined ? undefined : await act(gate, id).catch(refused);
+          if (turn) print(flags.json ? toJson(turn) : plain(`Turn ${turn.id} ${describe(turn)}.`));
         }
         return exitCode;
       });

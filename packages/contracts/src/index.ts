@@ -21,6 +21,8 @@ export * from "./text/endings.ts";
 export * from "./text/format.ts";
 export * from "./text/messages.ts";
 export * from "./text/plain.ts";
+export * from "./text/sessions.ts";
+export * from "./text/wait-line.ts";
 export * from "./turn.ts";
 export * from "./usage.ts";
 export * from "./workers.ts";

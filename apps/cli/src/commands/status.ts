@@ -1,15 +1,14 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { BOUNDS, messageOf } from "@turngate/contracts";
-import { type Gate, isOutage, retry } from "@turngate/gate";
+import { BOUNDS } from "@turngate/contracts";
+import type { Gate } from "@turngate/gate";
 import { defineCommand, UsageError } from "../arguments.ts";
 import { CONNECTION_FLAGS, withGate } from "../connection.ts";
 import { parseInteger } from "../quantities.ts";
 import { statusLine } from "../status/line.ts";
 import { renderStatus } from "../status/render.ts";
 import { print, say, write } from "../terminal/output.ts";
-import { plain, toJson } from "../terminal/text.ts";
+import { toJson } from "../terminal/text.ts";
+import { watch } from "../terminal/watch.ts";
 
-const WATCH_INTERVAL_MS = 1000;
 const DEFAULT_LIMIT = 50;
 const LIVE_STATES = ["running", "suspended", "waiting"] as const;
 
@@ -26,28 +25,6 @@ async function readable(gate: Gate, limit: number): Promise<string> {
 function redraw(frame: string): void {
   const lines = frame.split("\n").slice(0, (process.stdout.rows || Number.POSITIVE_INFINITY) - 1);
   write(`\x1b[H\x1b[?7l${lines.map((line) => `\x1b[2K${line}\n`).join("")}\x1b[?7h\x1b[J`);
-}
-
-/** Runs until interrupted. Once it has seen the server, it outlasts any restart. */
-async function watch(
-  read: () => Promise<string>,
-  show: (frame: string) => void,
-  warn: (line: string) => void,
-): Promise<never> {
-  let last = await read();
-  show(last);
-  const readOrWarn = (): Promise<string> =>
-    read().catch((error) => {
-      if (isOutage(error) && last !== "") warn(plain(`Waiting for the server. ${messageOf(error)}`));
-      last = "";
-      throw error;
-    });
-  for (;;) {
-    await sleep(WATCH_INTERVAL_MS);
-    const frame = await retry(readOrWarn, { persists: () => true });
-    if (frame !== last) show(frame);
-    last = frame;
-  }
 }
 
 export const command = defineCommand(

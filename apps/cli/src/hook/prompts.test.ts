@@ -23,7 +23,7 @@ describe.concurrent("an agent's prompts", () => {
     expect(second.isDone()).toBe(false);
 
     await a.stop();
-    expect((await second).stderr).toContain(`(place 1 in line). To start it now: turngate start-now ${id}`);
+    expect((await second).stderr).toContain(`1 of 1 running · turngate start-now ${id.slice(0, 10)}`);
     expect(third.isDone()).toBe(false);
     await box.api("POST", `/v1/turns/${(await c.is("waiting")).id}/start-now`);
     expect(await third).toMatchObject(GO_ON);

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { addAbortSignal } from "node:stream";
-import { isJsonObject, messageOf, type Transport, type Turn, TurngateError } from "@turngate/contracts";
+import { isJsonObject, messageOf, type Transport, type Turn, TurngateError, waitLine } from "@turngate/contracts";
 import { defaultDataDir } from "@turngate/gate";
 import { neededEnv } from "../background/environment.ts";
 import { claimAttempt, isWanted, revive } from "../background/revival.ts";
 import { withTransport } from "../connection.ts";
 import { hasMovedToFleet } from "../fleet-mark.ts";
-import { plain, shellWord } from "../terminal/text.ts";
+import { plain } from "../terminal/text.ts";
 
 /** A status bar may leave standard input open and write nothing. */
 const INPUT_TIMEOUT_MS = 250;
@@ -52,11 +52,7 @@ async function lineOf(transport: Transport, session: string | undefined, signal:
     transport.call("status", {}, { signal }),
     session ? waitOf(transport, session, signal).catch(() => undefined) : undefined,
   ]);
-  if (turn?.waitingOn) {
-    const { position, message } = turn.waitingOn;
-    const mend = turn.canStartNow ? ` · to start now: turngate start-now ${shellWord(turn.id)}` : "";
-    return `turngate: ${position === null ? "" : `#${position} in line · `}${message}${mend}`;
-  }
+  if (turn?.waitingOn) return `turngate: ${waitLine(turn)}`;
   return `turngate: ${status.running} running, ${status.waiting} waiting${status.paused ? ", paused" : ""}`;
 }
 

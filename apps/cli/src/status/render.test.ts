@@ -18,6 +18,7 @@ const calmHost = {
   maxRunningTools: null,
   promises: [],
   leftovers: [],
+  sessions: [],
 };
 
 function render(host: object, turns: object[] = []) {
@@ -56,14 +57,17 @@ it("gives the forecast as sums, with what is promised to whom, and names leftove
     cpu: { cores: 4, usedCores: 0.5, promisedCores: 1, spareCores: 2.75 },
     promises: [agent],
     next: { ...agent, kind: "tool", label: "suite" },
-    leftovers: [{ turnId: "old", pid: 41, name: "\x1b[2Jvite", bytes: 90 * MIB }],
+    leftovers: [{ turnId: "old", pid: 41, name: "\x1b[2Jvite", bytes: 90 * MIB, ageMs: 5000 }],
+    sessions: [{ label: "Codex in shop", leftovers: [{ pid: 42, name: "tsc", bytes: 50 * MIB, ageMs: 9000 }] }],
   });
   expect(text).toContain(`Forecast
   Memory: 6000 MiB available - 900 MiB promised - 1500 MiB reserve (covers the floor of 800 MiB) - 2000 MiB for tools = 1600 MiB spare
   CPU: 4 cores - 0.5 used - 1 promised + 0.25 leeway = 2.75 spare
   Next: tool suite needs 500 MiB (learned) and 1 core (default)`);
   expect(text).toMatch(/^agent +500 MiB learned +200 MiB +300 MiB +1 default +- +1 +claude\nall others .* 600 MiB /m);
-  expect(text).toMatch(/^LEFT BEHIND.*\nvite +41 +90 MiB +old$/m);
+  expect(text).toMatch(
+    /^LEFT BEHIND.*\nvite +41 +90 MiB +5 s +old\ntsc +42 +50 MiB +9 s +Codex in shop\n"turngate clean".*"turngate top"/m,
+  );
   expect(text).toMatch(/^box .* 1 of 2$/m);
 });
 

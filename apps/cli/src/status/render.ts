@@ -3,7 +3,6 @@ import {
   formatDuration,
   type HeavyTurn,
   type HostStatus,
-  type Leftover,
   type QuotaStatus,
   SIGNAL_LABELS,
   type SignalName,
@@ -15,6 +14,7 @@ import {
 import { accountSection } from "./accounts.ts";
 import { NONE, section, shareColumns, short } from "./cells.ts";
 import { forecastLines } from "./forecast.ts";
+import { leftoverSection } from "./leftovers.ts";
 
 function outOf(used: number | null, limit: number | null): string {
   if (used === null) return NONE;
@@ -51,10 +51,6 @@ function heavyRow({ id, threadId, label, bytes }: HeavyTurn): string[] {
   return [id, short(threadId, 20), short(label, 40), formatBytes(bytes)];
 }
 
-function leftoverRow({ name, pid, bytes, turnId }: Leftover): string[] {
-  return [short(name, 32), String(pid), formatBytes(bytes), turnId];
-}
-
 function roleOf({ silent, leader }: HostStatus): string {
   return silent ? "silent" : leader ? "leader" : "follower";
 }
@@ -62,6 +58,7 @@ function roleOf({ silent, leader }: HostStatus): string {
 /** Roles, and the host of each reading, are shown only when there are several hosts. */
 export function hostSections(hosts: readonly HostStatus[]): string[] {
   const inFleet = (cell: string): string[] => (hosts.length > 1 ? [cell] : []);
+  const leftovers = leftoverSection(hosts);
   return [
     ...section(
       ["HOST", ...inFleet("ROLE"), "RUNNING", "PACING", "PRESSURE", "MEMORY AVAILABLE", "PROMISED", "FLOOR", "TOOLS"],
@@ -76,10 +73,10 @@ export function hostSections(hosts: readonly HostStatus[]): string[] {
       ["HEAVIEST", ...inFleet("HOST"), "THREAD", "LABEL", "MEMORY"],
       hosts.flatMap(({ name, heaviest }) => heaviest.map((turn) => withSecond(heavyRow(turn), inFleet(name)))),
     ),
-    ...section(
-      ["LEFT BEHIND", ...inFleet("HOST"), "PID", "MEMORY", "BY TURN"],
-      hosts.flatMap(({ name, leftovers }) => leftovers.map((each) => withSecond(leftoverRow(each), inFleet(name)))),
-    ),
+    ...leftovers,
+    ...(leftovers.length === 0
+      ? []
+      : ['"turngate clean" ends these, and "turngate top" shows what each session holds.']),
   ];
 }
 

@@ -3,10 +3,22 @@ import { plain } from "./text.ts";
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\p{Emoji_Presentation}]/u;
 const INVISIBLE = /[\p{Mn}\p{Cf}]/u;
 
-function columnsOf(text: string): number {
+export function columnsOf(text: string): number {
   let columns = 0;
   for (const character of text) columns += INVISIBLE.test(character) ? 0 : WIDE.test(character) ? 2 : 1;
   return columns;
+}
+
+/** The text, cut to take at most so many columns. */
+export function fit(text: string, columns: number): string {
+  if (columnsOf(text) <= columns) return text;
+  let [kept, used] = ["", 0];
+  for (const character of text) {
+    used += columnsOf(character);
+    if (used >= columns) break;
+    kept += character;
+  }
+  return `${kept}…`;
 }
 
 /** The lines of a table with aligned columns. Every cell is made plain. */

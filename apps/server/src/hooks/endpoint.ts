@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { MachineService } from "@turngate/admission";
 import { type Agent, agentNamed, HOOK_BOUNDS, HOOK_PATH, type HookLine } from "@turngate/agents";
-import type { SessionEvent, Transport, Turn, WaitBody } from "@turngate/contracts";
+import { type SessionEvent, type Transport, type Turn, type WaitBody, waitLine } from "@turngate/contracts";
 import { readJsonObject } from "../http/body.ts";
 import { holdOpenOrThrow } from "../http/descriptors.ts";
 import { isLocalCaller } from "../http/local-caller.ts";
@@ -18,11 +18,6 @@ interface Waiter {
   /** Aborts when the hook is gone. */
   signal: AbortSignal;
   onWait(turn: Turn): void;
-}
-
-function describeWait({ id, waitingOn }: Turn): string | undefined {
-  if (waitingOn === null) return undefined;
-  return `${waitingOn.message} (place ${waitingOn.position} in line). To start it now: turngate start-now ${id}`;
 }
 
 function refusalOf({ state, outcome, endReason, stopReason }: Turn): string | undefined {
@@ -80,7 +75,7 @@ export function makeHooks(settings: SettingsCache, machine: MachineService): Hoo
     response.writeHead(200, { "content-type": "application/x-ndjson", "cache-control": "no-store" });
     let isHeld = false;
     const onWait = (turn: Turn): void => {
-      write({ waiting: describeWait(turn) });
+      write({ waiting: waitLine(turn) });
       // A hook that has begun to wait calls again after an error.
       if (!isHeld && turn.waitingOn !== null) holdOpenOrThrow(response, { position: turn.waitingOn.position });
       isHeld ||= turn.waitingOn !== null;

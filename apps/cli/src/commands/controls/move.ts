@@ -1,5 +1,6 @@
 import { UsageError } from "../../arguments.ts";
 import { defineTurnCommand } from "../../turn-command.ts";
+import { resolveId } from "../../turn-ids.ts";
 
 export const command = defineTurnCommand({
   name: "move",
@@ -10,6 +11,6 @@ export const command = defineTurnCommand({
   },
   action({ before, last }) {
     if ((before === undefined) === (last === undefined)) throw new UsageError("Give either --before ID or --last.");
-    return (gate, id) => gate.move(id, { before: before ?? null });
+    return async (gate, id) => gate.move(id, { before: before === undefined ? null : await resolveId(gate, before) });
   },
 });

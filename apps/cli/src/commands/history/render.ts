@@ -61,6 +61,7 @@ function factsOf(turn: Turn, nowMs: number): string[][] {
     Label: turn.label,
     State: turn.outcome ?? turn.state,
     [endReason ? "End reason" : stopReason ? "Asked to stop" : "Why"]: why(turn),
+    "Operated by": turn.operatedBy,
     Priority: turn.priority,
     Tenant: turn.tenant,
     Thread: turn.threadId,

@@ -5,6 +5,7 @@ import { CONNECTION_FLAGS, withGate } from "../../connection.ts";
 import { parseInteger } from "../../quantities.ts";
 import { print } from "../../terminal/output.ts";
 import { toJson } from "../../terminal/text.ts";
+import { resolveId } from "../../turn-ids.ts";
 import { renderStory, type Story } from "./render.ts";
 
 const DEFAULT_LIMIT = 50;
@@ -46,7 +47,7 @@ export const command = defineCommand(
     if (!id || more.length > 0)
       throw new UsageError('Name one turn: turngate show ID. "turngate history" lists the ids.');
     const limit = flags.limit === undefined ? DEFAULT_LIMIT : parseInteger(flags.limit, "--limit", 1, BOUNDS.pageSize);
-    const story = await withGate(flags, (gate) => storyOf(gate, id, limit));
+    const story = await withGate(flags, async (gate) => storyOf(gate, await resolveId(gate, id), limit));
     print(flags.json ? toJson(story, 2) : renderStory(story, Date.now()).join("\n"));
     return 0;
   },

@@ -1,0 +1,19 @@
+import { shortId } from "../ids.ts";
+import type { Turn } from "../turn.ts";
+import { cut, plain, shellWord } from "./plain.ts";
+
+/** Whoever shows the line puts "turngate: " before it, and the whole fits in 100 columns. */
+const MAX_LENGTH = 100 - "turngate: ".length;
+
+/** A wait in one line. The reason gives way, so that the command that ends the wait is always whole. */
+export function waitLine({ id, waitingOn, canStartNow }: Turn): string | undefined {
+  if (waitingOn === null) return undefined;
+  const { position } = waitingOn;
+  const message = plain(waitingOn.message);
+  const remedy = canStartNow ? ` · turngate start-now ${shellWord(shortId(id))}` : "";
+  const room = MAX_LENGTH - remedy.length;
+  if (position === null) return cut(message, room) + remedy;
+  const whole = `#${position} in line · ${message}`;
+  const brief = `#${position} ${message.startsWith("Waiting for ") ? message.slice("Waiting ".length) : `· ${message}`}`;
+  return (whole.length <= room ? whole : cut(brief, room)) + remedy;
+}
