@@ -1,4 +1,4 @@
-import { formatBytes, type HostStatus, type Leftover, type Pressure, type SignalName } from "@turngate/contracts";
+import { formatBytes, type HostStatus, type Pressure, type SignalName } from "@turngate/contracts";
 import type { ReactNode } from "react";
 import { Chart, type Series } from "./chart.tsx";
 import { Forecast } from "./forecast.tsx";
@@ -45,20 +45,6 @@ const MEMORY: Series[] = [
 
 const percent = (value: number): string => `${value < 10 ? Math.round(value * 10) / 10 : Math.round(value)}%`;
 
-function Leftovers({ leftovers }: { leftovers: readonly Leftover[] }): ReactNode {
-  if (leftovers.length === 0) return null;
-  return (
-    <div className="small" role="group" aria-label="Left behind by ended turns">
-      <b>Left behind by ended turns</b>
-      {leftovers.map(({ pid, name, bytes, turnId }) => (
-        <p key={pid} className="cut muted" title={`Started by turn ${turnId}`}>
-          {name} · pid {pid} · {formatBytes(bytes)}
-        </p>
-      ))}
-    </div>
-  );
-}
-
 export function HostCard({ host, inFleet }: { host: HostStatus; inFleet: boolean }): ReactNode {
   const has = ({ name }: { name: SignalName }): boolean => host.signals.some((each) => each.name === name);
   const stalls = STALLS.filter(has);
@@ -88,7 +74,6 @@ export function HostCard({ host, inFleet }: { host: HostStatus; inFleet: boolean
         <Chart title="Memory" host={host} series={MEMORY} top={host.memory.totalBytes} format={formatBytes} />
       )}
       {host.paceByHostLoad && <Forecast host={host} />}
-      <Leftovers leftovers={host.leftovers} />
       {host.signals.length === 0 && !host.memory && (
         <p className="muted">
           {host.silent ? "This host has stopped reporting, and gets no new turns." : "No readings from this host yet."}

@@ -4,6 +4,7 @@ import { LiveTurns } from "../search/live-turns.tsx";
 import { AgentsCard } from "./agents-card.tsx";
 import { FirstTurn } from "./first-turn.tsx";
 import { HostCard } from "./host-card.tsx";
+import { SessionsCard } from "./sessions/sessions-card.tsx";
 import { SevereBanners } from "./severe-banner.tsx";
 import { QuotaCard } from "./sharing/quota-card.tsx";
 import { TenantsCard } from "./sharing/tenants-card.tsx";
@@ -33,6 +34,9 @@ export function LivePage(): ReactNode {
         <div className="side">
           {hosts.map((host) => (
             <HostCard key={host.name} host={host} inFleet={hosts.length > 1} />
+          ))}
+          {hosts.map((host) => (
+            <SessionsCard key={`sessions ${host.name}`} host={host} inFleet={hosts.length > 1} />
           ))}
           <WindowsCard accounts={accounts} />
           <TenantsCard tenants={tenants} />

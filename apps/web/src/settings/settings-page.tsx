@@ -9,18 +9,29 @@ import { QUEUE } from "./values.ts";
 import { ValuesRow } from "./values-row.tsx";
 import "./settings.css";
 
-function PauseCard({ paused, locked }: { paused: boolean; locked: boolean }): ReactElement {
+const SWITCHES = {
+  paused: {
+    label: "Pause new turns",
+    hint: "No new turn starts on any host. Running turns carry on, and waiting ones keep their place.",
+  },
+  agentsMayOperate: {
+    label: "Let agents use the operator's commands",
+    hint: "While this is off, commands such as force-stop and settings set are refused inside a session or a turn. That stops accidents, not attacks.",
+  },
+};
+
+function SwitchCard({ name, locked }: { name: keyof typeof SWITCHES; locked: boolean }): ReactElement {
+  const settings = useSettings();
   const { refusal, busy, save } = useSave();
   return (
     <div className="card settings-card">
       <fieldset disabled={locked}>
         <SwitchRow
-          label="Pause new turns"
-          hint="No new turn starts on any host. Running turns carry on, and waiting ones keep their place."
-          on={paused}
+          {...SWITCHES[name]}
+          on={settings[name]}
           busy={busy}
           fault={refusal?.message}
-          onToggle={(on) => void save({ paused: on })}
+          onToggle={(on) => void save({ [name]: on })}
         />
       </fieldset>
     </div>
@@ -47,10 +58,11 @@ export function SettingsPage(): ReactElement {
         </p>
       )}
       <HostCard settings={settings} status={status} locked={locked} />
-      <PauseCard paused={settings.paused} locked={locked} />
+      <SwitchCard name="paused" locked={locked} />
       {status.capabilities.quotas && <LimitsCard of="quotas" settings={settings} locked={locked} />}
       <LimitsCard of="tenants" settings={settings} locked={locked} />
       <CommandsCard settings={settings} locked={locked} />
+      <SwitchCard name="agentsMayOperate" locked={locked} />
       <section className="card settings-card" aria-labelledby="settings-queue">
         <header>
           <div>

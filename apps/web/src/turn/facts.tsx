@@ -37,6 +37,7 @@ export function Details({ turn }: { turn: Turn }): ReactNode {
     Thread: shown(turn.threadId, (id) => <a href={threadLink(id)}>{id}</a>),
     Parent: shown(turn.parentId, other),
     Caller: shown(turn.callerId === turn.parentId ? null : turn.callerId, other),
+    "Operated by": turn.operatedBy,
     Priority: capitalised(turn.priority),
     Tenant: turn.tenant,
     Provider: turn.provider,
