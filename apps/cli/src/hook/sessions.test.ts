@@ -93,14 +93,14 @@ describe.concurrent("a session", () => {
 
   test("what 0.2 learned in heavy-commands.json is carried into the store", async ({ box, expect }) => {
     mkdirSync(box.dataDir);
-    box.write("data/heavy-commands.json", JSON.stringify([[profileOf(["./e2e.sh"], box.dir), Date.now()]]));
+    box.write("data/heavy-commands.json", JSON.stringify([[profileOf(["./nightly.sh"], box.dir), Date.now()]]));
     const first = await box.serve();
     expect(existsSync(join(box.dataDir, "heavy-commands.json"))).toBe(false);
     first.child.kill("SIGKILL");
     await first.done;
     await box.serve();
     const a = startAgent(box, "claude").session("a");
-    await a.before("./e2e.sh");
+    await a.before("./nightly.sh");
     expect(await toolsOf(box)).toHaveLength(1);
   });
 

@@ -84,7 +84,7 @@ export function CommandsCard({ settings, locked }: { settings: Settings; locked:
           <TextField
             label="Command begins with"
             placeholder="make test*"
-            hint={`* stands for any part of a word.${isCut ? ` Showing ${shown.length} of ${all.length}: type to find one.` : ""}`}
+            hint={`Write it as in a shell. * stands for any part of a word.${isCut ? ` Showing ${shown.length} of ${all.length}: type to find one.` : ""}`}
             value={draft ?? ""}
             fault={fault ?? refusal?.message}
             onText={(text) => {

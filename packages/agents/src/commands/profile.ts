@@ -1,13 +1,14 @@
 import { createHash } from "node:crypto";
 import { relative, resolve } from "node:path";
 import { cut, plain } from "@turngate/contracts";
-import { projectOf } from "./project.ts";
-import { signatureOf } from "./signature.ts";
+import { type Project, projectOf } from "./project.ts";
+import { type Signature, signatureOf } from "./signature.ts";
 
 /** The default profile of a command that runs in `path`, such as "npm test in shop #3fa9c1". */
-export function profileOf(words: string[], path: string): string {
-  const { name, key, root, folder } = projectOf(path);
-  const { shown, hidden = [], scripts = [] } = signatureOf(words);
+export const profileOf = (words: string[], path: string): string => profileIn(projectOf(path), signatureOf(words));
+
+export function profileIn({ name, key, root, folder }: Project, signature: Signature): string {
+  const { shown, hidden = [], scripts = [] } = signature;
   const places = scripts.map((script) => {
     const place = relative(root, resolve(folder, script));
     return place.startsWith("..") ? resolve(folder, script) : place;

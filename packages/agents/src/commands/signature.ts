@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import { launchIn, programOf, type Starts, startsIn } from "./launchers.ts";
 
 /** What tells one kind of command from another. */
 export interface Signature {
@@ -15,12 +16,8 @@ export interface Signature {
 export const MAX_COMMANDS = 200;
 export const MAX_WORDS = 100;
 
-const anyOf = (names: string): RegExp => new RegExp(`^(${names.trim().split(/\s+/).join("|")})$`);
+export const anyOf = (names: string): RegExp => new RegExp(`^(${names.trim().split(/\s+/).join("|")})$`);
 
-const LAUNCHERS = anyOf(
-  "env cross-env nice ionice time timeout nohup setsid stdbuf exec command sudo xvfb-run npx bunx uvx",
-);
-const LAUNCHING_SUBCOMMANDS = /^((npm|pnpm|yarn|bundle) (exec|dlx)|(npm|bun) x|(uv|poetry|pipenv|pdm|pipx) run)$/;
 const SHELLS = anyOf("sh bash dash zsh ksh fish");
 const INTERPRETERS = anyOf("node(js)? tsx ts-node (python|pypy)[\\d.]* ruby perl php java");
 const WITH_SUBCOMMANDS =
@@ -29,19 +26,19 @@ const WITH_SUBCOMMANDS =
 /** Subcommands whose next word says what is done. */
 const GROUPS = anyOf("run run-script task compose");
 /** These take a prompt as their first argument. */
-const AGENTS = anyOf("claude codex gemini opencode aider goose amp copilot cursor-agent qwen");
+export const AGENTS = anyOf("claude codex gemini opencode aider goose amp copilot cursor-agent qwen");
 const AGENT_SUBCOMMANDS = anyOf("exec run review serve mcp");
 /** In a script, these prepare for the work or trim its output. */
-const INCIDENTAL = anyOf(`cd pushd popd export set unset source \\. echo printf true : exit mkdir tee head tail cat grep
+export const INCIDENTAL =
+  anyOf(`cd pushd popd export set unset source \\. echo printf true : exit mkdir tee head tail cat grep
   for done fi`);
 const KEYWORDS = anyOf("if then elif else while until do ! \\{ \\}");
 
 const WORD = /^[a-z][a-z\d]*([-:_.][a-z\d]+)*$/i;
 const PLAIN_WORD = /^[a-z]{1,16}([-:_][a-z]{1,16}){0,3}$/;
 const SCRIPT = /^[^-=\s][^=\s]*\.([cm]?[jt]sx?|py|rb|pl|php|jar|java|(ba|z)?sh)$/;
-/** An assignment, an amount, or an option that is known to take no value after it. */
-const COMPLETE = /^([\w-]+=.*|[\d.]+[smhd]?|--|-[a-z]?\d+|-[iqsyv]|--(silent|quiet|yes|verbose|offline)|\+\w+)$/s;
-const TAKES_VALUE = /^(-[uCF]|--(unset|chdir|cwd|dir|directory|prefix|filter|workspace|package|with|signal))$/;
+/** One that holds text of its own, unlike a plain variable. */
+const EXPANSION = /`|\$\(|\$\{\w*[^\w}]/;
 const SHELL_TOKENS =
   /#.*|\d*[<>]+&?\s*[^\s;&|()]*|&>+\s*\S+|[;&|()\n]|(?:'[^']*'|"(?:\\[^]|[^"\\])*"|\\[^]|[^\s;&|()<>'"\\])+/g;
 
@@ -55,13 +52,18 @@ function joined(first: Signature, second: Signature): Signature {
   };
 }
 
-/** Goes on from the first operand. After an unknown option, there is no telling an operand from that option's value. */
-function fromOperand(args: string[], read: (operands: string[]) => Signature): Signature {
-  const [first, second] = args;
-  if (first === undefined) return { shown: [] };
-  if (COMPLETE.test(first)) return fromOperand(args.slice(1), read);
-  if (TAKES_VALUE.test(first) && second !== undefined) return fromOperand(args.slice(2), read);
-  return first.startsWith("-") ? { shown: [], hidden: args.filter(isWord).slice(0, 3) } : read(args);
+/** The signature of a script that has these commands. */
+export const inSequence = ([first = { shown: ["a command"] }, ...rest]: Signature[]): Signature =>
+  rest.reduce((all, next) => joined(all, joined({ shown: ["+"] }, next)), first);
+
+/** Goes on from the first operand. What follows an unknown option may be its value, and so is not shown. */
+function fromOperand(
+  args: string[],
+  read: (operands: string[]) => Signature,
+  { places: [at], unknownAt }: Starts = startsIn(args, 0),
+): Signature {
+  if (unknownAt !== undefined) return { shown: [], hidden: args.slice(unknownAt).filter(isWord).slice(0, 3) };
+  return at === undefined || at >= args.length ? { shown: [] } : read(args.slice(at));
 }
 
 function ofSubcommand(program: string, [word = "", ...rest]: string[]): Signature {
@@ -86,10 +88,7 @@ function ofShellScript(shell: string, script: string): Signature {
   }
   const telling = commands.filter(([program]) => program !== undefined && !INCIDENTAL.test(program));
   if (telling.length === 0 || telling.some(([program = ""]) => !isWord(basename(program)))) return whole;
-  return telling
-    .slice(0, MAX_COMMANDS)
-    .map((words) => signatureOf(words.slice(0, MAX_WORDS)))
-    .reduce((all, next) => joined(all, joined({ shown: ["+"] }, next)));
+  return inSequence(telling.slice(0, MAX_COMMANDS).map((words) => signatureOf(words.slice(0, MAX_WORDS))));
 }
 
 function ofInterpreter(program: string, args: string[]): Signature {
@@ -109,14 +108,17 @@ function ofInterpreter(program: string, args: string[]): Signature {
 }
 
 /** Looks through launchers and shells for the program that does the work. Options and other arguments do not count. */
-export function signatureOf([file = "", ...args]: string[]): Signature {
-  // A whole command line in one word, or an assignment, where the program should stand.
-  if (/[\s=]/.test(file) && !existsSync(file)) return { shown: ["a command"], hidden: [file] };
-  const program = basename(file).replace(/(?<=.)(@.*|\.exe|\.cmd)$/s, "");
+export function signatureOf(words: string[]): Signature {
+  const [file = "", ...args] = words;
+  // A whole command line in one word, an assignment or an expansion, where the program should stand.
+  if ((/[\s=]/.test(file) || EXPANSION.test(basename(file))) && !existsSync(file))
+    return { shown: ["a command"], hidden: [file] };
+  const program = programOf(file);
   const own = { shown: [program] };
   const [first = ""] = args;
-  if (LAUNCHERS.test(program) || LAUNCHING_SUBCOMMANDS.test(`${program} ${first}`)) {
-    const launched = fromOperand(LAUNCHERS.test(program) ? args : args.slice(1), signatureOf);
+  const launch = launchIn(words);
+  if (launch !== undefined && !launch.isNamed) {
+    const launched = fromOperand(words, signatureOf, launch);
     return launched.shown.length > 0 ? launched : joined(own, launched);
   }
   if (SHELLS.test(program) || INTERPRETERS.test(program)) return ofInterpreter(program, args);

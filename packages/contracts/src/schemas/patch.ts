@@ -2,6 +2,7 @@ import { BOUNDS } from "../bounds.ts";
 import { PRESSURE_SIGNALS } from "../host.ts";
 import type * as Types from "../settings.ts";
 import { DEFAULT_SETTINGS, isJsonObject, mergePatch, settingsOfHost } from "../settings.ts";
+import { checkNewPatterns } from "./command-patterns.ts";
 import { decoderOf } from "./decoder.ts";
 import { checkJson, isPlainObject } from "./json.ts";
 import { invalid, type Path, show } from "./refusals.ts";
@@ -66,6 +67,7 @@ export function applySettingsPatch(
 ): { overrides: unknown; settings: Types.Settings } {
   const decoded = decodePatch(checkPatchIsJson(patch));
   checkNewUpstreams(decoded);
+  checkNewPatterns(decoded);
   const merged = mergePatch(isJsonObject(overrides) ? overrides : {}, decoded);
   // Small patches must not add up to settings that no single request could carry.
   checkJson(merged, ["settings"], BOUNDS.bodyBytes);
