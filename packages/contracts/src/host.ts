@@ -77,7 +77,7 @@ export interface Program extends ResourceUse {
 }
 
 export interface Unowned extends ResourceUse {
-  /** The largest five. */
+  /** The largest five, and the three busiest. */
   programs: readonly Program[];
 }
 

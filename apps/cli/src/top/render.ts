@@ -28,8 +28,8 @@ interface Column {
 }
 
 const GAP = "  ";
-const NAME_WIDTH = { least: 28, most: 56 };
-const BAR_WIDTH = 20;
+const NAME_WIDTH = { least: 28, most: 48 };
+const BAR_WIDTH = 16;
 const STYLES = { bold: 1, dim: 2, inverse: 7, yellow: 33 };
 /** The states that ask for a person's attention. */
 const NOTABLE = new Set(["waiting", "asking", "ended", "leftover"]);

@@ -6,7 +6,10 @@ import type { Member, Tree, TreeBranch } from "./tree.ts";
 /** Of one tree, the largest are reported. The rest count toward the tree's own use. */
 const MAX_BRANCHES = 64;
 const MAX_ORPHANS = 8;
-const MAX_PROGRAMS = 5;
+const LARGEST_PROGRAMS = 5;
+/** A small program may be what keeps the CPU busy. */
+const BUSIEST_PROGRAMS = 3;
+const BUSY_CORES = 0.1;
 
 export type SizeOf = (entry: ProcessEntry) => number;
 
@@ -79,9 +82,13 @@ export function reportUnowned(
     grouped(entries, nameOf),
     ([name, all]): Program => ({ name, count: all.length, bytes: sumOf(all, sizeOf), cores: sumOf(all, coresOf) }),
   ).sort((a, b) => b.bytes - a.bytes);
+  const busiest = programs
+    .filter(({ cores }) => cores >= BUSY_CORES)
+    .sort((a, b) => b.cores - a.cores)
+    .slice(0, BUSIEST_PROGRAMS);
   return {
     bytes: sumOf(programs, ({ bytes }) => bytes),
     cores: sumOf(programs, ({ cores }) => cores),
-    programs: programs.slice(0, MAX_PROGRAMS),
+    programs: programs.filter((program, rank) => rank < LARGEST_PROGRAMS || busiest.includes(program)),
   };
 }

@@ -80,6 +80,16 @@ describe.concurrent("what people see of sessions", () => {
     expect(after).toMatch(/ icanon .* echo /s);
   });
 
+  test("show says from which session an operator's change was made", async ({ box, expect }) => {
+    await box.serve("--max-running", "1");
+    await box.api("PATCH", "/v1/settings", { agentsMayOperate: true });
+    const agent = startAgent(box, "claude");
+    await agent.session("a").prompt();
+    await box.api("POST", "/v1/turns", { id: "next", leaseMs: 600_000 });
+    await agent.run(`"${process.execPath}" "${CLI}" start-now 1`);
+    expect((await box.cli("show", "next")).stdout).toMatch(/^Operated by +Claude Code in /m);
+  });
+
   test("profiles are listed, and forgotten by a name that only one has", async ({ box, expect }) => {
     await box.serve();
     const names = ["npm test in shop #aaaaaa", "npm test in shop-2 #bbbbbb", "make in shop #cccccc"];
