@@ -1,6 +1,7 @@
 import { availableParallelism, cpus } from "node:os";
+import { parseArgs } from "node:util";
 
-/** Each file exports `method`, a sentence, and `run()`, which resolves to the rows of its table. */
+/** Each file exports `method`, a sentence, and `run(flags)`, which resolves to the rows of its table. */
 const BENCHMARKS = {
   "embedded-rate": () => import("./embedded/throughput.mjs"),
   "embedded-scale": () => import("./embedded/scale.mjs"),
@@ -20,13 +21,18 @@ const BENCHMARKS = {
   churn: () => import("./footprint/churn.mjs"),
   shapes: () => import("./shapes/table.mjs"),
   wrapper: () => import("./footprint/wrapper.mjs"),
+  "agents-hooks": () => import("./agents/hooks.mjs"),
+  "agents-watching": () => import("./agents/watching.mjs"),
   "cpu-batch": () => import("./host/cpu-batch.mjs"),
 };
 
 /** A word names one benchmark, or all whose names begin with it, as "gateway" does. */
 const namedBy = (word) => Object.keys(BENCHMARKS).filter((name) => name === word || name.startsWith(`${word}-`));
 
-const asked = process.argv.slice(2);
+const { values: flags, positionals: asked } = parseArgs({
+  options: { against: { type: "string" } },
+  allowPositionals: true,
+});
 const unknown = asked.find((word) => namedBy(word).length === 0);
 if (unknown !== undefined) {
   console.error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(BENCHMARKS).join(", ")}.`);
@@ -39,5 +45,5 @@ console.log(
 for (const name of asked.length > 0 ? asked.flatMap(namedBy) : Object.keys(BENCHMARKS)) {
   const { method, run } = await BENCHMARKS[name]();
   console.log(`\n${name}: ${method}`);
-  console.table(await run());
+  console.table(await run(flags));
 }

@@ -6,7 +6,7 @@ import { COMMAND_ENTRIES, readManifest, root } from "./layout.mjs";
 import { noticesOf } from "./notices.mjs";
 
 /** What a server loads before it answers, and what must share its copy of Effect. The rest is loaded on use. */
-const IS_COPIED = /^(effect$|@effect\/|@opentelemetry\/(api|sdk-metrics)$|unbash$)/;
+const IS_COPIED = /^(effect$|@effect\/|@opentelemetry\/(api|sdk-metrics)$|(unbash|fzstd)$)/;
 
 /** An `import` of one of Node's modules reads each of its exports, and so loads much that nobody asked for. */
 const builtinsOnUse = {
@@ -37,17 +37,17 @@ const lazyImportsAsEntries = {
 
 /** `bundle` takes esbuild's options. Gives the command's files, and the licences of what was copied into them. */
 export async function bundleCommand(bundle) {
-  const { cli, ...others } = COMMAND_ENTRIES;
+  const { cli, "sqlite-worker": worker, ...others } = COMMAND_ENTRIES;
   const options = {
     external: Object.keys(readManifest(".").dependencies).filter((name) => !IS_COPIED.test(name)),
     // The ES modules of a library, where it has them, let its unused parts be left out.
     mainFields: ["module", "main"],
   };
   const builds = await Promise.all([
-    // One file holds all that a hook needs, since each further file costs it a millisecond.
+    // One file holds all that a hook or the thread needs, since each further file costs a millisecond.
     bundle({
       ...options,
-      entryPoints: { cli },
+      entryPoints: { cli, "sqlite-worker": worker },
       splitting: false,
       plugins: [builtinsOnUse, lazyImportsAsEntries],
     }),

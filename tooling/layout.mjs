@@ -20,19 +20,22 @@ export const LIBRARY_ENTRIES = {
   testing: "packages/turngate/src/test-gate.ts",
 };
 
-/** The command, which is built whole: the file that starts it, what that file imports on use, and the supervisor. */
+/**
+ * The command, which is built whole: the file that starts it, what that file imports on use, the supervisor, and the
+ * store's thread. The library starts that thread too, and shares no module with it.
+ */
 export const COMMAND_ENTRIES = {
   cli: "apps/cli/src/main.ts",
   "cli-dispatch": "apps/cli/src/dispatch.ts",
   "cli-detach": "apps/cli/src/background/detach.ts",
   "cli-misrouting": "apps/cli/src/hook/misrouting.ts",
   supervisor: "apps/cli/src/background/supervisor.ts",
+  "sqlite-worker": "packages/store/src/sqlite/sqlite-worker.ts",
 };
 
 export const ENTRIES = {
   ...LIBRARY_ENTRIES,
   ...COMMAND_ENTRIES,
-  "sqlite-worker": "packages/store/src/sqlite/sqlite-worker.ts",
 };
 
 /** The built command, which is what tests run. */

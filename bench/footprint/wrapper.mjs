@@ -10,14 +10,10 @@ import { withServer } from "../server.mjs";
 const RUNS = scaled(21);
 const IDLE_MS = 3000;
 
-export const method = `the median time of ${RUNS} alternated runs of "node -e 0" and of "turngate run -- true" or of a
-"turngate hook" that need not wait, and the resident memory of an idle Node and of a waiting "turngate run" after ${IDLE_MS} ms. The server has the default durability.`;
+export const method = `the median time of ${RUNS} alternated runs of "node -e 0" and of "turngate run -- true", and the
+resident memory of an idle Node and of a waiting "turngate run" after ${IDLE_MS} ms. The server has the default durability.`;
 
-function node(args, input = "") {
-  const child = spawn(process.execPath, args, { env: BARE_ENVIRONMENT, stdio: ["pipe", "ignore", "ignore"] });
-  child.stdin.end(input);
-  return child;
-}
+const node = (args) => spawn(process.execPath, args, { env: BARE_ENVIRONMENT, stdio: "ignore" });
 
 const row = (measure, bare, wrapper) => ({
   measure,
@@ -26,37 +22,21 @@ const row = (measure, bare, wrapper) => ({
   ratio: ratio(wrapper, bare),
 });
 
-async function durationMs(args, input) {
+async function durationMs(args) {
   const startedAt = performance.now();
-  const [exitCode] = await once(node(args, input), "exit");
+  const [exitCode] = await once(node(args), "exit");
   if (exitCode !== 0) throw new Error(`node ${args.join(" ")} exited with ${exitCode}.`);
   return Math.round(performance.now() - startedAt);
 }
 
-async function compareTime(measure, wrapper, inputOf = () => "") {
+async function compareTime(measure, wrapper) {
   const bare = [];
   const wrapped = [];
   for (let count = 0; count < RUNS; count++) {
     bare.push(await durationMs(["-e", "0"]));
-    wrapped.push(await durationMs(wrapper, inputOf(count)));
+    wrapped.push(await durationMs(wrapper));
   }
   return row(measure, median(bare), median(wrapped));
-}
-
-/** Each prompt opens a session of its own, and so a turn, which the next hooks of that session find. */
-async function compareHooks(server) {
-  const hook = [CLI, "hook", "claude", "--data-dir", server.dataDir];
-  const event = (fields) => (count) => JSON.stringify({ session_id: `bench-${count}`, cwd: server.dataDir, ...fields });
-  const light = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "git status" } };
-  const rows = [
-    await compareTime("hook of a prompt, ms", hook, event({ hook_event_name: "UserPromptSubmit" })),
-    await compareTime("hook of a light command, ms", hook, event(light)),
-    await compareTime("hook of an answer, ms", hook, event({ hook_event_name: "Stop" })),
-  ];
-  // A hook that fails lets the agent go on, and would be timed all the same.
-  const { turns } = await server.call("GET", "/v1/turns?search=bench-&outcome=completed");
-  if (turns.length !== RUNS) throw new Error(`The hooks completed ${turns.length} turns of ${RUNS}.`);
-  return rows;
 }
 
 async function compareMemory(wrapper, server) {
@@ -79,9 +59,5 @@ async function compareMemory(wrapper, server) {
 export const run = () =>
   withServer([], async (server) => {
     const wrapper = [CLI, "run", "--data-dir", server.dataDir, "--", "true"];
-    return [
-      await compareTime("run, ms", wrapper),
-      ...(await compareHooks(server)),
-      await compareMemory(wrapper, server),
-    ];
+    return [await compareTime("run, ms", wrapper), await compareMemory(wrapper, server)];
   });

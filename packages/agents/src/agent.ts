@@ -49,7 +49,7 @@ export interface Setting {
 }
 
 /** What a file in the agent's folder holds, or `undefined` if there is none. */
-type ReadFile = (file: string) => unknown;
+export type ReadFile = (file: string) => unknown;
 
 /** Where an agent keeps the address of a provider. */
 export interface Route {
@@ -87,6 +87,8 @@ export interface Config {
   nextStep: string;
   /** The mend, if the user's own settings keep the hooks from running. */
   obstacle?(read: ReadFile): string | undefined;
+  /** The cause and the fix, if the agent runs no hook when it is started in this folder. */
+  obstacleIn?(folder: string, read: ReadFile, env: Env): string | undefined;
   /** For an agent that runs no hook until the user trusts it: whether they have trusted the prompt's hook at this place. */
   trusts?(read: ReadFile, group: number, handler: number): boolean;
 }

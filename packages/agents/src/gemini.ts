@@ -14,6 +14,7 @@ import {
 } from "./agent.ts";
 import { valueAt } from "./config.ts";
 import type { AgentEvent } from "./event.ts";
+import { untrustedFolder } from "./gemini-trust.ts";
 
 // Running
 
@@ -107,6 +108,7 @@ const config: Config = {
   },
   addressVariable: "GOOGLE_GEMINI_BASE_URL",
   nextStep: "Restart the sessions that are open.",
+  obstacleIn: untrustedFolder,
   obstacle: (read) =>
     valueAt(read("settings.json"), "hooksConfig", "enabled") === false
       ? "Set hooksConfig.enabled to true in settings.json."

@@ -87,7 +87,8 @@ export const command = defineCommand(
     const [server, settings] = await askServer(flags);
     const dataDir = resolve(flags["data-dir"] ?? defaultDataDir());
     const local = liveServer(dataDir);
-    const agents = await checkAgents(dataDir, local && settings && { url: local.url, providers: settings.providers });
+    const gateway = local && settings && { url: local.url, providers: settings.providers };
+    const agents = await checkAgents(dataDir, gateway, process.cwd());
     if (flags.json) print(toJson({ ...machine, agents, server }, 2));
     else print([...machineLines(machine), "", ...agentLines(agents), "", ...serverLines(server)].map(plain).join("\n"));
     return 0;

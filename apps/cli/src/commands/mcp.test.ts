@@ -70,7 +70,11 @@ test("a wait outlasts the caller's lease, and a killed one gives the caller its 
 test("starts without a server, and loads neither Effect nor SQLite", async ({ box }) => {
   box.write(
     "hooks.mjs",
-    "export const resolve = (name, _, next) => /^@?effect|sqlite/.test(name) ? null : next(name);",
+    // The bundle names each module that it holds.
+    `export async function load(url, context, next) {
+      const loaded = await next(url, context);
+      return /node_modules\\/effect\\/|better-sqlite3"/.test(url + loaded.source) ? null : loaded;
+    }`,
   );
   const guard = box.write(
     "guard.mjs",

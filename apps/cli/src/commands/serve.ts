@@ -17,6 +17,7 @@ import { defineCommand, type FlagValues, isBadInput, UsageError, withoutStoreUrl
 import { type Banner, DETACHED, ensureServer, type StartReport } from "../background/detach.ts";
 import { envAsAsked } from "../background/environment.ts";
 import { logPathOf, trimLog } from "../background/log-file.ts";
+import { whenRemoved } from "../background/removal.ts";
 import { isWanted, REVIVALS, setWanted } from "../background/revival.ts";
 import { startSupervisor } from "../background/supervised.ts";
 import type { ConfigFile } from "../config/config-file.ts";
@@ -160,7 +161,8 @@ interface Outlet {
   announce(banner: Banner): void;
 }
 
-async function serve(flags: FlagValues<typeof FLAGS>, dataDir: string, outlet: Outlet): Promise<void> {
+/** Resolves with the exit code, once the server has closed for good. */
+async function serve(flags: FlagValues<typeof FLAGS>, dataDir: string, outlet: Outlet): Promise<number> {
   // Telemetry can be told to export the process's arguments.
   process.argv = process.argv.map(withoutStoreUrl);
   const fromFlags = patchOfFlags(flags);
@@ -192,10 +194,14 @@ async function serve(flags: FlagValues<typeof FLAGS>, dataDir: string, outlet: O
   );
   if (options.fleet !== undefined) markMovedToFleet(dataDir);
   try {
+    const removal = whenRemoved(dataDir, process.argv[1] as string);
     await keepAgentsRouted(dataDir, server.url);
     const settings = await withGate(asOperatorOf(dataDir), (gate) => gate.settings());
     outlet.announce(bannerOf(server, dataDir, settings, hostName));
-    await stopped;
+    const removed = await Promise.race([stopped, removal]);
+    if (!removed) return 0;
+    say(`The server ends, since ${removed} has been removed or replaced.`);
+    return 1;
   } finally {
     await server.close();
   }
@@ -216,7 +222,7 @@ const NOT_REPEATED = /^--(max-running|max-tools|interactive-slots|pace|no-pace|c
 const PATH_FLAGS = ["procfs", "cgroup", "tls-cert", "tls-key"] as const;
 
 /** The detached process. Its banner holds a sign-in link, so it goes to whoever started it and not to the log. */
-async function serveDetached(flags: FlagValues<typeof FLAGS>, dataDir: string): Promise<void> {
+async function serveDetached(flags: FlagValues<typeof FLAGS>, dataDir: string): Promise<number> {
   // The callback takes the error of a starter that has left.
   const report = (message: StartReport): unknown => process.send?.(message, () => undefined);
   const paths = Object.fromEntries(PATH_FLAGS.map((name) => [name, flags[name] && resolve(flags[name])]));
@@ -224,7 +230,7 @@ async function serveDetached(flags: FlagValues<typeof FLAGS>, dataDir: string): 
   const revival = { cli: resolve(process.argv[1] as string), dataDir, args, count: Number(process.env[REVIVALS] ?? 0) };
   let dismissSupervisor: (() => void) | undefined;
   try {
-    await serve(flags, dataDir, {
+    const exitCode = await serve(flags, dataDir, {
       log(entry) {
         trimLog(dataDir, 2);
         writeAside(logLine(entry));
@@ -239,6 +245,7 @@ async function serveDetached(flags: FlagValues<typeof FLAGS>, dataDir: string): 
       },
     });
     dismissSupervisor?.();
+    return exitCode;
   } catch (error) {
     const { code, field } = error instanceof TurngateError ? error : { code: undefined, field: undefined };
     report({ error: messageOf(error), isBadInput: isBadInput(error), code, field });
@@ -272,17 +279,15 @@ Settings are stored. --config is applied over the stored ones, and the other fla
   },
   async (flags) => {
     const dataDir = resolve(dataDirToOwn(flags["data-dir"]));
-    if (flags.detach) await startDetached(flags, dataDir);
-    else if (process.env[DETACHED] && process.send) await serveDetached(flags, dataDir);
-    else
-      await serve(flags, dataDir, {
-        log: (entry) => writeAside(logLine(entry)),
-        announce(banner) {
-          // Whoever runs a server in the foreground, such as a service manager, also restarts it.
-          setWanted(dataDir, false);
-          writeAside(printable(banner), 1);
-        },
-      });
-    return 0;
+    if (flags.detach) return startDetached(flags, dataDir).then(() => 0);
+    if (process.env[DETACHED] && process.send) return serveDetached(flags, dataDir);
+    return serve(flags, dataDir, {
+      log: (entry) => writeAside(logLine(entry)),
+      announce(banner) {
+        // Whoever runs a server in the foreground, such as a service manager, also restarts it.
+        setWanted(dataDir, false);
+        writeAside(printable(banner), 1);
+      },
+    });
   },
 );

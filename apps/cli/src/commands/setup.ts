@@ -7,7 +7,7 @@ import { answeringServer, ensureServer, rememberPort } from "../background/detac
 import { asOperatorOf, withTransport } from "../connection.ts";
 import { proxyExemption } from "../run/gateway-env.ts";
 import { applyRemoval, applySetup, writeLauncher } from "../setup/apply.ts";
-import { launcherOf } from "../setup/launcher.ts";
+import { launcherOf, whyNoHooks } from "../setup/launcher.ts";
 import { exemptGateway } from "../setup/network.ts";
 import { Plan } from "../setup/plan.ts";
 import { routeCalls, routedIn, type Upstreams, unrouteCalls } from "../setup/routing.ts";
@@ -86,6 +86,8 @@ async function setUp(job: Job, all: Plan[], throughGateway: boolean): Promise<vo
     plan.wireHooks();
     const obstacle = plan.agent.config.obstacle?.(plan.read);
     if (obstacle) plan.notes.push(`To do: ${obstacle}`);
+    const obstacleHere = plan.obstacleIn(process.cwd());
+    if (obstacleHere) plan.notes.push(obstacleHere);
     if (plan.changed.length > 0) plan.notes.push(`To do: ${plan.agent.config.nextStep}`);
     plan.wireStatusLine();
   });
@@ -165,6 +167,8 @@ It adds hooks to their config files, starts the server and turns pacing on. A re
   },
   async (flags, names) => {
     if (flags.remove && flags.gateway) throw new UsageError("--remove undoes --gateway too: give it alone.");
+    const unfit = whyNoHooks();
+    if (unfit && !flags.remove) throw new UsageError(`Nothing was set up: ${unfit}`);
     const isServedElsewhere = flags["data-dir"] === undefined && Boolean(process.env.TURNGATE_URL);
     if (isServedElsewhere && flags.gateway) {
       throw new UsageError(

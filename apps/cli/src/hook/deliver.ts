@@ -1,10 +1,11 @@
+import { existsSync } from "node:fs";
 import { HOOK_BOUNDS, HOOK_PATH, type HookCall, type HookLine } from "@turngate/agents";
 import { messageOf, TurngateError } from "@turngate/contracts";
 // By subpath, or every hook would load the whole gate.
-import { createLocator } from "@turngate/gate/discovery";
-import { sendDirectly } from "@turngate/gate/send";
+import { createLocator, defaultDataDir } from "@turngate/gate/discovery";
 import { say } from "../terminal/output.ts";
 import type { Outage } from "./outage.ts";
+import { hangUp, sendOnce } from "./send-once.ts";
 
 export const SILENCE_MS = 3 * HOOK_BOUNDS.heartbeatMs;
 const SILENCE_IN_OUTAGE_MS = 1000;
@@ -15,6 +16,7 @@ const WAIT_RETRIED_MS = 30_000;
 /** The same for the end of an answer, which frees the slot. The agent stands still meanwhile. */
 const STOP_RETRIED_MS = 10_000;
 const RETRY_MS = 250;
+const CLI = process.argv[1] as string;
 
 /** One call. Resolves with the reason, if the prompt or the command is to be dropped. */
 async function post(
@@ -27,7 +29,7 @@ async function post(
   const silence = new AbortController();
   let timer = setTimeout(() => silence.abort(), silenceMs);
   try {
-    const { status, body } = await sendDirectly({
+    const { status, body } = await sendOnce({
       method: "POST",
       url: url + HOOK_PATH,
       headers: { authorization: `Bearer ${token}`, connection: "close" },
@@ -48,10 +50,10 @@ async function post(
         timer = setTimeout(() => silence.abort(), SILENCE_MS);
       }
     }
-    throw new Error(status === 200 ? "The server's reply was cut short" : JSON.parse(rest).detail);
+    throw status === 200 ? hangUp() : new Error(JSON.parse(rest).detail);
   } catch (cause) {
     if (silence.signal.aborted) throw new Error(`The server at ${url} does not answer`, { cause });
-    const isDown = /^(ECONNREFUSED|ECONNRESET)$/.test((cause as NodeJS.ErrnoException).code ?? "");
+    const isDown = /^(ECONNREFUSED|ECONNRESET|EPIPE)$/.test((cause as NodeJS.ErrnoException).code ?? "");
     throw isDown ? new TurngateError("unreachable", `Cannot reach ${url}: ${messageOf(cause)}`) : cause;
   } finally {
     clearTimeout(timer);
@@ -80,6 +82,9 @@ export async function deliver(
       return await post(call, dataDir, isRecent ? SILENCE_IN_OUTAGE_MS : SILENCE_MS, onWait);
     } catch (error) {
       const wasWaiting = shown !== undefined;
+      // Such a server is not coming back, and a new one would bring back what the user has deleted.
+      const removed = wasWaiting && isOurs && [dataDir ?? defaultDataDir(), CLI].find((path) => !existsSync(path));
+      if (removed) throw new Error(`${removed} has been removed`, { cause: error });
       lostAtMs ??= performance.now();
       const awayMs = performance.now() - lostAtMs;
       const isDown = error instanceof TurngateError && error.code === "unreachable";

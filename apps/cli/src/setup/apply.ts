@@ -1,7 +1,8 @@
 import { mkdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { UsageError } from "../arguments.ts";
 import { readText, removeEmptyFolders, writeText } from "./files.ts";
-import { launcherOf, launcherText, noticeMarkOf } from "./launcher.ts";
+import { launcherFiles, noticeMarkOf } from "./launcher.ts";
 import type { Plan } from "./plan.ts";
 import { readUndos, type Undos, writeUndos } from "./undo.ts";
 
@@ -17,12 +18,14 @@ const undosOf = (plans: readonly Plan[]): Undos =>
 
 /** Whether it had to be written. */
 export function writeLauncher(dataDir: string, plans: readonly Plan[]): boolean {
-  const text = launcherText(dataDir, { ...readUndos(dataDir), ...undosOf(plans) });
-  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  const files = launcherFiles(dataDir, { ...readUndos(dataDir), ...undosOf(plans) });
+  const outdated = [...files].filter(([path, text]) => readText(path) !== text);
+  for (const [path, text] of outdated) {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeText(path, text);
+  }
   rmSync(noticeMarkOf(dataDir), { force: true });
-  if (readText(launcherOf(dataDir)) === text) return false;
-  writeText(launcherOf(dataDir), text);
-  return true;
+  return outdated.length > 0;
 }
 
 /** The way back is written first, so that a crash between the two loses nothing. */

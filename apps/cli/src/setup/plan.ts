@@ -4,7 +4,7 @@ import { join, resolve, sep } from "node:path";
 import { type Agent, valueAt } from "@turngate/agents";
 import { Draft } from "./draft.ts";
 import type { Path } from "./formats/format.ts";
-import { folderOnPath, isOurCommand, launcherOf, shellCommand } from "./launcher.ts";
+import { folderOnPath, isOurCommand, launcherWord, shellCommand } from "./launcher.ts";
 import type { Undos } from "./undo.ts";
 
 const listAt = (draft: Draft, ...path: Path): unknown[] => {
@@ -82,7 +82,8 @@ export class Plan {
     const { name, config, running } = this.agent;
     const draft = this.draft(config.hooksFile);
     if ("plugin" in config.wiring) {
-      draft.replace("the plugin", config.wiring.plugin(["/bin/sh", launcherOf(this.#dataDir), "hook", name]));
+      const command = `exec /bin/sh ${launcherWord(this.#dataDir)} hook ${name}`;
+      draft.replace("the plugin", config.wiring.plugin(["/bin/sh", "-c", command]));
       return;
     }
     // Hooks that are still wanted keep their places, by which Codex remembers its trust.
@@ -121,6 +122,11 @@ export class Plan {
     const prompt = this.agent.running.hooks[0]?.event;
     const [, , group, , handler] = ourHandlers(this.draft(hooksFile)).find((path) => path[1] === prompt) ?? [];
     return trusts(this.read, Number(group), Number(handler)) ? undefined : nextStep;
+  }
+
+  /** Why the agent would run no hook when it is started in this folder, if it would run none. */
+  obstacleIn(folder: string): string | undefined {
+    return this.agent.config.obstacleIn?.(folder, this.read, process.env);
   }
 
   restoreSettings(): void {

@@ -98,7 +98,6 @@ test("the written command works with a bare environment, after an upgrade, and w
   const run = async ({ command }, PATH = "/nowhere") => {
     const { child, done } = box.spawn("/bin/sh", ["-c", `cd /; ${command}`], {
       PATH,
-      HOME: "/",
       TURNGATE_DATA_DIR: "",
     });
     child.stdin.on("error", () => undefined).end("{}");

@@ -27,8 +27,11 @@ export const howToReach = (): string => sandboxAdvice() ?? "start one with `turn
 
 /** `TURNGATE_DATA_DIR`, else `turngate` in the platform's state directory. */
 export function defaultDataDir(): string {
-  const chosen = env("TURNGATE_DATA_DIR");
-  if (chosen !== undefined) return chosen;
+  return env("TURNGATE_DATA_DIR") ?? usualDataDir();
+}
+
+/** The data directory of a user who has chosen none. */
+export function usualDataDir(): string {
   const { join } = process.getBuiltinModule("node:path");
   const home = (...parts: string[]): string => join(process.getBuiltinModule("node:os").homedir(), ...parts);
   if (process.platform === "darwin") return home("Library", "Application Support", "turngate");

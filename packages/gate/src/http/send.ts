@@ -8,7 +8,7 @@ const agents = new Map<string, Agent>();
 
 type Request = Parameters<Send>[0];
 
-interface Reply extends Awaited<ReturnType<Send>> {
+export interface Reply extends Awaited<ReturnType<Send>> {
   apiVersion: number;
   /** Hangs up without reading the body. */
   discard(): void;
@@ -56,8 +56,7 @@ export function sendToAnyVersion(request: Request): Promise<Reply> {
 }
 
 /** Refuses the reply of a server that is older than this client, so that nothing else has to allow for one. */
-export const sendDirectly: Send = async (request) => {
-  const reply = await sendToAnyVersion(request);
+export function ofCurrentVersion(request: Request, reply: Reply): Reply {
   // An error may be a proxy's or another program's, and then says nothing of the server's version.
   const mayBeForeign = reply.status >= 500 || reply.status === 401 || reply.status === 403;
   if (reply.apiVersion >= API_VERSION || mayBeForeign) return reply;
@@ -66,4 +65,6 @@ export const sendDirectly: Send = async (request) => {
     "server_outdated",
     `The server at ${new URL(request.url).origin} is an older turngate, or another program. To upgrade it, run \`turngate stop\` on its machine, and start it again from this release; the queue is kept`,
   );
-};
+}
+
+export const sendDirectly: Send = async (request) => ofCurrentVersion(request, await sendToAnyVersion(request));

@@ -31,7 +31,8 @@ export async function ownDirectory(dataDir: string): Promise<() => void> {
       held.add(lock);
       bestEffort(() => writeFileSync(pidFile, `${process.pid}\n`));
       return () => {
-        bestEffort(() => rmSync(pidFile));
+        // The directory may have been deleted and made anew, for another owner.
+        bestEffort(() => Number(readFileSync(pidFile, "utf8")) === process.pid && rmSync(pidFile));
         held.delete(lock);
         lock.close();
       };
