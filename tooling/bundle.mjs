@@ -60,7 +60,7 @@ function replace(path, text, mode) {
 function publish(files) {
   // Chunks go first: an entry must never name one that is not there yet.
   for (const { name, text } of files.toSorted((a, b) => isChunk(b.name) - isChunk(a.name))) {
-    if (name === "cli.js") replace(join(dist, name), text.replace(/^(#!.*\n)?/, "#!/usr/bin/env node\n"), 0o755);
+    if (/^cli\.c?js$/.test(name)) replace(join(dist, name), text.replace(/^(#!.*\n)?/, "#!/usr/bin/env node\n"), 0o755);
     else replace(join(dist, name), text, 0o644);
   }
 }

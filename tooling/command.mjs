@@ -44,15 +44,23 @@ export async function bundleCommand(bundle) {
     mainFields: ["module", "main"],
   };
   const builds = await Promise.all([
-    // One file holds all that a hook or the thread needs, since each further file costs a millisecond.
+    // One file holds all that a hook needs. It is CommonJS, since Node takes a sixth longer to start on an ES module.
     bundle({
       ...options,
-      entryPoints: { cli, "sqlite-worker": worker },
+      entryPoints: { cli },
       splitting: false,
-      plugins: [builtinsOnUse, lazyImportsAsEntries],
+      format: "cjs",
+      outExtension: { ".js": ".cjs" },
+      plugins: [lazyImportsAsEntries],
     }),
+    bundle({ ...options, entryPoints: { "sqlite-worker": worker }, splitting: false, plugins: [builtinsOnUse] }),
     bundle({ ...options, entryPoints: others, plugins: [builtinsOnUse] }),
   ]);
   const notices = noticesOf(builds.flatMap(({ sources }) => sources));
-  return [...builds.flatMap(({ files }) => files), { name: "THIRD-PARTY-LICENSES.txt", text: notices }];
+  return [
+    ...builds.flatMap(({ files }) => files),
+    { name: "THIRD-PARTY-LICENSES.txt", text: notices },
+    // For `node dist/cli.js`, which is how a clone is run.
+    { name: "cli.js", text: 'import "./cli.cjs";\n' },
+  ];
 }

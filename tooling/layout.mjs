@@ -39,7 +39,7 @@ export const ENTRIES = {
 };
 
 /** The built command, which is what tests run. */
-export const CLI = join(dist, "cli.js");
+export const CLI = join(dist, "cli.cjs");
 
 export const readManifest = (folder) => JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
 

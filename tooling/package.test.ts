@@ -58,8 +58,8 @@ describe("the built package", () => {
   });
 
   test("the command starts without any library, and a hook loads one file", async () => {
-    expect(await filesOfBuilt(["cli"], { lazy: false })).toEqual(["dist/cli.js"]);
-    expect(await externalsOf(["dist/cli.js", "dist/cli-dispatch.js"], { lazy: false })).toEqual([]);
+    expect(await filesOfBuilt(["cli"], { lazy: false })).toEqual(["dist/cli.js", "dist/cli.cjs"]);
+    expect(packagesAmong(await externalsOf(["dist/cli.js", "dist/cli-dispatch.js"], { lazy: false }))).toEqual([]);
     expect(librariesIn(await filesOfBuilt(["cli", "cli-dispatch"], { lazy: false }))).toEqual([]);
   });
 

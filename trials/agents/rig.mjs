@@ -29,7 +29,7 @@ export class Rig {
     this.project = join(this.home, "project");
     this.dataDir = join(this.home, ".local/state/turngate");
     this.installed = join(dir, "turngate");
-    this.cli = [process.execPath, join(this.installed, "dist/cli.js")];
+    this.cli = [process.execPath, join(this.installed, "dist/cli.cjs")];
     this.env = { PATH: SYSTEM_PATH, HOME: this.home, TMPDIR: join(dir, "tmp"), LANG: "C.UTF-8", SHELL: "/bin/bash" };
     for (const folder of [this.project, this.env.TMPDIR]) fs.mkdirSync(folder, { recursive: true });
     execFileSync("git", ["init", "--quiet"], { cwd: this.project, env: this.env });

@@ -6,7 +6,11 @@ import { command as hook } from "./hook/hook.ts";
 const HOOK_FAILURE_CODE = 1;
 
 const args = process.argv.slice(2);
-process.exitCode =
+const done =
   args[0] === "hook"
-    ? await exitCodeOf(() => hook(args.slice(1)), HOOK_FAILURE_CODE)
-    : await (await import("./dispatch.ts")).dispatch(args);
+    ? exitCodeOf(() => hook(args.slice(1)), HOOK_FAILURE_CODE)
+    : import("./dispatch.ts").then(({ dispatch }) => dispatch(args));
+
+// A command that is left with nothing to wait for has not succeeded.
+process.exitCode = 1;
+void done.then((code) => (process.exitCode = code));

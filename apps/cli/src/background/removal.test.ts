@@ -39,7 +39,7 @@ describe.concurrent("case 133: a server lets its waiters go and ends", () => {
       fs.cpSync(join(root, name), join(install, name), { recursive: true });
     }
     fs.symlinkSync(join(root, "node_modules"), join(box.dir, "node_modules"));
-    const cli = join(install, "dist/cli.js");
+    const cli = join(install, "dist/cli.cjs");
     await box.spawn(process.execPath, [cli, ...DETACH]).done;
     const hook = await waitingPrompt(box, cli);
     fs.rmSync(install, { recursive: true });

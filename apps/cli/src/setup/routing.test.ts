@@ -75,7 +75,7 @@ test("case 98: a routed prompt is stopped when no server can start, or turngate 
     launcher,
     box
       .read("data/turngate-launcher.sh")
-      .replaceAll("cli.js", "gone.js")
+      .replaceAll("cli.cjs", "gone.js")
       .replace(/^PATH=.*/m, ""),
   );
   const hook = async (event: string) => {

@@ -108,7 +108,7 @@ test("the written command works with a bare environment, after an upgrade, and w
   expect(await run(statusLine)).toBe("turngate: 0 running, 0 waiting\n");
 
   const launcher = join(dataDir, "turngate-launcher.sh");
-  const moved = fs.readFileSync(launcher, "utf8").replaceAll("cli.js", "gone.js");
+  const moved = fs.readFileSync(launcher, "utf8").replaceAll("cli.cjs", "gone.js");
   fs.writeFileSync(launcher, moved.replace(/^PATH=.*/m, ""));
   save(box.dir, { "bin/turngate": '#!/bin/sh\necho "newer $*"', "bin/node": "" });
   for (const name of ["turngate", "node"]) fs.chmodSync(join(box.dir, "bin", name), 0o755);
