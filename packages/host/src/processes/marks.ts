@@ -42,10 +42,13 @@ export class Marks {
       .sort((a, b) => a.root.ageMs - b.root.ageMs);
     const find = async (entry: ProcessEntry, candidates: typeof open): Promise<Tree | undefined> => {
       const environment = await this.#table.environmentOf(entry.pid);
-      const marked = candidates.filter(({ tree }) => tree.watched?.marks.some((mark) => environment?.includes(mark)));
-      if (environment !== undefined && marked.length === 0) this.#strangers.set(processKey(entry), [entry]);
-      const folder = variableIn(environment, "PWD");
-      return (marked.find(({ tree }) => tree.watched?.cwd && folder?.startsWith(tree.watched.cwd)) ?? marked[0])?.tree;
+      if (environment === undefined) return undefined;
+      const mark = candidates
+        .flatMap(({ tree }) => tree.watched?.marks ?? [])
+        .find((each) => environment.includes(each));
+      if (mark === undefined) return void this.#strangers.set(processKey(entry), [entry]);
+      const marked = candidates.flatMap(({ tree }) => (tree.watched?.marks.includes(mark) ? tree : []));
+      return marked.length === 1 ? marked[0] : this.#likeliest(marked, environment);
     };
     return (entry) => {
       if (entry.ageMs > NEW_ORPHAN_MS || this.#strangers.has(processKey(entry))) return undefined;
@@ -54,6 +57,22 @@ export class Marks {
       );
       return candidates.length === 0 ? undefined : find(entry, candidates);
     };
+  }
+
+  /**
+   * Some agents give every session's commands the same variable. The orphan is then that of the session with the nearest
+   * folder around its own. Two terminals in one folder differ in a variable such as `TMUX_PANE`, which commands inherit.
+   */
+  async #likeliest(trees: Tree[], environment: string[]): Promise<Tree | undefined> {
+    const folder = `${variableIn(environment, "PWD")}/`;
+    const isContradicted = (variable: string): boolean =>
+      !environment.includes(variable) && variableIn(environment, variable.split("=")[0] ?? "") !== undefined;
+    const scores = trees.map(async (tree) => ({
+      tree,
+      depth: folder.startsWith(`${tree.watched?.cwd}/`) ? (tree.watched?.cwd?.length ?? 0) : 0,
+      differences: (await this.#table.environmentOf(tree.root.pid))?.filter(isContradicted).length ?? 0,
+    }));
+    return (await Promise.all(scores)).sort((a, b) => b.depth - a.depth || a.differences - b.differences)[0]?.tree;
   }
 
   keepOnly(listing: Listing): void {
