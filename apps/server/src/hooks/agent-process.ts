@@ -1,12 +1,12 @@
 import { parse } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { MachineService } from "@turngate/admission";
 import { type Agent, describeProcess, type HookCall, isShell } from "@turngate/agents";
 import type { AgentMode, Ancestor, ProcessIdentity } from "@turngate/contracts";
 import { Recent } from "../recent.ts";
 
-/** A hook may run under a few shells. A launcher starts its agent at once. */
+/** A hook may run under a few shells. */
 const MAX_SHELLS = 4;
-const LAUNCH_MS = 10_000;
 
 /** The process that runs a hook. */
 export interface AgentProcess {
@@ -22,11 +22,19 @@ export interface AgentProcess {
 
 const identityOf = ({ pid, startTime }: ProcessIdentity): ProcessIdentity => ({ pid, startTime });
 
-/** Some agents are started by a script of their own, which stays as their parent and may be as large as they are. */
-async function isLauncher({ name }: Agent, parent: Ancestor, agent: Ancestor): Promise<boolean> {
-  if (parent.ageMs - agent.ageMs > LAUNCH_MS) return false;
-  const [program = "", ...args] = (await describeProcess(parent.pid))?.args ?? [];
-  return /^(node|bun)/.test(parse(program).name) && parse(args.find((arg) => !arg.startsWith("-")) ?? "").name === name;
+/** The script that Node or Bun runs, if any, and the arguments that follow the script or the program. */
+function invocationOf([program = "", ...args]: readonly string[]): { script?: string; args: string[] } {
+  const at = /^(node|bun)/.test(parse(program).name) ? args.findIndex((arg) => !arg.startsWith("-")) : -1;
+  return { script: args[at], args: args.slice(at + 1) };
+}
+
+/**
+ * Some agents are started by a script of their own, which stays as their parent and may be as large as they are. It has the
+ * agent's name, and passes its arguments on. A user's program of that name, which may start many agents, gives them others.
+ */
+async function isLauncher({ name }: Agent, parent: Ancestor, agentWords: readonly string[]): Promise<boolean> {
+  const { script = "", args } = invocationOf((await describeProcess(parent.pid))?.args ?? []);
+  return parse(script).name === name && isDeepStrictEqual(args, invocationOf(agentWords).args);
 }
 
 /** Finds the agent of each hook. It looks once for each session, so that a hook costs no listing of processes. */
@@ -53,13 +61,14 @@ export class AgentProcesses {
     // In a container on the host's network, the hook's pids are those of strangers here.
     if (above[0]?.pid !== parentPid) return undefined;
     for (const [depth, candidate] of above.slice(0, MAX_SHELLS + 1).entries()) {
-      const [program, ...args] = (await describeProcess(candidate.pid))?.args ?? [];
+      const words = (await describeProcess(candidate.pid))?.args ?? [];
+      const [program, ...args] = words;
       if (isShell(program)) continue;
       if (!(await isCallers(candidate.pid))) return undefined;
       const parent = above[depth + 1];
       const mode = agent.running.modeOf(args, {});
       const found: AgentProcess = {
-        process: identityOf(parent && (await isLauncher(agent, parent, candidate)) ? parent : candidate),
+        process: identityOf(parent && (await isLauncher(agent, parent, words)) ? parent : candidate),
         agentProcess: identityOf(candidate),
         mode: mode === "interactive" && isHeadless ? "headless" : mode,
         line: above.slice(depth),
