@@ -16,3 +16,17 @@ export const processesWith = (text) =>
     .filter((pid) => pid > 0 && read(pid, "cmdline").includes(text));
 
 export const usedKib = (pid) => Number(/RssAnon:\s*(\d+)/.exec(read(pid, "status"))?.[1] ?? 0);
+
+export const isAlive = (pid) => /^State:\s*[^ZX\s]/m.test(read(pid, "status"));
+
+export const parentOf = (pid) => Number(/PPid:\s*(\d+)/.exec(read(pid, "status"))?.[1] ?? 0);
+
+/** One line for each of the scenario's processes, for whoever looks into a failure. */
+export const describeAll = () =>
+  processesWith("")
+    .map((pid) => `${pid} ${parentOf(pid)} ${usedKib(pid)} KiB ${read(pid, "cmdline").replaceAll("\0", " ")}`)
+    .join("\n");
+
+/** The living processes that have `variable`, as `NAME=value`. */
+export const processesGiven = (variable) =>
+  processesWith("").filter((pid) => read(pid, "environ").split("\0").includes(variable));

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { folderOf } from "./install.mjs";
 import { assertIsolated, SYSTEM_PATH } from "./isolation.mjs";
+import { describeAll } from "./processes.mjs";
 import { promptOf, startProvider } from "./providers/server.mjs";
 import { Terminal } from "./terminal.mjs";
 import { until } from "./until.mjs";
@@ -13,6 +14,9 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 /** The user's own permission rules. Each of the three has a heavy command. */
 const RULES = { allow: ["npm test", "ls", "git status"], ask: ["npm run build"], deny: ["npm install"] };
+
+/** The folders that the agents trust. Most scenarios use the first alone. */
+export const PROJECTS = ["project", "shop", "blog"];
 
 /** A user's machine: a home folder, a project, some agents, a copy of turngate, and the provider. */
 export class Rig {
@@ -31,13 +35,14 @@ export class Rig {
     this.installed = join(dir, "turngate");
     this.cli = [process.execPath, join(this.installed, "dist/cli.cjs")];
     this.env = { PATH: SYSTEM_PATH, HOME: this.home, TMPDIR: join(dir, "tmp"), LANG: "C.UTF-8", SHELL: "/bin/bash" };
-    for (const folder of [this.project, this.env.TMPDIR]) fs.mkdirSync(folder, { recursive: true });
-    execFileSync("git", ["init", "--quiet"], { cwd: this.project, env: this.env });
+    fs.mkdirSync(this.env.TMPDIR, { recursive: true });
+    const projects = PROJECTS.map((name) => join(this.home, name));
+    for (const folder of projects) execFileSync("git", ["init", "--quiet", folder], { env: this.env });
     // With any plugin, OpenCode starts only once npm has given up on the registry.
     this.write(".npmrc", "offline=true\nfetch-retries=0\nupdate-notifier=false\n");
     for (const agent of agents) {
       Object.assign(this.env, agent.env(provider.url));
-      const files = agent.files({ url: provider.url, project: this.project, rules: RULES });
+      const files = agent.files({ url: provider.url, projects, rules: RULES });
       for (const [path, content] of Object.entries(files)) this.write(path, content);
     }
     for (const name of ["dist", "migrations", "package.json"]) {
@@ -51,6 +56,16 @@ export class Rig {
     const file = join(this.home, path);
     fs.mkdirSync(dirname(file), { recursive: true });
     fs.writeFileSync(file, typeof content === "string" ? content : JSON.stringify(content, null, 2));
+  }
+
+  /** Empty until the file exists. */
+  read(path) {
+    return fs.existsSync(join(this.home, path)) ? fs.readFileSync(join(this.home, path), "utf8") : "";
+  }
+
+  /** Adds keys to a JSON file under the home folder. */
+  merge(path, fields) {
+    this.write(path, { ...JSON.parse(this.read(path)), ...fields });
   }
 
   async #run(program, ...args) {
@@ -134,8 +149,13 @@ export class Rig {
     return join(folderOf(this.cache, agent), "node_modules/.bin", agent.name);
   }
 
-  headless(agent, name) {
-    return this.#run(this.programOf(agent), ...agent.headless(promptOf(name)));
+  /** What `turngate top` shows. */
+  async sessions() {
+    return (await this.api("GET", "/v1/status?fresh=true")).hosts[0].sessions;
+  }
+
+  headless(agent, name, flags = []) {
+    return this.#run(this.programOf(agent), ...agent.headless(promptOf(name)), ...flags);
   }
 
   terminal(agent, { before = [], flags = [] } = {}) {
@@ -145,11 +165,13 @@ export class Rig {
     return terminal.open([...before, this.programOf(agent), ...flags].join(" "));
   }
 
-  /** Saves the screens and the turns, for whoever looks into a failure. */
+  /** Saves the screens, the processes and the turns, for whoever looks into a failure. */
   async record() {
     const save = async (name, read) => fs.writeFileSync(join(this.dir, name), await read());
     await Promise.allSettled([
       ...this.terminals.map((terminal) => save(`${terminal.name}.txt`, () => terminal.screen())),
+      save("processes.txt", describeAll),
+      save("sessions.json", async () => JSON.stringify(await this.sessions(), null, 2)),
       save("turns.json", async () => JSON.stringify(await this.api("GET", "/v1/turns"), null, 2)),
     ]);
   }

@@ -10,11 +10,11 @@ export const claude = {
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_AUTOUPDATER: "1",
   }),
-  files: ({ project, rules }) => ({
+  files: ({ projects, rules }) => ({
     ".claude.json": {
       hasCompletedOnboarding: true,
       customApiKeyResponses: { approved: [KEY.slice(-20)] },
-      projects: { [project]: { hasTrustDialogAccepted: true } },
+      projects: Object.fromEntries(projects.map((project) => [project, { hasTrustDialogAccepted: true }])),
     },
     ".claude/settings.json": {
       permissions: {
@@ -29,5 +29,10 @@ export const claude = {
   asking: /Do you want to proceed/,
   keys: { interrupt: ["Escape"], refuse: ["Escape"], allow: ["Enter"] },
   shell: (command) => ({ name: "Bash", input: { command } }),
+  background: (command) => ({ name: "Bash", input: { command, run_in_background: true } }),
+  unasked: ["--allowedTools=Bash,mcp__helper"],
+  resume: (session) => ["--resume", session],
+  addMcp: (rig, [command, ...args]) => rig.merge(".claude.json", { mcpServers: { helper: { command, args } } }),
+  consult: { name: "mcp__helper__consult", input: {} },
   subagent: (prompt) => ({ name: "Agent", input: { description: "Help", subagent_type: "general-purpose", prompt } }),
 };

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 
 const DECISIONS = { allow: "allow", ask: "prompt", deny: "forbidden" };
 
@@ -10,7 +10,7 @@ export const codex = {
   package: "@openai/codex",
   version: "0.177.3",
   env: () => ({ OPENAI_API_KEY: "sk-made-up" }),
-  files: ({ url, project, rules }) => ({
+  files: ({ url, projects, rules }) => ({
     ".codex/config.toml": `model = "scripted"
 model_provider = "scripted"
 check_for_update_on_startup = false
@@ -24,9 +24,7 @@ base_url = "${url}/v1"
 env_key = "OPENAI_API_KEY"
 wire_api = "responses"
 
-[projects."${project}"]
-trust_level = "trusted"
-`,
+${projects.map((project) => `[projects."${project}"]\ntrust_level = "trusted"\n`).join("\n")}`,
     ".codex/rules/default.rules": Object.entries(rules)
       .flatMap(([rule, all]) => all.map((command) => ruleOf(rule, command)))
       .join(""),
@@ -45,5 +43,20 @@ trust_level = "trusted"
   asking: /Would you like to run/,
   keys: { interrupt: ["Escape"], afterCtrlC: ["Enter"], refuse: ["Escape"], allow: ["Enter"] },
   shell: (cmd) => ({ name: "exec_command", input: { cmd, yield_time_ms: 2000 } }),
+  background: (cmd) => ({ name: "exec_command", input: { cmd, yield_time_ms: 500 }, isLeftRunning: true }),
+  unasked: ["--sandbox", "danger-full-access"],
+  // It gives an MCP server only the variables that are listed.
+  addMcp: (rig, [command, ...args]) =>
+    appendFileSync(
+      `${rig.home}/.codex/config.toml`,
+      `
+[mcp_servers.helper]
+command = "${command}"
+args = ${JSON.stringify(args)}
+env_vars = ["OPENAI_API_KEY", "TRIAL_PROJECT"]
+required = true
+`,
+    ),
+  consult: { namespace: "mcp__helper", name: "consult", input: {} },
   subagent: (message) => ({ namespace: "multi_agent_v1", name: "spawn_agent", input: { message } }),
 };

@@ -29,5 +29,13 @@ export const gemini = {
   asking: /Allow execution/,
   keys: { interrupt: ["Escape"], refuse: ["Escape"], allow: ["Enter"] },
   shell: (command) => ({ name: "run_shell_command", input: { command } }),
+  background: (command) => ({ name: "run_shell_command", input: { command, is_background: true } }),
+  unasked: ["--yolo"],
+  resume: (session) => ["--resume", session],
+  addMcp: (rig, [command, ...args]) =>
+    rig.merge(".gemini/settings.json", {
+      mcpServers: { helper: { command, args, trust: true, env: { GEMINI_API_KEY: "made-up" } } },
+    }),
+  consult: { name: "mcp_helper_consult", input: {} },
   subagent: (prompt) => ({ name: "invoke_agent", input: { agent_name: "generalist", prompt } }),
 };

@@ -23,5 +23,10 @@ export const opencode = {
   asking: /Permission required/,
   keys: { interrupt: ["Escape", "Escape"], refuse: ["Escape"], allow: ["Enter"] },
   shell: (command) => ({ name: "bash", input: { command, description: "Run it" } }),
+  unasked: [],
+  resume: (session) => ["--session", session],
+  addMcp: (rig, command) =>
+    rig.merge(".config/opencode/opencode.json", { mcp: { helper: { type: "local", command, timeout: 240_000 } } }),
+  consult: { name: "helper_consult", input: {} },
   subagent: (prompt) => ({ name: "task", input: { description: "Help", subagent_type: "general", prompt } }),
 };

@@ -22,7 +22,7 @@ export const openai = {
     more(id, text),
   more,
   close(id, text, tool) {
-    const { input, ...named } = tool ?? {};
+    const { input, isLeftRunning: _, ...named } = tool ?? {};
     const call = { type: "function_call", call_id: id, ...named, arguments: JSON.stringify(input) };
     const items = tool ? [message(id, text), call] : [message(id, text)];
     const done = items.map((item) => event("response.output_item.done", { item }));

@@ -14,7 +14,7 @@ export const promptOf = (name) => `job_${name}`;
 export const answerOf = (name) => `answer_${name}`;
 
 /** The script that a conversation named last, and how far it has come. */
-function placeOf(dialect, body) {
+function placeOf(dialect, body, scripts) {
   const inputs = dialect.inputs(body);
   const names = inputs.map((input) =>
     JSON.stringify(input)
@@ -26,8 +26,12 @@ function placeOf(dialect, body) {
     .slice(at + 1)
     .filter(dialect.isToolResult)
     .map((input) => JSON.stringify(input));
-  const step = results.filter((result) => !dialect.poll?.(result)).length;
-  return { name: names[at], step, result: results.at(-1) };
+  let [step, poll] = [0, undefined];
+  for (const result of results) {
+    poll = scripts.get(names[at])?.[step]?.tool?.isLeftRunning ? undefined : dialect.poll?.(result);
+    if (!poll) step++;
+  }
+  return { name: names[at], step, poll, result: results.at(-1) };
 }
 
 function sendJson(response, status, body) {
@@ -66,12 +70,11 @@ export async function startProvider(logFile) {
     const body = await json(request);
     const id = `call_${++count}`;
     // A call with no tools is the agent's own, such as for a title.
-    const { name, step, result } = body.tools?.length > 0 ? placeOf(dialect, body) : {};
+    const { name, step, poll, result } = body.tools?.length > 0 ? placeOf(dialect, body, scripts) : {};
     const { headers } = request;
     appendFileSync(logFile, `${JSON.stringify({ at: Date.now(), name, step, path, headers, body })}\n`);
     if (!dialect.isStream(body, path)) return sendJson(response, 200, dialect.whole(id, "{}"));
 
-    const poll = dialect.poll?.(result);
     const { fail, tool, hold: isHeld } = poll ? { tool: poll } : (scripts.get(name)?.[step] ?? {});
     const call = { name, step, at: Date.now(), result };
     if (name !== undefined) calls.push(call);

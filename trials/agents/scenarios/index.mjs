@@ -3,6 +3,7 @@ import { endings } from "./endings.mjs";
 import { failures } from "./failures.mjs";
 import { prompts } from "./prompts.mjs";
 import { routing } from "./routing.mjs";
+import { sessions } from "./sessions.mjs";
 import { setups } from "./setups.mjs";
 import { waits } from "./waits.mjs";
 
@@ -10,4 +11,13 @@ import { waits } from "./waits.mjs";
  * `play(rig, agent)` throws, or resolves with a remark. It is called for each agent, or for each of `only`.
  * With `together`, it is called once, on a rig that has them all.
  */
-export const SCENARIOS = { ...waits, ...prompts, ...endings, ...commands, ...failures, ...setups, ...routing };
+export const SCENARIOS = {
+  ...waits,
+  ...prompts,
+  ...endings,
+  ...commands,
+  ...failures,
+  ...setups,
+  ...routing,
+  ...sessions,
+};
