@@ -87,6 +87,40 @@ const background = (leave) => async (rig, agent) => {
   await rig.count(2, { kind: "tool", outcome: "completed" });
 };
 
+/** A status line starts processes while a command awaits permission, and while it runs. None is the command. */
+async function statusLine(rig, agent) {
+  const command = "echo drawn >> ~/status; sleep 0.8; echo fine";
+  rig.merge(".claude/settings.json", { statusLine: { type: "command", command, refreshInterval: 1 } });
+  rig.write("project/build.mjs", BUILD);
+  rig.write("project/package.json", { scripts: { build: "node build.mjs" } });
+  await rig.setUp({ maxRunningTools: 1 });
+  rig.provider.script("a", { tool: agent.shell("npm run build") });
+  const terminal = await rig.terminal(agent);
+  await terminal.say("a");
+  await terminal.shows(agent.asking);
+  await sleep(8000);
+  assert(rig.read("status"), "The status line never ran");
+  assert.equal((await rig.turns({ ...RUNNING, kind: "tool" })).length, 1, "The command lost its room");
+  assert.equal((await rig.turns({ state: "suspended" })).length, 1, "The slot is not lent during the question");
+  await terminal.press(...agent.keys.allow);
+  await until("the build to be measured", async () => (await rig.turns({ kind: "tool" }))[0].peakBytes > 100 * MIB);
+  rig.write("project/go", "");
+  await terminal.answers("a");
+  await rig.count(1, { kind: "tool", outcome: "completed" });
+}
+
+/** An agent is shown before its first prompt, and as one session after it. */
+async function opened(rig, agent) {
+  await rig.setUp({});
+  const terminal = await rig.terminal(agent);
+  const shown = async () => (await rig.sessions()).map(({ label, project, state }) => ({ label, project, state }));
+  const before = await until("the agent to be shown", async () => (await shown())[0]);
+  assert.deepEqual([before.project, before.state], ["project", "idle"]);
+  await terminal.say("a");
+  await rig.count(1, { outcome: "completed" });
+  assert.deepEqual(await shown(), [before]);
+}
+
 async function twoTerminals(rig, agent) {
   await rig.setUp({ maxRunningTurns: 1 });
   const first = await rig.terminal(agent);
@@ -166,5 +200,8 @@ export const sessions = {
   setsid: { play: background(BY_SETSID) },
   // Codex will not open a conversation that another of its processes has open.
   "two-terminals": { play: twoTerminals, only: ["claude", "opencode", "gemini"] },
+  "status-line": { play: statusLine, only: ["claude"] },
+  // No hook of Codex fires before the first prompt.
+  opened: { play: opened, only: ["claude", "opencode", "gemini"] },
   idle: { play: idle },
 };
