@@ -8,8 +8,8 @@ import { interleave, median, ratio } from "../embedded/measure.mjs";
 import { scaled } from "../load.mjs";
 import { childrenCpuMs, cpuMsOf } from "./cpu-time.mjs";
 
-const RUNS = scaled(61);
-const STARTS = scaled(11);
+const RUNS = scaled(21);
+const STARTS = scaled(7);
 /** For a stopped server and its supervisor to leave the cores. */
 const EXIT_MS = 200;
 

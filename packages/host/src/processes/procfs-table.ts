@@ -13,6 +13,8 @@ const GONE_OR_HIDDEN = new Set(["ENOENT", "ESRCH", "EACCES", "EPERM"]);
 const TICK_MS = 10;
 /** Good enough for a size that is only compared with its last value. */
 const USUAL_PAGE_BYTES = 4096;
+/** Of the fifty that follow the name. */
+const STAT_FIELDS_USED = 22;
 const PF_FORKNOEXEC = 0x40;
 const PF_KTHREAD = 0x200000;
 
@@ -28,7 +30,7 @@ export function parseProcessStat(text: string, bootId: string, uptimeMs: number)
   // The name may hold spaces, parentheses and newlines; nothing after it holds a parenthesis.
   const pid = /^(\d{1,10}) \(/.exec(text)?.[1];
   const nameEnd = text.lastIndexOf(")");
-  const fields = text.slice(nameEnd + 2).split(" ");
+  const fields = text.slice(nameEnd + 2).split(" ", STAT_FIELDS_USED);
   const [letter = "", parent = ""] = fields;
   const ticks = fields[19] ?? "";
   if (pid === undefined || !/^\d{1,10}$/.test(parent) || !/^\d+$/.test(ticks)) return null;
