@@ -274,11 +274,14 @@ it.each([...FAULTS, ...LATER_FAULTS])(
   { timeout: 300_000 },
   async (fault, seed, check, file, line, becomes) => {
     const without = FAULTS.some(([name]) => name === fault) ? [`--without=${LATER_FEATURES}`] : [];
-    const { code, output } = await simulate([`--seed=${seed}`, "--seeds=3000", "--no-shrink", ...without], {
-      file,
-      line,
-      becomes,
-    });
+    const { code, output } = await simulate(
+      [`--seed=${seed}`, "--seeds=3000", "--no-shrink", "--only=queue", ...without],
+      {
+        file,
+        line,
+        becomes,
+      },
+    );
     expect(output).toMatch(new RegExp(`^Seed \\d+ failed the check "(${check})"`));
     expect(code).toBe(1);
   },
@@ -286,7 +289,7 @@ it.each([...FAULTS, ...LATER_FAULTS])(
 
 it("prints a short scenario, and a seed that fails the same way again", { timeout: 120_000 }, async () => {
   const fault = { file: "limits/concurrency.ts", line: "used + kept.slots < limit", becomes: "true" };
-  const { output } = await simulate([`--without=rush,workers,leases,trees,${LATER_FEATURES}`], fault);
+  const { output } = await simulate(["--only=queue", `--without=rush,workers,leases,trees,${LATER_FEATURES}`], fault);
   expect(output.match(/^ {2}submit /gm)?.length).toBeLessThanOrEqual(4);
   expect((await simulate(output.match(/--seed .*$/)[0].split(" "), fault)).output).toBe(output);
 });

@@ -64,3 +64,13 @@ export function describeState(scheduler: Scheduler): string[] {
   }
   return lines;
 }
+
+/** What a reload must keep of each session. A command with no tool and no process is not stored. */
+export function describeSessions(scheduler: Scheduler): string {
+  const lines = Array.from(stateOf(scheduler).sessions.byId.values(), (session) => {
+    const { commands = [], ...record } = session.toRecord();
+    const kept = commands.map(({ callId, toolId, branches, isSettled }) => [callId, toolId, branches, isSettled]);
+    return JSON.stringify([session.id, record, kept, Array.from(session.turns, ({ id }) => id).sort()]);
+  });
+  return lines.sort().join(" ");
+}

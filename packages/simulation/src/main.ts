@@ -3,13 +3,17 @@ import { parseArgs } from "node:util";
 import { FEATURES, generate, shrink } from "./generate.ts";
 import { run } from "./run.ts";
 import type { Scenario } from "./scenario.ts";
+import { runSessions } from "./sessions/run.ts";
 
 const USAGE =
-  "Usage: npm run simulate -- [--seeds COUNT] [--seed FIRST] [--minutes LIMIT] [--without FEATURES] [--digest] [--no-shrink]";
+  "Usage: npm run simulate -- [--only queue|sessions] [--seeds COUNT] [--seed FIRST] [--minutes LIMIT] [--without FEATURES] [--digest] [--no-shrink]";
 const MAX_SEED = 2 ** 32 - 1;
 const SHOWN_LINES = 120;
 
+const WORLDS = ["queue", "sessions"];
+
 interface Plan {
+  worlds: string[];
   first: number;
   count: number;
   minutes: number;
@@ -21,10 +25,20 @@ interface Plan {
 function planOf(args: string[]): Plan {
   const text = { type: "string" } as const;
   const flag = { type: "boolean" } as const;
-  const options = { seeds: text, seed: text, minutes: text, without: text, digest: flag, "no-shrink": flag };
+  const options = {
+    only: text,
+    seeds: text,
+    seed: text,
+    minutes: text,
+    without: text,
+    digest: flag,
+    "no-shrink": flag,
+  };
   const { values } = parseArgs({ args, options });
   const without = values.without?.split(",") ?? [];
   if (!without.every((name) => name in FEATURES)) throw new Error(`--without: give some of ${Object.keys(FEATURES)}`);
+  const worlds = WORLDS.filter((name) => name === (values.only ?? name));
+  if (worlds.length === 0) throw new Error(`--only: give ${WORLDS.join(" or ")}`);
   const read = (name: "seeds" | "seed" | "minutes", otherwise: number): number => {
     if (values[name] === undefined) return otherwise;
     const value = Number(values[name]);
@@ -34,6 +48,7 @@ function planOf(args: string[]): Plan {
   };
   const count = read("seeds", values.minutes !== undefined ? MAX_SEED : values.seed !== undefined ? 1 : 10_000);
   return {
+    worlds,
     first: read("seed", 1),
     count,
     minutes: read("minutes", Infinity),
@@ -57,6 +72,17 @@ function report(seed: number, check: string, { without, shrinks }: Plan): string
   ].join("\n");
 }
 
+function reportSessions(seed: number): string {
+  const trace: string[] = [];
+  const { violation } = runSessions(seed, trace);
+  return [
+    "What happened, by the millisecond:",
+    ...trace.map((line) => `  ${line.trimEnd()}`),
+    `${violation?.check}: ${violation?.message}`,
+    `To repeat it: npm run simulate -- --only sessions --seed ${seed}`,
+  ].join("\n");
+}
+
 /** Returns the exit code: 1 at the first seed that fails, 2 for bad arguments. */
 export function main(args: string[], print: (text: string) => void): number {
   let plan: Plan;
@@ -74,15 +100,17 @@ export function main(args: string[], print: (text: string) => void): number {
   for (; seeds < plan.count && seconds() < plan.minutes * 60; seeds++) {
     if (seeds > 0 && seeds % 20_000 === 0) print(summary());
     const seed = plan.first + seeds;
-    const result = run(generate(seed, plan.without));
-    if (result.violation !== undefined) {
-      print(`Seed ${seed} failed the check "${result.violation.check}".`);
-      print(report(seed, result.violation.check, plan));
-      return 1;
+    for (const world of plan.worlds) {
+      const result = world === "queue" ? run(generate(seed, plan.without)) : runSessions(seed);
+      if (result.violation !== undefined) {
+        print(`Seed ${seed} failed the check "${result.violation.check}".`);
+        print(world === "queue" ? report(seed, result.violation.check, plan) : reportSessions(seed));
+        return 1;
+      }
+      steps += result.steps;
+      starts += result.starts.length;
+      digest.update(`${result.starts}\n`);
     }
-    steps += result.steps;
-    starts += result.starts.length;
-    digest.update(`${result.starts}\n`);
   }
   print(summary());
   if (plan.digest) print(`Digest of all starts: ${digest.digest("hex").slice(0, 16)}`);

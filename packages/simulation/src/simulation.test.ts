@@ -10,7 +10,7 @@ import { ModelStore } from "./store.ts";
 import { LATER_FEATURES, simulate } from "./testing/simulate.ts";
 
 it("passes three hundred seeds", { timeout: 120_000 }, async () => {
-  expect(await simulate(["--seeds", "300"])).toEqual({
+  expect(await simulate(["--seeds", "300", "--only", "queue"])).toEqual({
     code: 0,
     output: expect.stringMatching(/^300 seeds passed: \d{4,} steps, \d{3,} starts/),
   });
@@ -48,7 +48,7 @@ it("stops when its minutes are up", async () => {
   expect((await simulate(["--minutes", "0.002"])).output).toMatch(/^\d+ seeds passed/);
 });
 
-it.each(["--seeds=0", "--seed=1.5", "--minutes=soon", "--speed=2", "--without=luck"])(
+it.each(["--seeds=0", "--seed=1.5", "--minutes=soon", "--speed=2", "--without=luck", "--only=mars"])(
   "refuses %s in one line",
   async (argument) => {
     const { code, output } = await simulate([argument]);

@@ -18,11 +18,18 @@ export function* awaitedBy(
   }
 }
 
+/** The turns that were started inside a tool and borrow another's slot. An agent's command stops counting once it is quiet. */
+function turnsInside({ kind, progress, calls }: LiveTurn): LiveTurn[] {
+  if (kind !== "tool" || progress.heldBySession || !calls) return [];
+  return [...calls].filter((call) => call.spec.blocksParent && !call.progress.away);
+}
+
 /** The turns that must all end before this one can. Of its dependents that are alike, one stands for all. */
 function* predecessorsOf(state: State, turn: LiveTurn): IterableIterator<LiveTurn> {
   const blocker = turn.isStarted ? undefined : turn.thread?.blockerOf(turn);
   if (blocker !== undefined) yield blocker;
-  else if (turn.isStarted) yield* awaitedBy(state, turn, turn.dependents?.representatives());
+  else if (turn.isStarted)
+    yield* awaitedBy(state, turn, [...(turn.dependents?.representatives() ?? []), ...turnsInside(turn)]);
 }
 
 /** Refuses to let `caller` wait for `target` when that, through other waits and their threads, waits for `caller`. */
@@ -103,7 +110,8 @@ function findStuck(
     const waiting = fillingAll(
       scope,
       (holder) =>
-        !proposal?.frees(holder, scope) && (!!holder.dependents?.size || holder.resuming || ancestors.has(holder)),
+        !proposal?.frees(holder, scope) &&
+        (!!holder.dependents?.size || holder.resuming || ancestors.has(holder) || turnsInside(holder).length > 0),
     );
     suspects.set(scope, waiting);
     for (const holder of waiting) stuck.add(holder);

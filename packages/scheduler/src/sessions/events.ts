@@ -138,6 +138,7 @@ function begin(state: State, session: Session, event: SessionEvent): { work: Wor
     label,
     ...(!isResumedInside && { threadId }),
     ...(parent && { parentId: parent.id, blocksParent: true }),
+    ...(parent && around.tool && parent !== around.tool && { callerId: around.tool.id }),
     ...((mode === "interactive" || isShared) && { priority: "interactive" }),
   };
   const turn = isHeldAround && !isShared ? (around.turn as LiveTurn) : submitFor(state, session, event.id, spec);

@@ -39,10 +39,13 @@ function starterOf(
     claimed?.length || !child
       ? (claimed ?? [])
       : openAt(state, all, state.time.nowMs - child.ageMs, host.monitor.ageErrorMs);
-  const isAtWork = (session: Session): boolean => session.turns.size > 0 || workOf(state, session) !== undefined;
+  const isAtWork = (session: Session): boolean =>
+    [workOf(state, session)?.turn, ...session.turns].some((turn) => turn?.isStarted && turn.kind === "turn");
   const latest = sessions.toSorted((a, b) => Number(isAtWork(b)) - Number(isAtWork(a)) || b.heardAtMs - a.heardAtMs);
-  const session =
-    latest.find((each) => each.commands.some((command) => commands.includes(command))) ?? (latest[0] as Session);
+  // Whose a command is that no hook announced is a guess, and a wrong one would leave a turn waiting for its own slot.
+  const isStarter = (each: Session): boolean =>
+    each.commands.some((command) => commands.includes(command) && (command.kind !== undefined || isAtWork(each)));
+  const session = latest.find(isStarter) ?? (latest[0] as Session);
   return { session, tools: session.commands.flatMap((each) => (commands.includes(each) && toolOf(state, each)) || []) };
 }
 

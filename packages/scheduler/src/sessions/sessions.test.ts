@@ -159,3 +159,33 @@ test.each(["failed", "cancelled"])("case 136: a forced turn whose holder reports
   const story = new Story().submit("a").do("forceStop", "a").finish("a", { outcome, code: "exit" });
   expect(story.turn("a")).toMatchObject({ outcome: "cancelled", endReason: { code: "forced" } });
 });
+
+test("a heavy command that never began gives up its room when the agent falls silent", () => {
+  const story = new Story({ maxRunningTools: 1 });
+  const agents = new Agents(story);
+  for (const thread of ["a", "b"]) agents.hear(thread, "prompt");
+  agents.before("a", "denied");
+  const build = agents.before("b", "make");
+  agents.run(299);
+  expect(story.waiting).toEqual({ [build]: "tool_limit" });
+  agents.run(2);
+  expect(story.turn(build).state).toBe("running");
+});
+
+test("a run beneath a shared process belongs to the session that works, not to one that waits", () => {
+  const story = new Story({ maxRunningTurns: 1 });
+  const process = { pid: 100, startTime: "" };
+  for (const id of ["works", "waits"]) {
+    const source = { agent: "agent", title: "Agent", threadId: id, mode: "shared", process };
+    story.advance(10).apply("hear", { type: "prompt", source, id });
+  }
+  const line = [200, 100].map((pid) => ({ pid, startTime: "", ageMs: 1000 }));
+  expect(story.scheduler.ownerOf(undefined, line, undefined).parentOfTurn).toBe("works");
+});
+
+test("a circle of waits through a turn inside a tool is broken", () => {
+  const story = new Story({ maxRunningTurns: 1, maxRunningTools: 1 }).submit("a");
+  story.submit("outer", { kind: "tool", parentId: "a" }).submit("b", { priority: "interactive" });
+  story.submit("inner", { parentId: "a", blocksParent: true, callerId: "outer" });
+  expect(() => story.submit("build", { kind: "tool", parentId: "b" })).toThrow("every slot");
+});

@@ -58,6 +58,17 @@ export function setAsking({ record: { work }, commands }: Session, isAsking: boo
   for (const command of isAsking ? commands : []) if (command.returnedAtMs === undefined) command.wasAsked = true;
 }
 
+/** A silent agent's open commands have no process. They were denied, or wait for a person, and are still found if they run. */
+function giveUpUnusedRoom(state: State, session: Session): void {
+  for (const command of session.commands) {
+    const tool = toolOf(state, command);
+    if (!tool?.isStarted || command.returnedAtMs !== undefined || session.record.process === undefined) continue;
+    command.releasedAtMs ??= tool.progress.startedAtMs;
+    command.toolId = undefined;
+    end(state, tool, "cancelled", tool.progress.stop === undefined ? endReasons.interrupted() : undefined);
+  }
+}
+
 /** Brings the session's turn in line with all that is known: it ends, lends its slot, or takes it back. */
 export function reviewWork(state: State, session: Session): void {
   const { work, turn } = workOf(state, session) ?? {};
@@ -72,8 +83,10 @@ export function reviewWork(state: State, session: Session): void {
   if (work.answer !== undefined && work.subagents.length === 0 && !work.mayFollowUp)
     return endWork(state, session, work.answer.outcome);
   if (!turn.isStarted) session.heardAtMs = state.presence.nowMs;
+  const isSilent = state.presence.nowMs - session.heardAtMs > SILENCE_MS;
+  if (isSilent) giveUpUnusedRoom(state, session);
   if (!turn.isStarted || !session.turns.has(turn)) return;
-  const isLent = work.isAsking || state.presence.nowMs - session.heardAtMs > SILENCE_MS;
+  const isLent = work.isAsking || isSilent;
   // The same conversation goes on in another terminal, and a slot can be lent where a place in a thread cannot.
   if (isLent && turn.thread?.queue.first !== undefined) return endWork(state, session, "cancelled");
   if (isLent) openSuspension(state, turn, { key: LENDING_KEY });
