@@ -48,7 +48,7 @@ export function forgetSilentHosts(state: State): void {
     const isNeeded =
       name === presence.localHost || host.started.size + host.tools.inLine.size > 0 || host.reservedFor !== null;
     if (isNeeded || presence.nowMs - host.monitor.heardAtMs < FORGOTTEN_AFTER_MS) continue;
-    for (const session of [...state.sessions.on(host)]) forgetSession(state, session);
+    for (const session of state.sessions.on(host)) forgetSession(state, session);
     state.hosts.delete(name);
     presence.monitors.delete(name);
     if (Object.keys(host.record).length > 0) state.journal.entry(host.key, null);
