@@ -185,7 +185,7 @@ test("a run beneath a shared process belongs to the session that works, not to o
 
 test("a circle of waits through a turn inside a tool is broken", () => {
   const story = new Story({ maxRunningTurns: 1, maxRunningTools: 1 }).submit("a");
-  story.submit("outer", { kind: "tool", parentId: "a" }).submit("b", { priority: "interactive" });
+  story.submit("outer", { kind: "tool", parentId: "a" }).submit("b", { startNow: true });
   story.submit("inner", { parentId: "a", blocksParent: true, callerId: "outer" });
   expect(() => story.submit("build", { kind: "tool", parentId: "b" })).toThrow("every slot");
 });
