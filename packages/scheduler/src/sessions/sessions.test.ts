@@ -160,12 +160,17 @@ test.each(["failed", "cancelled"])("case 136: a forced turn whose holder reports
   expect(story.turn("a")).toMatchObject({ outcome: "cancelled", endReason: { code: "forced" } });
 });
 
-test("a heavy command that never began gives up its room when the agent falls silent", () => {
+test.each(["a", "b"])("a heavy command that never began gives up its room to one of %s", (other) => {
   const story = new Story({ maxRunningTools: 1 });
   const agents = new Agents(story);
   for (const thread of ["a", "b"]) agents.hear(thread, "prompt");
   agents.before("a", "denied");
-  const build = agents.before("b", "make");
+  const build = agents.hear(other, "tool-start", {
+    id: "make",
+    callId: "make",
+    subagent: "s",
+    command: { profile: "make", label: "make", weight: "heavy" },
+  });
   agents.run(299);
   expect(story.waiting).toEqual({ [build]: "tool_limit" });
   agents.run(2);

@@ -58,12 +58,17 @@ export function setAsking({ record: { work }, commands }: Session, isAsking: boo
   for (const command of isAsking ? commands : []) if (command.returnedAtMs === undefined) command.wasAsked = true;
 }
 
-/** A silent agent's open commands have no process. They were denied, or wait for a person, and are still found if they run. */
+/** A command that has had no process for minutes was denied, or waits for a person. It is still found if it runs. */
 function giveUpUnusedRoom(state: State, session: Session): void {
   for (const command of session.commands) {
     const tool = toolOf(state, command);
     if (!tool?.isStarted || command.returnedAtMs !== undefined || session.record.process === undefined) continue;
     command.releasedAtMs ??= tool.progress.startedAtMs;
+    const unusedMs = Math.min(
+      state.time.nowMs - (command.use.seenAtMs ?? command.releasedAtMs ?? 0),
+      state.presence.nowMs - state.presence.wokeAtMs,
+    );
+    if (unusedMs <= SILENCE_MS || (command.use.isPartial && command.branches.length > 0)) continue;
     command.toolId = undefined;
     end(state, tool, "cancelled", tool.progress.stop === undefined ? endReasons.interrupted() : undefined);
   }
@@ -83,10 +88,9 @@ export function reviewWork(state: State, session: Session): void {
   if (work.answer !== undefined && work.subagents.length === 0 && !work.mayFollowUp)
     return endWork(state, session, work.answer.outcome);
   if (!turn.isStarted) session.heardAtMs = state.presence.nowMs;
-  const isSilent = state.presence.nowMs - session.heardAtMs > SILENCE_MS;
-  if (isSilent) giveUpUnusedRoom(state, session);
+  giveUpUnusedRoom(state, session);
   if (!turn.isStarted || !session.turns.has(turn)) return;
-  const isLent = work.isAsking || isSilent;
+  const isLent = work.isAsking || state.presence.nowMs - session.heardAtMs > SILENCE_MS;
   // The same conversation goes on in another terminal, and a slot can be lent where a place in a thread cannot.
   if (isLent && turn.thread?.queue.first !== undefined) return endWork(state, session, "cancelled");
   if (isLent) openSuspension(state, turn, { key: LENDING_KEY });
