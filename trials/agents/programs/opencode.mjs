@@ -11,6 +11,8 @@ export const opencode = {
     ".config/opencode/opencode.json": {
       $schema: "https://opencode.ai/config.json",
       autoupdate: false,
+      // Several in one project would race for the lock of its snapshots, and the loser may exit with an error.
+      snapshot: false,
       model: "anthropic/claude-sonnet-4-5",
       provider: { anthropic: { options: { baseURL: `${url}/v1` } } },
       permission: {
