@@ -62,5 +62,6 @@ async function killedInReply(rig, agent) {
 export const routing = {
   "port-taken": { play: portTaken },
   alias: { play: alias, only: ["claude"] },
-  "killed-in-reply": { play: killedInReply },
+  // Gemini CLI does not retry a reply whose connection was closed.
+  "killed-in-reply": { play: killedInReply, only: ["claude", "codex", "opencode"] },
 };
