@@ -19,6 +19,10 @@ export interface HostSample {
   readings: Partial<Record<SignalName, number | null>>;
   /** The smaller of the host's and the watched cgroup's figures. Reclaimable cache is available. */
   memory: { totalBytes: number; availableBytes: number } | null;
+  /** Swap that the watched memory could still move into. */
+  swapFreeBytes?: number;
+  /** How long all tasks together have been stalled on memory, ever: the `total` of PSI's `full`. */
+  stalledMs?: number;
   /** The cores that the `cpu` reading is a percentage of. */
   cores?: number;
   /** What the processes of each measured turn use. The cores are a mean since the last sample, or since the start. */
@@ -74,6 +78,8 @@ export interface ProcessTree extends Ancestor, ResourceUse {
 export interface Program extends ResourceUse {
   name: string;
   count: number;
+  /** Of its largest process. */
+  largestBytes: number;
 }
 
 export interface Unowned extends ResourceUse {
@@ -126,6 +132,24 @@ export interface WatchedProcess {
   cwd?: string;
 }
 
+/** The processes of one branch of a tree, or else of the whole tree. */
+export interface GuardTarget {
+  root: ProcessIdentity;
+  branch?: ProcessIdentity;
+}
+
+export interface GuardOrders {
+  /** Every command. The kernel is to kill these before anything else. */
+  commands: GuardTarget[];
+  /** Those that are to stand still now. Any other goes on. */
+  paused: GuardTarget[];
+  /** Between samples, read the available memory this often, and take a sample at once if it is below that figure. */
+  lookEveryMs: number;
+  sampleBelowBytes: number;
+  /** Memory is short, so a listing is worth whatever it costs. */
+  isUrgent: boolean;
+}
+
 /** The answer to a report. Each host measures and stops its own processes. */
 export interface HostOrders {
   measure: [turnId: string, process: ProcessIdentity][];
@@ -136,6 +160,8 @@ export interface HostOrders {
   atWork: { id: string; revision: number; agent?: string; threadId: string; recordPath?: string }[];
   /** Somebody is looking: list the processes even if the host is idle, and those with no owner too. */
   isCloseLook: boolean;
+  /** Absent while the guard is off. */
+  guard?: GuardOrders;
 }
 
 /** The server of a fleet that took a call. It has found the process that the call names by itself. */

@@ -4,6 +4,7 @@ export * from "./backoff.ts";
 export * from "./bounds.ts";
 export * from "./connection.ts";
 export * from "./errors.ts";
+export * from "./guard.ts";
 export * from "./host.ts";
 export * from "./ids.ts";
 export * from "./operations.ts";

@@ -176,8 +176,8 @@ export interface Operations {
   startNow: OnTurn<Precondition>;
   forceStop: OnTurn<Precondition>;
   forceStopThread: { input: { threadId: string }; output: ThreadChange };
-  /** `turn` is what the hook must wait for, or be refused by. After a wait for the session's turn it sends the event again. */
-  sessionEvent: { input: SessionEvent; output: { turn: Turn | null } };
+  /** `turn` is what the hook must wait for, or be refused by. After a wait for the session's turn it sends the event again. `note` is for the model. */
+  sessionEvent: { input: SessionEvent; output: { turn: Turn | null; note: string | null } };
   owner: { input: { pid?: number; turnId?: string }; output: Owner };
   /** Only pids that `status` lists as leftovers on that host are ended. */
   clean: { input: { host?: string; pids: readonly number[] }; output: { pids: readonly number[] } };

@@ -59,6 +59,8 @@ export interface Progress {
   submittedWallMs: number;
   startedWallMs?: number;
   endedWallMs?: number;
+  /** Only of a turn that was submitted as interactive. */
+  submittedAtMs?: number;
   startedAtMs?: number;
   /** On the service's clock less all time asleep. */
   expiresAtAwakeMs?: number;
@@ -120,6 +122,8 @@ export interface Progress {
   retriedUsage?: Usage;
   requestUsage?: Usage;
   peakBytes?: number;
+  /** Of the guard's pauses that are over. */
+  pausedMs?: number;
   cpuMs?: number;
   /** Up to when the turn was last stored. */
   waitedMs?: Waits;

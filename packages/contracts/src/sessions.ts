@@ -109,7 +109,7 @@ export interface ProcessStatus extends ResourceUse {
 
 export interface CommandStatus extends ProcessStatus {
   /** A `quiet` one, such as a dev server, no longer counts as work. */
-  state: "running" | "quiet";
+  state: "running" | "paused" | "quiet";
   /** The tool that holds room for it, if it is heavy. */
   toolId: string | null;
 }

@@ -29,6 +29,10 @@ export interface MemorySettings {
   rampMs: number;
   /** Multiplies the shared reserve. 0 keeps only the floor. */
   caution: number;
+  /** When memory is about to run out, pause the commands that grow, and end one if waiting cannot help. */
+  guard: boolean;
+  /** The longest that the guard keeps a command paused. */
+  maxPauseMs: number;
 }
 
 export interface CpuSettings {
@@ -162,7 +166,15 @@ export const DEFAULT_SETTINGS: Settings = {
     macosLevel: { elevated: { enter: 2, stay: 2 }, severe: { enter: 4, stay: 4 } },
     availableMemory: { elevated: { enter: 10, stay: 15 }, severe: { enter: 4, stay: 8 } },
   },
-  memory: { forecast: true, defaultTurnBytes: null, floorBytes: null, rampMs: 60_000, caution: 1 },
+  memory: {
+    forecast: true,
+    defaultTurnBytes: null,
+    floorBytes: null,
+    rampMs: 60_000,
+    caution: 1,
+    guard: false,
+    maxPauseMs: 120_000,
+  },
   cpu: { forecast: true },
   hosts: {},
   providers: {},

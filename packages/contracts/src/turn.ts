@@ -136,6 +136,7 @@ export type EndCode =
   | "attempts_exhausted"
   | "parent_ended"
   | "deadlock"
+  | "out_of_memory"
   | (string & {});
 
 export interface EndReason {
@@ -190,6 +191,10 @@ export interface Turn {
   stop: "requested" | "forced" | null;
   /** Why the turn was asked to stop. */
   stopReason: EndReason | null;
+  /** The guard keeps this tool, or a command of this turn, standing still. */
+  paused: boolean;
+  /** How long the guard has done so, in all. */
+  pausedMs: number;
   /** The session or turn from inside which an operator started or force-stopped it. */
   operatedBy: string | null;
   /** What its holder reported, or else `requestUsage`. */

@@ -1,4 +1,5 @@
 import type { AccountStatus } from "../accounts.ts";
+import type { GuardStatus } from "../guard.ts";
 import type { Leftover, Pressure, SignalName, Unowned } from "../host.ts";
 import type { SessionStatus } from "../sessions.ts";
 import type { Turn, TurnKind } from "../turn.ts";
@@ -79,6 +80,8 @@ export interface HostStatus {
   signals: readonly SignalStatus[];
   memory: MemoryStatus | null;
   cpu: CpuStatus | null;
+  /** `null` while `memory.guard` is off. */
+  guard: GuardStatus | null;
   /** The ten started turns and tools that are expected to take the most memory. */
   promises: readonly TurnForecast[];
   /** The first tool, or else turn, in line for this host. */

@@ -169,7 +169,10 @@ export const SCHEMAS: { readonly [Key in CallName]: Call<Key> } = {
   startNow: onSeenTurn,
   forceStop: onSeenTurn,
   forceStopThread: onThread,
-  sessionEvent: { input: SessionEvent, output: object<Output<"sessionEvent">>({ turn: Schema.NullOr(Turn) }) },
+  sessionEvent: {
+    input: SessionEvent,
+    output: object<Output<"sessionEvent">>({ turn: Schema.NullOr(Turn), note: Schema.NullOr(Schema.String) }),
+  },
   owner: { input: object<Input<"owner">>({ pid: optional(Pid), turnId: optional(Name) }), output: Owner },
   clean: {
     input: object<Input<"clean">>({ host: optional(Name), pids: Pids }),

@@ -24,6 +24,8 @@ const HostSample = object<Types.HostSample>({
   memory: Schema.NullOr(
     object<NonNullable<Types.HostSample["memory"]>>({ totalBytes: Schema.Finite, availableBytes: Schema.Finite }),
   ),
+  swapFreeBytes: optional(Schema.Finite),
+  stalledMs: optional(Schema.Finite),
   cores: optional(Schema.Finite),
   trees: optional(Schema.mutable(Schema.Array(Tree))),
   leftovers: optional(Schema.mutable(Schema.Array(Leftover))),

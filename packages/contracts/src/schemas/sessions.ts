@@ -22,7 +22,9 @@ export const Activity = object<Host.Activity>({
 
 export const Unowned = object<Host.Unowned>({
   ...use,
-  programs: Schema.Array(object<Host.Program>({ ...use, name: Schema.String, count: Count })),
+  programs: Schema.Array(
+    object<Host.Program>({ ...use, name: Schema.String, count: Count, largestBytes: Schema.Finite }),
+  ),
 });
 
 export const SessionEvent = object<Types.SessionEvent>({
@@ -84,7 +86,11 @@ export const SessionStatus = object<Types.SessionStatus>(
     own: object<Host.ResourceUse>(use),
     helpers: Processes,
     commands: Schema.Array(
-      object<Types.CommandStatus>({ ...processStatus, state: oneOf("running", "quiet"), toolId: OptionalName }),
+      object<Types.CommandStatus>({
+        ...processStatus,
+        state: oneOf("running", "paused", "quiet"),
+        toolId: OptionalName,
+      }),
     ),
     leftovers: Processes,
   },

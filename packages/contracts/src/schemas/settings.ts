@@ -50,6 +50,8 @@ const hostFields: Fields<Types.HostSettings> = {
     floorBytes: Schema.NullOr(integer(0)),
     rampMs: Duration,
     caution: Reading,
+    guard: Flag,
+    maxPauseMs: Duration,
   }),
   cpu: object<Types.CpuSettings>({ forecast: Flag }),
 };

@@ -5,6 +5,7 @@ import type * as Events from "../reads/events.ts";
 import type * as Types from "../reads/status.ts";
 import { AccountStatus } from "./accounts.ts";
 import { Count, type Fields, Figure, Flag, Label, Name, object, oneOf, optional } from "./fields.ts";
+import { GuardStatus } from "./guard.ts";
 import { ancestor, SessionStatus, Unowned } from "./sessions.ts";
 import { Settings } from "./settings.ts";
 import { Kind, Time, Turn } from "./turn.ts";
@@ -64,6 +65,7 @@ const HostStatus = object<Types.HostStatus>(
         spareCores: Schema.Number,
       }),
     ),
+    guard: Schema.NullOr(GuardStatus),
     promises: Schema.Array(TurnForecast),
     next: Schema.NullOr(TurnForecast),
     sessions: Schema.Array(SessionStatus),

@@ -160,6 +160,8 @@ export const Turn = object<Types.Turn>(
     excusedAttempts: integer(0),
     stop: Schema.NullOr(oneOf("requested", "forced")),
     stopReason: Schema.NullOr(EndReason),
+    paused: Flag,
+    pausedMs: Schema.Number,
     operatedBy: Schema.NullOr(Label),
     usage: Schema.NullOr(Usage),
     requestUsage: Schema.NullOr(Usage),

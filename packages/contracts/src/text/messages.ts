@@ -61,6 +61,10 @@ export const waitMessages = {
   hostSevere: (signal: SignalName): string => `Waiting for the host to recover: ${describeLoad(signal, "severe")}`,
   hostPaced: (signal: SignalName, intervalMs: number): string =>
     `Starting one turn every ${formatDuration(intervalMs)}: ${describeLoad(signal, "elevated")}`,
+  guard: (cause: string): string => `Waiting for memory, which is about to run out: ${cause}`,
+  /** Adds what is in the way, and the one setting that would change it. */
+  withCause: (message: string, inTheWay: string | undefined, setting: string | undefined): string =>
+    `${message}${inTheWay ? `. In the way: ${inTheWay}` : ""}${setting ? `. Setting: ${setting}` : ""}`,
   hostSilent: (host: string): string => `Waiting for host ${host} to report`,
   toolLimit: (running: number, cap: number): string => `Waiting for a tool to finish: ${running} of ${cap} running`,
   noRoom: (resource: string, needed: string, spare: string): string =>
