@@ -16,3 +16,8 @@ export const AGENTS: readonly Agent[] = [claude, codex, opencode, gemini];
 export function agentNamed(name: unknown): Agent | undefined {
   return AGENTS.find((agent) => agent.name === name);
 }
+
+/** Whether a program, a script or a package is one of the agents, such as `codex` or `@google/gemini-cli`. */
+export function isAgentProgram(name: string): boolean {
+  return agentNamed(name.replace(/^.*\/|(-code|-cli|-ai|\.js)$/g, "")) !== undefined;
+}

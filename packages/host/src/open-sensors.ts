@@ -50,6 +50,7 @@ function shareSamples(sensors: Sensors): Sensors {
       (pending ??= sensors.sample().finally(() => {
         pending = undefined;
       })),
+    availableBytes: () => sensors.availableBytes(),
     close: () => sensors.close(),
   };
 }

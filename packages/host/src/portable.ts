@@ -7,6 +7,7 @@ import type { Sensors } from "./sensors.ts";
 
 /** Longer than the 200 ms for which systeminformation repeats its last load. */
 const BASELINE_MS = 250;
+const GLANCE_MS = 200;
 const ANSWER_TIMEOUT_MS = 5000;
 
 /** The sensors of a host with no procfs. */
@@ -18,6 +19,7 @@ export async function openPortableSensors(
   const system = await import("systeminformation");
   const currentLoad = bounded(() => system.currentLoad());
   const mem = bounded(() => system.mem());
+  let glancedAtMs = -Infinity;
   let lastLoad: number | undefined;
 
   async function readCpu(): Promise<Reading<number>> {
@@ -47,6 +49,12 @@ export async function openPortableSensors(
         memory,
         availableParallelism(),
       );
+    },
+    async availableBytes() {
+      // Each reading runs a program.
+      if (performance.now() - glancedAtMs < GLANCE_MS) return undefined;
+      glancedAtMs = performance.now();
+      return (await readMemory()).memory?.availableBytes;
     },
     async close() {
       if (platform === "win32") await system.powerShellRelease();

@@ -1,5 +1,6 @@
 import type {
   Ancestor,
+  GuardOrders,
   HostOrders,
   HostReport,
   HostSample,
@@ -18,6 +19,8 @@ export interface SensorOptions {
 export interface Sensors {
   /** Never rejects: what cannot be read is `null` in the sample. */
   sample(): Promise<HostSample>;
+  /** The available memory alone, which is far cheaper. `undefined` when it cannot be had now. Never rejects. */
+  availableBytes(): Promise<number | undefined>;
   close(): Promise<void>;
 }
 
@@ -27,7 +30,8 @@ export interface Findings {
   advice: string[];
 }
 
-export type Watch = Pick<HostOrders, "measure"> & Partial<Pick<HostOrders, "watch" | "atWork" | "isCloseLook">>;
+export type Watch = Pick<HostOrders, "measure"> &
+  Partial<Pick<HostOrders, "watch" | "atWork" | "isCloseLook" | "guard">>;
 
 /** `gone`: of the registered processes, those of which nothing but daemons is left. */
 export interface Measurement extends Pick<HostSample, "trees" | "leftovers">, Pick<HostReport, "gone"> {
@@ -53,6 +57,11 @@ export interface Processes {
    * the orphans of a process that has yet to be measured.
    */
   killTree(process: ProcessIdentity, whileStopped?: () => Promise<void>, turnId?: string): Promise<number>;
+  /**
+   * Keeps the ordered commands of the last listing standing still, and lets every other go on. It must be called every
+   * few seconds while any is paused, or they go on by themselves. Never rejects.
+   */
+  guard(orders: GuardOrders | undefined): Promise<void>;
   /** For the holder of a turn, which does not measure. */
   follow(process: ProcessIdentity, turnId: string): FollowedTree;
 }

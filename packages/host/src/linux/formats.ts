@@ -28,6 +28,12 @@ export function parsePressure(text: string, line: "some" | "full"): number | nul
   return avg10 <= 100 ? avg10 : null;
 }
 
+/** How long all tasks together have been stalled, ever. */
+export function parseStalledMs(text: string): number | null {
+  const digits = /^full .*\btotal=(\d{1,20})(?!\S)/m.exec(text)?.[1];
+  return digits === undefined ? null : Number(digits) / 1000;
+}
+
 export function parseMeminfo(text: string): Memory | null {
   const total = parseField(text, "MemTotal");
   const available = parseField(text, "MemAvailable");

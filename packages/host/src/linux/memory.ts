@@ -15,12 +15,17 @@ export async function readMemory(
   files: SensorFiles,
   procfs: string,
   levels: CgroupLevel[],
-): Promise<{ memory: Reading<Memory>; percentAvailable: Reading<number> }> {
-  const rooms = [await hostRoom(files, procfs)];
+): Promise<{ memory: Reading<Memory>; percentAvailable: Reading<number>; swapFreeBytes?: number }> {
+  const meminfo = await files.read(`${procfs}/meminfo`);
+  const rooms = [await hostRoom(files, procfs, meminfo)];
   for (const [depth, { folder, versions }] of levels.entries()) {
     for (const version of versions) rooms.push(await cgroupRoom(files, folder, version, depth === levels.length - 1));
   }
+  // A cgroup's limit may bar it from swap, so swap counts only where the host's own memory is what runs out.
+  const isHostTightest = rooms.every((room) => !room || room.availableBytes >= (rooms[0]?.availableBytes ?? 0));
+  const swapFreeKib = isHostTightest ? parseField(meminfo ?? "", "SwapFree") : null;
   return {
+    ...(swapFreeKib && { swapFreeBytes: swapFreeKib * 1024 }),
     memory: combine<Memory>(rooms, (...known) => ({
       totalBytes: Math.min(...known.map((room) => room.totalBytes)),
       availableBytes: Math.min(...known.map((room) => room.availableBytes)),
@@ -29,8 +34,8 @@ export async function readMemory(
   };
 }
 
-async function hostRoom(files: SensorFiles, procfs: string): Promise<Reading<Room>> {
-  const memory = mapReading(await files.read(`${procfs}/meminfo`), parseMeminfo);
+async function hostRoom(files: SensorFiles, procfs: string, meminfo: Reading<string>): Promise<Reading<Room>> {
+  const memory = mapReading(meminfo, parseMeminfo);
   const arc = mapReading(await files.read(`${procfs}/spl/kstat/zfs/arcstats`), parseReclaimableArc) ?? 0;
   return mapReading(memory, ({ totalBytes, availableBytes }) => ({
     totalBytes,

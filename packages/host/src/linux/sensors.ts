@@ -3,7 +3,7 @@ import { mapReading, type Reading, toSample } from "../reading.ts";
 import type { Sensors } from "../sensors.ts";
 import { givenCgroup, ownCgroup } from "./cgroup-layout.ts";
 import { LinuxCpu } from "./cpu.ts";
-import { parsePressure } from "./formats.ts";
+import { parsePressure, parseStalledMs } from "./formats.ts";
 import { readMemory } from "./memory.ts";
 import { SensorFiles } from "./sensor-files.ts";
 
@@ -27,7 +27,7 @@ export async function openLinuxSensors(
       const hostMemory = await files.read(`${procfs}/pressure/memory`);
       const hostIo = await files.read(`${procfs}/pressure/io`);
       const cgroupMemory = layout.pressureFolder && (await files.read(`${layout.pressureFolder}/memory.pressure`));
-      const { memory, percentAvailable } = await readMemory(files, procfs, layout.memory);
+      const { memory, percentAvailable, ...swap } = await readMemory(files, procfs, layout.memory);
       const readings = {
         memorySome: avg10(hostMemory, "some"),
         memoryFull: avg10(hostMemory, "full"),
@@ -36,8 +36,10 @@ export async function openLinuxSensors(
         availableMemory: percentAvailable,
         cpu: await cpu.read(),
       };
-      return toSample(readings, memory, cpu.cores);
+      const stalledMs = parseStalledMs(cgroupMemory || hostMemory || "");
+      return { ...toSample(readings, memory, cpu.cores), ...swap, ...(stalledMs && { stalledMs }) };
     },
+    availableBytes: async () => (await readMemory(files, procfs, layout.memory)).memory?.availableBytes,
     close: async () => files.close(),
   };
 }

@@ -3,6 +3,9 @@ import { CpuMeter } from "./cpu-meter.ts";
 import type { Listing, ProcessEntry } from "./process-table.ts";
 import type { Member, Tree, TreeBranch } from "./tree.ts";
 
+/** These start one program, and only wait for it. */
+const LAUNCHER = /^(npx|npm exec.*|bunx|uvx?|pipx|timeout|time|sudo|doas|caffeinate)$/;
+
 /** Puts the members of one listing into their trees' branches. Parents must be asked for before their children. */
 export class BranchFinder {
   readonly #listedAtMs: number;
@@ -35,8 +38,11 @@ export class BranchFinder {
     return this.#stored.size === 0 ? undefined : this.#stored.get(processKey(entry))?.tree;
   }
 
-  of(entry: ProcessEntry, tree: Tree, parent: Member | undefined): TreeBranch | undefined {
+  of(entry: ProcessEntry, tree: Tree, parent: Member | undefined, isAgent: boolean): TreeBranch | undefined {
     if (this.#own.has(entry)) return undefined;
+    // Where no hook has named the agent, it may be any process that is called like one, or that a launcher started.
+    const isLaunched = parent?.tree === tree && parent.branch === undefined && LAUNCHER.test(parent.entry.name);
+    if (tree.watched?.agentProcess === undefined && (isAgent || isLaunched)) return undefined;
     const before = this.#before.get(processKey(entry));
     const first = this.#stored.get(processKey(entry))?.first ?? { pid: entry.pid, startTime: entry.startTime };
     const inherited = parent?.tree === tree ? parent.branch : this.#byGroup.get(entry.groupId);

@@ -2,6 +2,7 @@ import { type HostOrders, type ProcessIdentity, processKey } from "@turngate/con
 import { BranchFinder } from "./branches.ts";
 import { Marks } from "./marks.ts";
 import { Listing, type ProcessEntry, type ProcessTable } from "./process-table.ts";
+import { ScriptNames } from "./script-names.ts";
 import { type Member, Tree } from "./tree.ts";
 
 /** A process that is this old when a turn registers it was not started for that turn. */
@@ -24,7 +25,13 @@ export class Forest {
   #shared: ProcessIdentity[] = [];
   readonly #marks: Marks;
 
-  constructor(table: ProcessTable) {
+  /** Names the processes, once they have been measured. */
+  readonly names: ScriptNames;
+  readonly #isAgent: (name: string) => boolean;
+
+  constructor(table: ProcessTable, isAgent: (name: string) => boolean) {
+    this.names = new ScriptNames(table);
+    this.#isAgent = isAgent;
     this.#table = table;
     this.#marks = new Marks(table);
   }
@@ -134,10 +141,12 @@ export class Forest {
         tree =
           (staysPut ? remembered : parent?.tree) ?? remembered ?? branches.treeOfOrphan(entry) ?? (await adopt(entry));
       }
+      const isAgent = tree !== undefined && this.#isAgent(this.names.nameOf(entry));
       const member = tree && {
         entry,
         tree,
-        branch: branches.of(entry, tree, parent),
+        branch: branches.of(entry, tree, parent, isAgent),
+        isAgent,
         sessionId: entry.sessionId ?? before?.sessionId ?? (parent ?? tree).sessionId,
         isDaemon: false,
         isSignalled: before?.isSignalled ?? false,

@@ -3,7 +3,7 @@ import type { Measurement, Watch } from "../sensors.ts";
 import { CpuLedger, type CpuMeter, totalCpuMs } from "./cpu-meter.ts";
 import type { Forest } from "./forest.ts";
 import type { ProcessEntry, ProcessTable } from "./process-table.ts";
-import { ScriptNames } from "./script-names.ts";
+import type { ScriptNames } from "./script-names.ts";
 import type { Member, Tree } from "./tree.ts";
 import { reportTree, reportUnowned, type SizeOf, sumOf } from "./tree-report.ts";
 
@@ -12,6 +12,8 @@ const MAX_LEFTOVERS = 100;
 /** How often idle sessions are listed where that is cheap, and how often anything is where it is not. */
 const IDLE_INTERVAL_MS = 5000;
 const COSTLY_INTERVAL_MS = 1000;
+/** The same while memory is about to run out. */
+const URGENT_INTERVAL_MS = 150;
 
 /** Adds up what the processes of each turn and session use. Calls must not overlap. */
 export class Measurer {
@@ -25,15 +27,16 @@ export class Measurer {
   constructor(table: ProcessTable, forest: Forest) {
     this.#table = table;
     this.#forest = forest;
-    this.#names = new ScriptNames(table);
+    this.#names = forest.names;
   }
 
-  async measure({ measure, watch = [], atWork = [], isCloseLook = false }: Watch): Promise<Measurement> {
+  async measure({ measure, watch = [], atWork = [], isCloseLook = false, guard }: Watch): Promise<Measurement> {
     const forest = this.#forest;
     const wasIdle = [...forest.live.values()].every(({ turnIds }) => turnIds.length === 0);
     const isIdle = wasIdle && measure.length + atWork.length === 0 && !isCloseLook;
     const idleIntervalMs = this.#table.isCostly ? Infinity : watch.length > 0 ? IDLE_INTERVAL_MS : 0;
-    const intervalMs = isIdle ? idleIntervalMs : this.#table.isCostly ? COSTLY_INTERVAL_MS : 0;
+    const costlyIntervalMs = guard?.isUrgent ? URGENT_INTERVAL_MS : COSTLY_INTERVAL_MS;
+    const intervalMs = isIdle ? idleIntervalMs : this.#table.isCostly ? costlyIntervalMs : 0;
     if (performance.now() - this.#measuredAtMs < intervalMs) return this.#last;
     forest.register({ measure, watch });
     if (isIdle && forest.live.size + forest.finished.length === 0) return { trees: [], gone: [], leftovers: [] };

@@ -1,4 +1,5 @@
 import type { ProcessIdentity } from "@turngate/contracts";
+import { Pauser } from "../pausing/pauser.ts";
 import type { Processes } from "../sensors.ts";
 import { ancestorsOf } from "./ancestors.ts";
 import { Forest } from "./forest.ts";
@@ -23,9 +24,14 @@ export const processes: Pick<Processes, "identify" | "isAlive" | "killTree"> = {
   killTree: (...given) => openProcesses().killTree(...given),
 };
 
-export function openProcesses(table: ProcessTable = processTableOf(process.platform)): Processes {
-  const forest = new Forest(table);
+/** `isAgent` knows a coding agent by the name of its program, script or package. */
+export function openProcesses(
+  table: ProcessTable = processTableOf(process.platform),
+  isAgent: (name: string) => boolean = () => false,
+): Processes {
+  const forest = new Forest(table, isAgent);
   const measurer = new Measurer(table, forest);
+  const pauser = new Pauser(forest, table);
   let latest: Promise<unknown> = Promise.resolve();
   function inOrder<T>(work: () => Promise<T>): Promise<T> {
     const result = latest.then(work);
@@ -44,6 +50,7 @@ export function openProcesses(table: ProcessTable = processTableOf(process.platf
     isAlive: async ({ pid, startTime }) => (await identify(pid))?.startTime === startTime,
     ancestorsOf: (pid) => ancestorsOf(pid, table, forest),
     measure: (watch) => inOrder(() => measurer.measure(watch)).catch(() => ({ trees: [], gone: [] })),
+    guard: (orders) => inOrder(() => pauser.apply(orders)).catch(() => undefined),
     killTree: (root, whileStopped, turnId) =>
       inOrder(() =>
         signalTree(forest, forest.treeOf(root, turnId), { signal: "SIGKILL", daemons: true, whileStopped }),

@@ -56,13 +56,15 @@ export function parseProcessStat(text: string, bootId: string, uptimeMs: number)
 }
 
 /**
- * What MemAvailable loses to a process: its anonymous and shared memory. Mapped files stay available, and every agent
+ * What MemAvailable loses to a process: its anonymous and shared memory, with what is in swap. Mapped files stay available, and every agent
  * maps the same ones. `status` counts in KiB whatever the page size. gVisor and kernels before 4.5 give only the sum.
  */
 export function parseProcessMemory(status: string): Resident | null {
   const sharedKib = parseField(status, "RssShmem") ?? 0;
   const kib = parseField(status, "RssAnon") ?? parseField(status, "VmRSS");
-  return kib === null ? null : { bytes: (kib + sharedKib) * 1024, hasSharedMemory: sharedKib > 0 };
+  return kib === null
+    ? null
+    : { bytes: (kib + sharedKib + (parseField(status, "VmSwap") ?? 0)) * 1024, hasSharedMemory: sharedKib > 0 };
 }
 
 function readUnlessGone(path: string, buffer: Buffer): string {

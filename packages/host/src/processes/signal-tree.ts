@@ -89,7 +89,7 @@ function targetsOf({ listing, live }: Forest, tree: Tree, daemons: boolean): Mem
 }
 
 /** False when the process is gone or belongs to someone else. */
-function send(pid: number, signal: NodeJS.Signals): boolean {
+export function send(pid: number, signal: NodeJS.Signals): boolean {
   try {
     return process.kill(pid, signal);
   } catch {

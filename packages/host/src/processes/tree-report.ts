@@ -80,7 +80,13 @@ export function reportUnowned(
   };
   const programs = Array.from(
     grouped(entries, nameOf),
-    ([name, all]): Program => ({ name, count: all.length, bytes: sumOf(all, sizeOf), cores: sumOf(all, coresOf) }),
+    ([name, all]): Program => ({
+      name,
+      count: all.length,
+      largestBytes: Math.max(...all.map(sizeOf)),
+      bytes: sumOf(all, sizeOf),
+      cores: sumOf(all, coresOf),
+    }),
   ).sort((a, b) => b.bytes - a.bytes);
   const busiest = programs
     .filter(({ cores }) => cores >= BUSY_CORES)
