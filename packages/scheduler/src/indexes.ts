@@ -245,7 +245,11 @@ function laneKey(turn: LiveTurn): string {
   const family = turn.parent === null ? "top" : turn.age;
   const mode = turn.resuming ? "resume" : turn.progress.returned ? `retry ${turn.seq}` : family;
   const size =
-    turn.kind === "request" ? "" : [spec.memoryBytes, spec.cpuCores, spec.isCommand, spec.profile].join("\n");
+    turn.kind === "request"
+      ? ""
+      : [spec.memoryBytes, spec.cpuCores, spec.isCommand, spec.profile, turn.progress.sessionId !== undefined].join(
+          "\n",
+        );
   return [mode, size, turn.tenant, placementKey(turn), ...turn.quotas.map((quota) => quota.key)].join("\t");
 }
 

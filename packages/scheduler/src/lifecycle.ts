@@ -40,6 +40,7 @@ export function admit(state: State, turn: LiveTurn): void {
 
 export function start(state: State, turn: LiveTurn, { host, instance }: Placement): void {
   const { nowMs, wallMs } = state.time;
+  const { isPrompt } = turn;
   const refusal = turn.lane?.lastRefusal;
   const ms = Math.round(nowMs - turn.inLineSinceMs);
   chargeStart(state, turn);
@@ -60,7 +61,8 @@ export function start(state: State, turn: LiveTurn, { host, instance }: Placemen
   const instances = instance && state.presence.workers.get(instance.worker);
   if (instance && instances?.delete(instance.name)) instances.set(instance.name, instance);
   if (turn.kind !== "turn") return;
-  host.record.lastStartAtMs = nowMs;
+  if (isPrompt) host.record.lastPromptAtMs = nowMs;
+  else host.record.lastStartAtMs = nowMs;
   state.saveHost(host);
 }
 
@@ -74,12 +76,17 @@ export function hasTimedOut({ stopReason }: Progress): boolean {
   return stopReason?.code === "run_timeout" || stopReason?.code === "idle_timeout";
 }
 
-/** A turn that has timed out fails, whatever else is said of it. `reason` is needed where the outcome does not tell it. */
+/** A turn that has timed out or run out of memory fails, whatever else is said of it. `reason` is needed where the outcome does not tell it. */
 export function end(state: State, turn: LiveTurn, reported: Outcome, reason?: EndReason): void {
   const { parent, caller } = turn;
   // The holder may see its process die before it hears why.
   const wasKilled = turn.progress.stop === "forced" && reported === "failed";
-  const outcome = hasTimedOut(turn.progress) ? "failed" : wasKilled ? "cancelled" : reported;
+  const outcome =
+    hasTimedOut(turn.progress) || turn.progress.stopReason?.code === "out_of_memory"
+      ? "failed"
+      : wasKilled
+        ? "cancelled"
+        : reported;
   closeMeasurement(state, turn, outcome === "completed");
   if (turn.isStarted && outcome !== "lost") noteDuration(state, turn);
   dismissDependents(state, turn);

@@ -101,6 +101,11 @@ export class LiveTurn implements TurnRecord {
     return this.level === INTERACTIVE || this.parent?.isInteractive === true;
   }
 
+  /** A person waits for it, so it is not held on a guess. */
+  get isPrompt(): boolean {
+    return this.kind === "turn" && this.level === INTERACTIVE && this.parent === null;
+  }
+
   /** A tool inside a tool is part of work that has been admitted already. */
   get isNestedTool(): boolean {
     return this.kind === "tool" && this.progress.nested === true;
@@ -392,11 +397,13 @@ export class Quota extends Contested implements QuotaName {
 
 /** The part of a host that is stored. */
 export interface HostRecord {
+  /** Of a turn that is paced, and of an interactive one. */
   lastStartAtMs?: number;
+  lastPromptAtMs?: number;
   /** Until then, no room is reserved for a turn that is too large. */
   backfillUntilMs?: number;
-  /** The processes of turns that were ended by force, until they are gone or given up on. */
-  evicted?: [turnId: string, process: ProcessIdentity, untilMs: number][];
+  /** The processes of turns that were ended by force, until they are gone or given up on. A runaway dies even if others share it. */
+  evicted?: [turnId: string, process: ProcessIdentity, untilMs: number, isRunaway?: true][];
 }
 
 /** Whatever has a number of slots. */

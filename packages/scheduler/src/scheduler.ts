@@ -76,6 +76,7 @@ export interface Step {
   /** Turns that were lost although their worker instance is attached, and so can be told. */
   losses: readonly LiveTurn[];
   detached: readonly WorkerInstance[];
+  guardActs: Journal["guardActs"];
 }
 
 /**
@@ -205,6 +206,7 @@ export class Scheduler {
       changed: journal.shown,
       losses: journal.losses,
       detached: journal.detached,
+      guardActs: journal.guardActs,
     };
   }
 

@@ -33,8 +33,8 @@ export interface Depth extends ProviderRoute {
   count: number;
 }
 
-/** What one turn took of a resource: its size, and its mean over time. */
-export type Lesson = [size: number, atMs: number, mean: number];
+/** What one turn took of a resource: its size, its mean over time, and its peak with its commands if that was higher. */
+export type Lesson = [size: number, atMs: number, mean: number, withCommands?: number];
 
 /** A turn that was lost while its worker instance was away. */
 export type Unreported = [worker: string, instance: string, id: string];

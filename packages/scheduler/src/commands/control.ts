@@ -59,7 +59,7 @@ export function cancelThread(state: State, { threadId }: Input<"cancelThread">):
 
 export function forceStop(state: State, turn: LiveTurn, { operatedBy }: { operatedBy?: string }): void {
   if (!turn.isStarted) throw wrongState(turn, "only a started turn can be force-stopped; cancel it instead");
-  force(state, turn, operatedBy);
+  force(state, turn, { operatedBy });
 }
 
 /** Sets or clears a flag of a waiting turn. Repeating it changes nothing. */

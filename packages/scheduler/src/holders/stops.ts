@@ -21,14 +21,14 @@ export function requestStop(state: State, turn: LiveTurn, reason?: EndReason): v
   });
 }
 
-export function force(state: State, turn: LiveTurn, operatedBy?: string): void {
+export function force(state: State, turn: LiveTurn, cause: { operatedBy?: string; reason?: EndReason } = {}): void {
   if (turn.progress.stop === "forced") return;
   const session = sessionOf(state, turn);
   if (session !== undefined && turn.kind === "turn") forceSession(state, session);
   update(state, turn, (progress) => {
     progress.stop = "forced";
-    progress.operatedBy = operatedBy;
-    if (!hasTimedOut(progress)) progress.stopReason = undefined;
+    progress.operatedBy = cause.operatedBy;
+    if (!hasTimedOut(progress)) progress.stopReason = cause.reason;
     progress.evictAtAwakeMs ??= state.awakeMs + graceMsOf(state, turn);
   });
   for (const call of [...(turn.dependents ?? [])].filter(({ isCall }) => isCall)) {
@@ -46,9 +46,10 @@ function timeOut(state: State, turn: LiveTurn, reason: EndReason, atAwakeMs: num
 }
 
 /** Has a process that no live turn stands for killed at each of the host's next samples. */
-export function killLater(state: State, host: Host, ownerId: string, process: ProcessIdentity): void {
+export function killLater(state: State, host: Host, ownerId: string, process: ProcessIdentity, isRunaway?: true): void {
+  const untilMs = state.time.nowMs + KILL_FOR_MS;
   const earlier = (host.record.evicted ?? []).slice(1 - MAX_EVICTED);
-  host.record.evicted = [...earlier, [ownerId, process, state.time.nowMs + KILL_FOR_MS]];
+  host.record.evicted = [...earlier, isRunaway ? [ownerId, process, untilMs, true] : [ownerId, process, untilMs]];
   state.saveHost(host);
 }
 

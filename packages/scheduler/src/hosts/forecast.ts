@@ -1,10 +1,10 @@
 import type { Expectation } from "@turngate/contracts";
 import type { Host, LiveTurn } from "../model.ts";
 import type { Lesson, State } from "../state.ts";
-import { profileNameOf, toolsOf } from "./profiles.ts";
-import { atLeastOnce, meanOf, NO_RISK, type Risk, reserveFor, summarize, together } from "./reserve.ts";
+import { commandsOf, learnedNameOf } from "./profiles.ts";
+import { atLeastOnce, meanOf, NO_RISK, type Risk, reserveFor, summarize, together, usualOf } from "./reserve.ts";
 import type { Resource } from "./resources.ts";
-import type { Series } from "./series.ts";
+import type { Observed, Series } from "./series.ts";
 
 /** What the tools of some turns take on average, and how large one of them is. */
 interface ToolLoad {
@@ -23,9 +23,21 @@ interface Outlook {
 interface Room {
   available: number;
   floor: number;
+  promised: number;
   reserve: number;
   forTools: number;
   spare: number;
+}
+
+/** An unknown tool is judged by what it has shown after this long, and is expected to reach twice that. */
+const FIRST_SECONDS_MS = 3000;
+
+/** What an attempt teaches of one resource. */
+export function sampleOf(resource: Resource, { own, whole, baseBytes = 0 }: Observed, atMs: number): Lesson {
+  const series = own[resource.name];
+  const lesson: Lesson = [resource.sizeOf(series), atMs, Number(series.mean.toPrecision(4))];
+  if (resource.name === "memory" && whole.peak - baseBytes > series.peak) lesson[3] = whole.peak - baseBytes;
+  return lesson;
 }
 
 const NO_TOOLS: ToolLoad = { mean: 0, size: 0 };
@@ -41,6 +53,7 @@ function roomForTools({ mean, size }: ToolLoad): number {
 class Forecast {
   used = 0;
   promised = 0;
+  promisedToPrompts = 0;
   private risk = NO_RISK;
   private excessInUse = 0;
   private toolLoad = NO_TOOLS;
@@ -58,7 +71,7 @@ class Forecast {
     this.state = state;
     this.host = host;
     this.resource = resource;
-    for (const name of [...host.started].map(profileNameOf)) {
+    for (const name of [...host.started].map(learnedNameOf)) {
       this.startedCounts.set(name, (this.startedCounts.get(name) ?? 0) + 1);
     }
     this.hearStartedTurns();
@@ -68,8 +81,11 @@ class Forecast {
       this.used += used ?? 0;
       this.promised += promised;
       this.risk = together(this.risk, risk);
-      if (basis === "learned") this.excessInUse += Math.max(0, (used ?? 0) - expected);
-      if (turn.kind === "tool" && turn.parent !== null) this.takenByTools += expected;
+      const observed = resource.name === "memory" ? host.monitor.observed.get(turn.id) : undefined;
+      const commandBytes = observed?.whole.count ? observed.whole.now - (observed.baseBytes ?? 0) - (used ?? 0) : 0;
+      if (basis === "learned") this.excessInUse += Math.max(0, (used ?? 0) + commandBytes - expected);
+      this.takenByTools += turn.kind === "tool" && turn.parent !== null ? expected : commandBytes;
+      if (turn.isPrompt) this.promisedToPrompts += promised;
       this.toolLoad = withTools(this.toolLoad, this.toolLoadOf(turn));
     }
   }
@@ -94,14 +110,30 @@ class Forecast {
     const { host, resource } = this;
     const supply = resource.supply(host, this.used);
     if (supply === undefined) return undefined;
+    // A person's prompt leaves no room for what may never come.
+    if (turn?.isPrompt)
+      return {
+        ...supply,
+        promised: this.promisedToPrompts,
+        reserve: 0,
+        forTools: 0,
+        spare: supply.available - this.promisedToPrompts - supply.floor,
+      };
     // On an empty host there is nobody to protect, and no wait would make more room.
     const newcomer = host.started.size > 0 ? turn : undefined;
     const risk = newcomer ? together(this.risk, this.outlookOf(newcomer).risk) : this.risk;
-    const reserve = Math.max(0, Math.round(reserveFor(risk) * resource.caution(host.settings) - this.excessInUse));
+    const reserve = Math.max(
+      0,
+      Math.round(
+        reserveFor(risk, (supply.available + this.used) / 2, host.settings.memory.guard) *
+          resource.caution(host.settings) -
+          this.excessInUse,
+      ),
+    );
     const toolLoad = newcomer ? withTools(this.toolLoad, this.toolLoadOf(newcomer)) : this.toolLoad;
     const forTools = turn?.kind === "tool" ? 0 : Math.max(0, roomForTools(toolLoad) - this.takenByTools);
     const spare = supply.available - this.promised - Math.max(supply.floor, reserve) - forTools;
-    return { ...supply, reserve, forTools, spare };
+    return { ...supply, promised: this.promised, reserve, forTools, spare };
   }
 
   private seriesOf(turn: LiveTurn): Series | undefined {
@@ -118,15 +150,15 @@ class Forecast {
     const { host, resource } = this;
     const heard: [string, Lesson][] = [];
     for (const turn of host.started) {
-      const [name, observed] = [profileNameOf(turn), host.monitor.observed.get(turn.id)];
+      const [name, observed] = [learnedNameOf(turn), host.monitor.observed.get(turn.id)];
       if (name === undefined || observed === undefined) continue;
-      const [own, tools] = [observed.own[resource.name], observed.tools[resource.name]];
+      const [own, tools] = [observed.own[resource.name], observed.commands];
       const size = resource.sizeOf(own);
       const isTelling = this.isPastRamp(turn, resource.rampMs(host.settings)) || size > this.expectedOf(turn);
       const isDeclared = resource.declared(turn.spec, host) !== undefined;
-      if (own.count > 0 && isTelling && !isDeclared) heard.push([name, [size, 0, own.mean]]);
-      if (tools.peak > 0 || this.isPastRamp(turn, host.settings.memory.rampMs)) {
-        heard.push([toolsOf(name), [tools.peak, 0, tools.mean]]);
+      if (own.count > 0 && isTelling && !isDeclared) heard.push([name, sampleOf(resource, observed, 0)]);
+      if (resource.name === "memory" && (tools.peak > 0 || this.isPastRamp(turn, host.settings.memory.rampMs))) {
+        heard.push([commandsOf(name), [tools.peak, 0, tools.mean]]);
       }
     }
     for (const [name, lesson] of heard) {
@@ -145,22 +177,24 @@ class Forecast {
     const { host, resource } = this;
     const declared = resource.declared(turn.spec, host);
     if (declared !== undefined) return { expected: declared, basis: "declared", risk: NO_RISK };
-    const name = profileNameOf(turn);
+    const name = learnedNameOf(turn);
     const learned = name === undefined ? undefined : this.learnedOf(name, turn);
     if (learned !== undefined) return learned;
     // With no profile to teach, a turn that is past its ramp goes by what it has shown itself.
     const own =
       name === undefined && this.isPastRamp(turn, resource.rampMs(host.settings)) ? this.seriesOf(turn) : undefined;
     if (own !== undefined) return { expected: resource.sizeOf(own), basis: "learned", risk: NO_RISK };
-    return { expected: resource.unknown(turn.spec, host), basis: "default", risk: NO_RISK };
+    const shown = turn.kind === "tool" && this.isPastRamp(turn, FIRST_SECONDS_MS) ? this.seriesOf(turn) : undefined;
+    const expected = Math.min(resource.unknown(turn, host), shown ? 2 * resource.sizeOf(shown) : Infinity);
+    return { expected, basis: "default", risk: NO_RISK };
   }
 
-  private learnedOf(name: string, { spec }: LiveTurn): Outlook | undefined {
+  private learnedOf(name: string, turn: LiveTurn): Outlook | undefined {
     if (!this.learned.has(name)) {
       const { state, host, resource } = this;
       const lessons = this.lessonsOf(name);
       // Until one of its turns has been seen to the end, a profile may yet take the default. So a host fills by steps.
-      const [ended, unknown] = [state.profiles.get(resource.entry + name)?.length ?? 0, resource.unknown(spec, host)];
+      const [ended, unknown] = [state.profiles.get(resource.entry + name)?.length ?? 0, resource.unknown(turn, host)];
       const summary = lessons.length === 0 ? undefined : summarize(lessons, resource.headroom, ended ? 0 : unknown);
       // Among more turns than have been seen to the end, one is likely to go higher than any did.
       if (summary && (this.startedCounts.get(name) ?? 0) >= ended) {
@@ -172,15 +206,13 @@ class Forecast {
   }
 
   private toolLoadOf(turn: LiveTurn): ToolLoad {
-    const name = turn.kind === "tool" ? undefined : profileNameOf(turn);
+    const name = turn.kind === "tool" || this.resource.name === "cpu" ? undefined : learnedNameOf(turn);
     if (name === undefined) return NO_TOOLS;
     if (!this.toolLoads.has(name)) {
-      const lessons = this.lessonsOf(toolsOf(name));
+      const lessons = this.lessonsOf(commandsOf(name));
       const used = lessons.filter(([size]) => size > 0);
       const load =
-        used.length === 0
-          ? NO_TOOLS
-          : { mean: meanOf(lessons.map(([, , mean]) => mean)), size: summarize(used, 1).usual };
+        used.length === 0 ? NO_TOOLS : { mean: meanOf(lessons.map(([, , mean]) => mean)), size: usualOf(used, 1) };
       this.toolLoads.set(name, load);
     }
     return this.toolLoads.get(name) as ToolLoad;

@@ -14,6 +14,7 @@ import {
   type Threshold,
   type Unowned,
 } from "@turngate/contracts";
+import { Guard } from "../guard/watch.ts";
 import type { Observed } from "./series.ts";
 
 /** After this many unreadable samples in a row, a signal is unknown and holds no turn. */
@@ -61,6 +62,7 @@ export class Monitor {
   listedAtMs = 0;
   ageErrorMs = 1000;
   unowned: Unowned | null = null;
+  readonly guard = new Guard();
   /** What has been seen of started turns, by id. */
   readonly observed = new Map<string, Observed>();
   /** The cores used since the last sample by turns that have ended since. */

@@ -1,6 +1,7 @@
 import { TurngateError, type TurnRecord } from "@turngate/contracts";
 import { routeOf } from "../quotas/record.ts";
 import { ENTRY, type Lesson, type State } from "../state.ts";
+import { isResident } from "./resources.ts";
 
 const MAX_PROFILES = 1000;
 const LESSONS_KEPT = 256;
@@ -21,8 +22,14 @@ export function profileNameOf(turn: TurnRecord): string | undefined {
   return turn.spec.profile ?? (turn.spec.kind === "tool" ? undefined : routeOf(turn).provider);
 }
 
-/** The profile that holds what the tools of a profile's turns took. Names hold no control characters. */
-export const toolsOf = (name: string): string => `${name}\ntools`;
+/** A turn of a resident agent teaches its growth, apart from the sizes of turns that start a process. Names hold no control characters. */
+export function learnedNameOf(turn: TurnRecord): string | undefined {
+  const name = profileNameOf(turn);
+  return name !== undefined && isResident(turn) ? `${name}\ngrowth` : name;
+}
+
+/** The profile that holds what the commands and tools of a profile's turns took. */
+export const commandsOf = (name: string): string => `${name}\ntools`;
 
 /** Keeps the profile until its oldest lesson fades. With no lessons, forgets it. `key` is its key in the store. */
 export function setProfile(state: State, key: string, lessons: Lesson[]): void {

@@ -1,10 +1,11 @@
 import { BOUNDS, type HostReport, TurngateError } from "@turngate/contracts";
+import { guard } from "../guard/guard.ts";
 import { watchHolder } from "../holders/leases.ts";
 import { forgetEvicted } from "../holders/stops.ts";
 import { isSilent } from "../limits/silence.ts";
 import type { Host } from "../model.ts";
 import { forgetSession } from "../sessions/registry.ts";
-import { measureSessions, reviewSessions, usesWithSessions } from "../sessions/reports.ts";
+import { measureSessions, reviewSessions, usesOn } from "../sessions/reports.ts";
 import type { State } from "../state.ts";
 import { explainedCores, measure } from "./measurement.ts";
 
@@ -13,7 +14,7 @@ const FORGOTTEN_AFTER_MS = 3_600_000;
 
 /** Takes in a host's sample. */
 export function observe(state: State, report: HostReport): void {
-  const { host: name, ageMs, gone, processes } = report;
+  const { host: name, sample, ageMs, gone, processes } = report;
   if (!state.hosts.has(name) && state.hosts.size >= BOUNDS.hosts) {
     throw new TurngateError("queue_full", `host: a fleet may have ${BOUNDS.hosts} hosts; start a second fleet`);
   }
@@ -23,12 +24,13 @@ export function observe(state: State, report: HostReport): void {
   const wasSilent = isSilent(state, host);
   if (processes !== undefined) monitor.noteListing(processes, state.time.nowMs);
   measureSessions(state, host, report);
-  const sample = { ...report.sample, trees: usesWithSessions(state, host, report.sample) };
-  monitor.observe(sample, explainedCores(state, host, sample), settings.pacing, state.time.nowMs - ageMs);
+  const uses = usesOn(state, host, sample);
+  monitor.observe(sample, explainedCores(state, host, uses), settings.pacing, state.time.nowMs - ageMs);
   monitor.heardAtMs = state.presence.nowMs;
   monitor.gone = new Map(gone.map(({ pid, startTime }) => [pid, startTime]));
-  measure(state, host, sample);
+  measure(state, host, uses, sample);
   reviewSessions(state, host, report);
+  guard(state, host, sample, processes !== undefined);
   forgetEvicted(state, host);
   for (const turn of host.measured) watchHolder(state, turn);
   const levelsChanged =

@@ -14,6 +14,8 @@ import type { Lesson } from "../state.ts";
 
 const COMMON_QUANTILE = 0.95;
 const DEVIATIONS = 3;
+const RECENT_RUNS = 31;
+const FAR_LARGER = 3;
 
 /** Of one turn's excess, or of the sum of several turns'. */
 export interface Risk {
@@ -40,17 +42,25 @@ function varianceOf(values: readonly number[]): number {
  * has not been seen and cannot be ruled out yet: it counts as one more turn toward the risk, and not toward the usual.
  */
 export function summarize(lessons: readonly Lesson[], headroom: number, doubt = 0): { usual: number; risk: Risk } {
-  const sizes = new Float64Array(lessons.map(([size]) => size)).sort();
-  const at = (index: number): number => sizes[Math.floor(index)] as number;
-  const usual = Math.max(at(sizes.length / 2), Math.floor(at(0) * headroom));
-  const largest = Math.max(at(sizes.length - 1), doubt) - usual;
+  const usual = usualOf(lessons, headroom);
+  const peaks = lessons.map(([size, , mean, withCommands = size]) => ({ peak: withCommands, mean }));
+  const sorted = new Float64Array(peaks.map(({ peak }) => peak)).sort();
+  const largest = Math.max(sorted.at(-1) as number, doubt) - usual;
   if (largest <= 0) return { usual, risk: NO_RISK };
-  const all: readonly Lesson[] = doubt > usual ? [...lessons, [doubt, 0, doubt]] : lessons;
-  const common = at((sizes.length - 1) * COMMON_QUANTILE);
-  const lasting = all.map(([size, , mean]) => Math.max(Math.min(size, common), mean) - usual);
-  const variance = varianceOf(all.map(([size]) => Math.max(0, size - usual)));
+  const all = doubt > usual ? [...peaks, { peak: doubt, mean: doubt }] : peaks;
+  const common = sorted[Math.floor((sorted.length - 1) * COMMON_QUANTILE)] as number;
+  const lasting = all.map(({ peak, mean }) => Math.max(Math.min(peak, common), mean) - usual);
+  const variance = varianceOf(all.map(({ peak }) => Math.max(0, peak - usual)));
   const lastingMean = Math.max(0, meanOf(lasting));
   return { usual, risk: { largest, worst: largest, variance, lastingMean, lastingVariance: varianceOf(lasting) } };
+}
+
+/** The median of the last runs. A last run that was far larger is believed at once, until the next is not. */
+export function usualOf(lessons: readonly Lesson[], headroom: number): number {
+  const sizes = new Float64Array(lessons.slice(-RECENT_RUNS).map(([size]) => size)).sort();
+  const median = Math.max(sizes[sizes.length >> 1] as number, Math.floor((sizes[0] as number) * headroom));
+  const [last = 0] = lessons.findLast(([, atMs]) => atMs > 0) ?? [];
+  return last > FAR_LARGER * median ? last : median;
 }
 
 /** Adds an excess that one turn may show, without making it common. */
@@ -68,6 +78,9 @@ export function together(a: Risk, b: Risk): Risk {
   };
 }
 
-export function reserveFor({ largest, worst, variance, lastingMean, lastingVariance }: Risk): number {
-  return Math.min(worst, Math.max(largest, Math.sqrt(variance), lastingMean + DEVIATIONS * Math.sqrt(lastingVariance)));
+/** `most` bounds what is kept for a single rare peak. The guard catches peaks that meet, so with it only one is covered. */
+export function reserveFor(risk: Risk, most: number, isGuarded: boolean): number {
+  const { largest, worst, variance, lastingMean, lastingVariance } = risk;
+  const rare = Math.min(most, isGuarded ? largest : Math.max(largest, Math.sqrt(variance)));
+  return Math.min(worst, Math.max(rare, lastingMean + (isGuarded ? 0 : DEVIATIONS * Math.sqrt(lastingVariance))));
 }

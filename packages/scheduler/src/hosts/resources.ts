@@ -1,4 +1,11 @@
-import { formatBytes, formatCores, type HostSettings, type StoredSpec, type WaitReason } from "@turngate/contracts";
+import {
+  formatBytes,
+  formatCores,
+  type HostSettings,
+  type StoredSpec,
+  type TurnRecord,
+  type WaitReason,
+} from "@turngate/contracts";
 import type { Host } from "../model.ts";
 import { ENTRY } from "../state.ts";
 import type { ResourceName, Series } from "./series.ts";
@@ -8,12 +15,20 @@ const GIB = 2 ** 30;
 const CPU_SLACK_CORES = 0.25;
 /** A program's start-up says little about the rest of it. */
 const CPU_RAMP_MS = 2000;
+/** A real prompt to a resident agent takes about 50 MiB. */
+const UNKNOWN_GROWTH_BYTES = GIB / 16;
+
+/** Its agent is in memory already, whether or not it can be measured, so the turn takes only what that grows by. */
+export const isResident = ({ spec, progress }: TurnRecord): boolean =>
+  progress.sessionId !== undefined && spec.kind !== "tool";
 
 /** What is particular to one thing that turns use up. The forecast is the same for all. */
 export interface Resource {
   name: ResourceName;
   label: string;
   reason: WaitReason;
+  /** The setting that turns its forecast off. */
+  setting: string;
   /** The beginning of the keys under which its profiles are stored. */
   entry: string;
   /** What is promised where all turns are alike, as a multiple of what they took. */
@@ -26,7 +41,7 @@ export interface Resource {
   caution(settings: HostSettings): number;
   declared(spec: StoredSpec, host: Host): number | undefined;
   /** What is expected of a turn with nothing declared or learned. */
-  unknown(spec: StoredSpec, host: Host): number;
+  unknown(turn: TurnRecord, host: Host): number;
   /** The one figure that says how much a turn took. */
   sizeOf(series: Series): number;
   /** What is not in use, and how much of it is never promised. `undefined` where that cannot be read. */
@@ -38,6 +53,7 @@ export const MEMORY: Resource = {
   name: "memory",
   label: "memory",
   reason: "host_memory",
+  setting: "memory.forecast",
   entry: ENTRY.profile,
   // A sample a second misses the very top of a peak.
   headroom: 1.05,
@@ -46,8 +62,11 @@ export const MEMORY: Resource = {
   rampMs: ({ memory }) => memory.rampMs,
   caution: ({ memory }) => memory.caution,
   declared: (spec) => spec.memoryBytes,
-  unknown: (_spec, { settings, monitor }) =>
-    settings.memory.defaultTurnBytes ?? Math.min(GIB, Math.round((monitor.memory?.totalBytes ?? Infinity) / 4)),
+  unknown(turn, { settings, monitor }) {
+    const ofNewProcess =
+      settings.memory.defaultTurnBytes ?? Math.min(GIB, Math.round((monitor.memory?.totalBytes ?? Infinity) / 4));
+    return isResident(turn) ? Math.min(UNKNOWN_GROWTH_BYTES, ofNewProcess) : ofNewProcess;
+  },
   sizeOf: ({ peak }) => peak,
   supply({ settings, monitor: { memory } }) {
     if (memory === null) return undefined;
@@ -61,6 +80,7 @@ export const CPU: Resource = {
   name: "cpu",
   label: "CPU",
   reason: "host_cpu",
+  setting: "cpu.forecast",
   entry: ENTRY.cpuProfile,
   headroom: 1,
   format: formatCores,
@@ -68,7 +88,7 @@ export const CPU: Resource = {
   rampMs: ({ memory }) => Math.min(memory.rampMs, CPU_RAMP_MS),
   caution: () => 0,
   declared: ({ cpuCores }, { monitor }) => cpuCores && Math.min(cpuCores, monitor.cores ?? Infinity),
-  unknown: ({ kind, isCommand }) => (kind === "tool" || isCommand ? 1 : 0),
+  unknown: ({ spec: { kind, isCommand } }) => (kind === "tool" || isCommand ? 1 : 0),
   sizeOf: ({ mean }) => mean,
   supply: ({ monitor: { cores } }, usedByTurns) =>
     cores === undefined ? undefined : { available: cores + CPU_SLACK_CORES - usedByTurns, floor: 0 },

@@ -18,6 +18,7 @@ export const capacity: Limit<Host> = (state, host, turn, { reserver, slots }) =>
   return {
     reason: "capacity",
     message: () => waitMessages.capacity(used, cap, kept),
+    setting: "maxRunningTurns",
     retryAtMs: Infinity,
     waitMs: (ahead) => host.durations.untilFreedMs(ahead + 1 + Math.max(0, used - cap), host.holders, state.time.nowMs),
     blockedBy: withReserver(kept > 0 ? reserver : undefined, host.holders),
@@ -33,6 +34,7 @@ export const generalCapacity: Limit<Host> = (state, host, turn, { reserver, slot
   return {
     reason: "capacity",
     message: () => waitMessages.interactiveSlots(host.holders.size, cap, cap - limit),
+    setting: "interactiveSlots",
     retryAtMs: Infinity,
     waitMs: (ahead) => host.durations.untilFreedMs(ahead + 1, holders, state.time.nowMs),
     blockedBy: withReserver(holders.size < limit ? reserver : undefined, holders),
@@ -46,6 +48,7 @@ export const toolCapacity: Limit<Host> = (state, { tools }) => {
   return {
     reason: "tool_limit",
     message: () => waitMessages.toolLimit(holders.size, cap),
+    setting: "maxRunningTools",
     retryAtMs: Infinity,
     waitMs: (ahead) => durations.untilFreedMs(ahead + 1 + holders.size - cap, holders, state.time.nowMs),
     blockedBy: holders,

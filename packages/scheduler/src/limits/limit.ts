@@ -14,6 +14,8 @@ export interface Shortage {
   quota?: Quota;
   /** The turns that have what is lacking. */
   blockedBy?: Iterable<LiveTurn>;
+  /** The one setting that would change the answer. */
+  setting?: string;
   /** Set by a host limit that goes by the turn's size: whether a smaller turn may still find room. */
   passable?: boolean;
   /** No turn's end will mend it, so nothing is reserved for the turn meanwhile. */

@@ -16,7 +16,7 @@ export function nextPacedStartAtMs(host: Host): number {
  * Whether no turn on the host will end by itself. One that runs will not if its request or tool waits for a blocking
  * child, or for a slot whose holders do, but for any tools among them that have settled.
  */
-export function isIdle(state: State, host: Host): boolean {
+export function isIdle(state: State, host: Host, ignoresPrompts = false): boolean {
   const verdicts = new Map<Slots, boolean>();
   const isHeldUp = (scope: Slots): boolean => {
     const { holders, maxConcurrent = Infinity } = scope;
@@ -35,7 +35,8 @@ export function isIdle(state: State, host: Host): boolean {
     [...(turn.dependents?.representatives() ?? [])].some(
       (each) => awaitsChild(each) || (each.kind !== "turn" && slotsAwaitedBy(state, each).some(isHeldUp)),
     );
-  for (const turn of host.holders) if (!turn.resuming && !awaitsChild(turn)) return false;
+  for (const turn of host.holders)
+    if (!turn.resuming && !(ignoresPrompts && turn.isPrompt) && !awaitsChild(turn)) return false;
   return true;
 }
 
@@ -54,8 +55,8 @@ export function takesKeptRoom(state: State, host: Host, turn: LiveTurn): boolean
 }
 
 /** With no tool at work, waiting cannot make room for the first in line: its parent, and all others, may wait for it. */
-export function isFirstTool(host: Host, { tool }: Kept): boolean {
-  return tool === undefined && !isToolAtWork(host);
+export function isFirstTool(state: State, host: Host, { tool }: Kept): boolean {
+  return tool === undefined && !isToolAtWork(state, host);
 }
 
 /** From when severe pressure allows paced starts. A task that merely waits in io_uring counts as stalled on I/O. */
@@ -76,19 +77,33 @@ export const pacing: Limit<Host> = (state, host, turn, { reserver }) => {
   const isDue = nowMs >= dueAtMs;
   if (isDue && (reserver === undefined || takesKeptRoom(state, host, turn))) return undefined;
   const retryAtMs = isDue ? Infinity : dueAtMs;
-  if (pressure === "severe") return { reason: "host_load", message: () => waitMessages.hostSevere(worst), retryAtMs };
+  if (pressure === "severe")
+    return {
+      reason: "host_load",
+      message: () => waitMessages.hostSevere(worst),
+      retryAtMs,
+      setting: `pacing.${worst}`,
+    };
   return {
     reason: "host_load",
     message: () => waitMessages.hostPaced(pressure === "elevated" ? worst : "cpu", host.settings.pacing.intervalMs),
     retryAtMs,
+    setting: "pacing.intervalMs",
     waitMs: (ahead) => Math.max(0, dueAtMs - nowMs) + ahead * host.settings.pacing.intervalMs,
   };
 };
 
 /** Tools are not paced, but at severe pressure they run one at a time. */
-export const toolPacing: Limit<Host> = (_state, host, _turn, kept) => {
+export const toolPacing: Limit<Host> = (state, host, _turn, kept) => {
   const { settings, monitor, tools } = host;
-  if (!settings.paceByHostLoad || monitor.pressure !== "severe" || isFirstTool(host, kept)) return undefined;
+  if (!settings.paceByHostLoad || monitor.pressure !== "severe" || isFirstTool(state, host, kept)) return undefined;
   const message = (): string => waitMessages.hostSevere(monitor.worst);
-  return { reason: "host_load", message, retryAtMs: Infinity, blockedBy: tools.holders, passable: false };
+  return {
+    reason: "host_load",
+    message,
+    retryAtMs: Infinity,
+    blockedBy: tools.holders,
+    passable: false,
+    setting: `pacing.${monitor.worst}`,
+  };
 };

@@ -1,18 +1,26 @@
 import { waitMessages } from "@turngate/contracts";
 import { forecastOf } from "../hosts/forecast.ts";
-import { isToolAtWork } from "../hosts/measurement.ts";
+import { isLightTool, isToolAtWork } from "../hosts/measurement.ts";
 import type { Resource } from "../hosts/resources.ts";
 import type { Host, LiveTurn } from "../model.ts";
 import type { State } from "../state.ts";
 import type { Kept, Limit } from "./limit.ts";
 import { isFirstTool, isIdle, nextPacedStartAtMs, takesKeptRoom } from "./pacing.ts";
 
+/** A turn that needs less CPU than this harms nobody, so it waits for the CPU no longer than a pacing interval. */
+const SLIGHT_CORES = 0.25;
+
+const hasLongWaited = (turn: LiveTurn | undefined): boolean => turn?.overdue || !!turn?.progress.reservation?.lapses;
+
 /** When a turn starts although it does not fit, since waiting longer cannot make room. */
-function unstallsAtMs(state: State, host: Host, turn: LiveTurn, kept: Kept): number {
-  if (turn.kind === "tool") return isFirstTool(host, kept) ? -Infinity : Infinity;
+function unstallsAtMs(state: State, host: Host, turn: LiveTurn, kept: Kept, isSlight: boolean): number {
+  if (turn.kind === "tool") return isFirstTool(state, host, kept) ? -Infinity : Infinity;
   // An idle host allows one start an interval. A reservation covers that too.
   const isFirst = kept.reserver === undefined || takesKeptRoom(state, host, turn);
-  return isFirst && isIdle(state, host) && (turn.overdue || !isToolAtWork(host)) ? nextPacedStartAtMs(host) : Infinity;
+  if (isFirst && isSlight) return nextPacedStartAtMs(host);
+  // Nothing holds prompts back for a turn, so they would keep the host from ever being idle.
+  const isIdleEnough = isIdle(state, host, hasLongWaited(turn));
+  return isFirst && isIdleEnough && (turn.overdue || !isToolAtWork(state, host)) ? nextPacedStartAtMs(host) : Infinity;
 }
 
 /** A turn or a tool starts only if it is expected to fit beside what the started ones have yet to take. */
@@ -26,14 +34,17 @@ export function room(resource: Resource): Limit<Host> {
     // Finishing a child frees its parent's memory too, which is what the reserver waits for.
     const reserver = turn.isBlockingChild && !kept.reserver?.overdue ? undefined : kept.reserver;
     // What takes none of a resource that has no floor does it no harm. But one that has long waited may need an idle host.
-    const hasLongWaited = reserver?.overdue || !!reserver?.progress.reservation?.lapses;
-    if (left === undefined || (needed === 0 && left.floor === 0 && !hasLongWaited)) return undefined;
+    if (left === undefined || (needed === 0 && left.floor === 0 && !hasLongWaited(reserver))) return undefined;
     const { spare, floor, available } = left;
+    if (isLightTool(state, turn) && (resource.name === "cpu" || needed <= available - floor)) return undefined;
     const ahead = [kept.tool ?? [], reserver ?? []].flat();
     // The reserver may also have to leave more than this turn does, for its risk and its tools.
     const margin = reserver ? Math.max(0, spare - (forecast.roomFor(reserver)?.spare ?? spare)) : 0;
     const keptAmount = ahead.reduce((sum, each) => sum + forecast.expectedOf(each), margin);
-    const retryAtMs = needed + keptAmount <= spare ? -Infinity : unstallsAtMs(state, host, turn, kept);
+    const retryAtMs =
+      needed + keptAmount <= spare
+        ? -Infinity
+        : unstallsAtMs(state, host, turn, kept, resource.name === "cpu" && needed < SLIGHT_CORES);
     if (state.time.nowMs >= retryAtMs) return undefined;
 
     const { holders, durations } = turn.kind === "tool" ? host.tools : host;
@@ -44,6 +55,7 @@ export function room(resource: Resource): Limit<Host> {
           ? waitMessages.noRoom(label, format(needed), format(Math.max(0, spare)))
           : waitMessages.roomKept(label, ahead[0]?.kind ?? "turn", format(keptAmount)),
       retryAtMs,
+      setting: resource.setting,
       waitMs: (place) =>
         retryAtMs < Infinity
           ? retryAtMs - state.time.nowMs + place * host.settings.pacing.intervalMs

@@ -5,8 +5,10 @@ import { cooldown } from "../limits/cooldown.ts";
 import type { Limit, Shortage } from "../limits/limit.ts";
 import { pacing, toolPacing } from "../limits/pacing.ts";
 import { pauseOf } from "../limits/pause.ts";
+import { promptRoom } from "../limits/prompts.ts";
 import { requestRate, tokenRate } from "../limits/rates.ts";
 import { room } from "../limits/room.ts";
+import { memoryShortage } from "../limits/shortage.ts";
 import { silence } from "../limits/silence.ts";
 import { windowShortage } from "../limits/windows.ts";
 import type { Host, LiveTurn, Quota, Scope } from "../model.ts";
@@ -16,8 +18,24 @@ import { type Placement, placementsOf } from "./placement.ts";
 
 // In the order in which their reasons are reported.
 const QUOTA_LIMITS: readonly Limit<Quota>[] = [cooldown, concurrency, requestRate, tokenRate];
-const HOST_LIMITS: readonly Limit<Host>[] = [silence, capacity, generalCapacity, pacing, room(MEMORY), room(CPU)];
-const TOOL_LIMITS: readonly Limit<Host>[] = [silence, toolCapacity, toolPacing, room(MEMORY), room(CPU)];
+const HOST_LIMITS: readonly Limit<Host>[] = [
+  silence,
+  capacity,
+  generalCapacity,
+  memoryShortage,
+  pacing,
+  room(MEMORY),
+  room(CPU),
+];
+const PROMPT_LIMITS: readonly Limit<Host>[] = [silence, capacity, promptRoom];
+const TOOL_LIMITS: readonly Limit<Host>[] = [
+  silence,
+  toolCapacity,
+  memoryShortage,
+  toolPacing,
+  room(MEMORY),
+  room(CPU),
+];
 
 export interface Refusal {
   shortage: Shortage;
@@ -55,7 +73,7 @@ function hostShortage(state: State, host: Host, turn: LiveTurn): Shortage | unde
     keptUntilMs = Math.min(keptUntilMs, refusal?.shortage.retryAtMs ?? Infinity);
     return refusal === undefined;
   });
-  const limits = turn.kind === "tool" ? TOOL_LIMITS : HOST_LIMITS;
+  const limits = turn.kind === "tool" ? TOOL_LIMITS : turn.isPrompt ? PROMPT_LIMITS : HOST_LIMITS;
   for (const limit of turn.progress.startNow || turn.isNestedTool ? [silence] : limits) {
     const shortage = limit(state, host, turn, kept);
     if (shortage === undefined) continue;
@@ -79,7 +97,11 @@ export function hostVerdict(state: State, turn: LiveTurn): Placement[] | Refusal
     retryAtMs: Math.min(first.retryAtMs, next.retryAtMs),
     passable: first.passable || next.passable,
   }));
-  return { shortage, scopes: hosts, tooLargeFor: hosts.filter((_, at) => shortages[at]?.passable !== undefined) };
+  return {
+    shortage,
+    scopes: hosts,
+    tooLargeFor: hosts.filter((_, at) => shortages[at]?.passable !== undefined && !shortages[at].isLasting),
+  };
 }
 
 /** Why a turn in line cannot start now, if it cannot. */

@@ -1,11 +1,13 @@
 import {
   type CpuStatus,
+  type GuardStatus,
   type HeavyTurn,
   type HostStatus,
   labelOf,
   type MemoryStatus,
   type TurnForecast,
 } from "@turngate/contracts";
+import { pauseBelowBytesOf } from "../guard/decide.ts";
 import { forecastOf } from "../hosts/forecast.ts";
 import { profileNameOf } from "../hosts/profiles.ts";
 import { CPU, MEMORY } from "../hosts/resources.ts";
@@ -37,7 +39,7 @@ function turnForecast(state: State, host: Host, turn: LiveTurn): TurnForecast {
 function heaviestOn({ started, monitor }: Host): HeavyTurn[] {
   const measured = [...started].flatMap((turn) => {
     const { id, spec } = turn;
-    const series = monitor.observed.get(id)?.own.memory;
+    const series = monitor.observed.get(id)?.whole;
     return series?.count ? [{ id, threadId: spec.threadId ?? null, label: labelOf(turn), bytes: series.now }] : [];
   });
   return measured.sort((a, b) => b.bytes - a.bytes).slice(0, HEAVIEST_SHOWN);
@@ -61,7 +63,7 @@ export function memoryStatus(state: State, host: Host, next: LiveTurn | undefine
   if (room === undefined || host.monitor.memory === null) return null;
   return {
     ...host.monitor.memory,
-    promisedBytes: forecast.promised,
+    promisedBytes: room.promised,
     floorBytes: room.floor,
     reserveBytes: room.reserve,
     toolRoomBytes: Math.round(room.forTools),
@@ -78,6 +80,24 @@ function cpuStatus(state: State, host: Host, next: LiveTurn | undefined): CpuSta
     usedCores: hundredths(forecast.used),
     promisedCores: hundredths(forecast.promised),
     spareCores: hundredths(room.spare),
+  };
+}
+
+function guardStatus(state: State, { settings, monitor: { guard, memory } }: Host): GuardStatus | null {
+  if (!settings.memory.guard) return null;
+  return {
+    isShort: guard.isShort,
+    pauseBelowBytes: pauseBelowBytesOf(memory?.totalBytes ?? 0),
+    paused: guard.paused.map(({ sighting: { label, owner, turnId, threadId, bytes }, pause }) => ({
+      label,
+      owner,
+      turnId,
+      threadId,
+      bytes,
+      pausedMs: state.time.nowMs - (pause?.sinceMs ?? 0),
+    })),
+    culprit: guard.culprit,
+    acts: guard.acts,
   };
 }
 
@@ -104,6 +124,7 @@ function hostStatus(state: State, host: Host): HostStatus {
     signals: silent ? [] : monitor.signals,
     memory: silent ? null : memoryStatus(state, host, next),
     cpu: silent ? null : cpuStatus(state, host, next),
+    guard: silent ? null : guardStatus(state, host),
     promises: largest.map((turn) => turnForecast(state, host, turn)),
     next: next === undefined ? null : turnForecast(state, host, next),
     sessions: silent ? [] : sessionStatuses(state, host),

@@ -57,6 +57,8 @@ export function viewOfRecord(record: TurnRecord, waitedMs: Waits | undefined = r
     rateLimited: refusalsOf(progress),
     stop: progress.stop ?? null,
     stopReason: stopReasonOf(progress),
+    paused: false,
+    pausedMs: progress.pausedMs ?? 0,
     operatedBy: progress.operatedBy ?? null,
     usage: usage === undefined ? null : { ...usage },
     requestUsage: requestUsage === undefined ? null : { ...requestUsage },
@@ -77,6 +79,11 @@ export function viewOf(state: State, turn: LiveTurn): Turn {
   if (observed !== undefined) {
     const { peakBytes = null, cpuMs = null } = totalsOf(turn, observed);
     Object.assign(view, { peakBytes, cpuMs });
+  }
+  for (const { sighting, pause } of turn.host?.monitor.guard.paused ?? []) {
+    if (sighting.turnId !== turn.id) continue;
+    view.paused = true;
+    view.pausedMs += state.time.nowMs - (pause?.sinceMs ?? 0);
   }
   if (view.state === "running") view.waitingOn = explainCalls(state, turn);
   if (view.state === "running" || view.state === "ended") return view;

@@ -1,5 +1,11 @@
-import { type Branch, endReasons, type ProcessTree, processKey } from "@turngate/contracts";
-import { QUIET_CORES, QUIET_GROWTH } from "../hosts/measurement.ts";
+import {
+  type Branch,
+  type EndReason,
+  endReasons,
+  guardMessages,
+  type ProcessTree,
+  processKey,
+} from "@turngate/contracts";
 import { end } from "../lifecycle.ts";
 import type { LiveTurn } from "../model.ts";
 import type { State } from "../state.ts";
@@ -17,6 +23,8 @@ const QUIET_MS = 10_000;
 const CLOCK_SLACK_MS = 30;
 /** Of one command, the latest are remembered. */
 const MAX_BRANCHES = 16;
+const MAX_NOTES = 8;
+const WORTH_A_NOTE_MS = 1000;
 /** Of one session. Further commands run ungated, and count as helpers. */
 export const MAX_COMMANDS = 64;
 
@@ -97,9 +105,11 @@ export function measureCommand(state: State, session: Session, command: Command)
   // A daemon that an earlier command started brings only the time that it uses from now on.
   for (const branch of living)
     use.cpuMs.set(processKey(branch), branch.cpuMs - (use.cpuMsBefore.get(processKey(branch)) ?? 0));
-  const hasGrown = use.bytes > use.grownToBytes * QUIET_GROWTH;
-  if (hasGrown) use.grownToBytes = use.bytes;
-  if (hasGrown || use.cores >= QUIET_CORES) use.activeAtMs = state.time.nowMs;
+  // A paused command only looks quiet.
+  const isPaused = session.host.monitor.guard.paused.some(
+    ({ sighting }) => sighting.sessionId === session.id && sighting.callId === command.callId,
+  );
+  use.activity.note(state.time.nowMs, use.bytes, isPaused ? Infinity : use.cores);
 }
 
 /** A build tool's daemon stays on after the command that started it. It works for the next such command, and is charged to that. */
@@ -131,6 +141,38 @@ const reasonFor = (
 ): ReturnType<typeof endReasons.interrupted> | undefined =>
   isWhole || !isStarted || progress.stop !== undefined ? undefined : endReasons.interrupted();
 
+export function notePause({ use }: Command, pausedMs: number, bytes: number): void {
+  use.pausedMs += pausedMs;
+  use.pausedAtBytes = bytes;
+}
+
+function leaveNote({ record }: Session, note: string): void {
+  if (record.agent !== undefined) record.notes = [...(record.notes ?? []).slice(1 - MAX_NOTES), note];
+}
+
+/** The size that it reached is learned, so that a second try waits for room. */
+export function endForMemory(state: State, session: Session, command: Command, reason: EndReason, note: string): void {
+  const tool = toolOf(state, command);
+  command.isSettled = true;
+  command.use.pausedMs = 0;
+  if (tool !== undefined) end(state, tool, "failed", reason);
+  learnCommand(state, command, false, true);
+  leaveNote(session, note);
+}
+
+/** Call as a command's call comes back. The model is told of a wait or a pause that it could take for a fault. */
+export function noteDelays(state: State, session: Session, command: Command): void {
+  const { kind, use } = command;
+  const waits = Object.entries(toolOf(state, command)?.waits.read(state.time.nowMs) ?? {});
+  const waitedMs = waits.reduce((sum, [, ms]) => sum + ms, 0);
+  const [[reason = ""] = []] = waits.sort(([, a], [, b]) => b - a);
+  const what = reason === "tool_limit" ? "other heavy commands to end" : reason === "host_cpu" ? "the CPU" : "memory";
+  const label = kind?.label ?? "";
+  if (waitedMs >= WORTH_A_NOTE_MS) leaveNote(session, guardMessages.waitedNote(label, waitedMs, what));
+  if (use.pausedMs >= WORTH_A_NOTE_MS)
+    leaveNote(session, guardMessages.pausedNote(label, use.pausedMs, use.pausedAtBytes));
+}
+
 /** How a command has ended, if it has. Call only with a listing that was taken after the session's last event. */
 function outcomeOf(state: State, session: Session, command: Command): "completed" | "cancelled" | undefined {
   const { use, branches, returnedAtMs, hasRun, isPassed, wasAsked, kind } = command;
@@ -142,10 +184,10 @@ function outcomeOf(state: State, session: Session, command: Command): "completed
     // While the agent waits for it, a command may well be quiet, as is one whose daemon does the work.
     const quietMs =
       returnedAtMs !== undefined ? QUIET_MS : kind?.usesDaemon ? Infinity : session.host.settings.memory.rampMs;
-    return nowMs - use.activeAtMs >= quietMs ? "completed" : undefined;
+    return nowMs - use.activity.atMs >= quietMs ? "completed" : undefined;
   }
   if (returnedAtMs !== undefined) return hasRun || branches.length > 0 ? "completed" : "cancelled";
-  if (session.record.work?.isAsking || nowMs - Math.max(sinceMs, use.seenAtMs ?? use.activeAtMs) < APPEAR_MS)
+  if (session.record.work?.isAsking || nowMs - Math.max(sinceMs, use.seenAtMs ?? use.activity.atMs) < APPEAR_MS)
     return undefined;
   if (branches.length > 0 && !wasAsked) return "completed";
   return isPassed ? "cancelled" : undefined;

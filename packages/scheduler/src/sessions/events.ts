@@ -4,7 +4,7 @@ import { renew } from "../holders/lapses.ts";
 import { leaseOf, wasTold } from "../holders/leases.ts";
 import type { Host, LiveTurn } from "../model.ts";
 import type { State } from "../state.ts";
-import { MAX_COMMANDS, reviewCommands, settle, takeOverDaemons, toolOf } from "./commands.ts";
+import { MAX_COMMANDS, noteDelays, reviewCommands, settle, takeOverDaemons, toolOf } from "./commands.ts";
 import { type Command, CommandUse, type Session, type Work } from "./model.ts";
 import { enclosureOf, parentOfTurn } from "./owners.ts";
 import { findSession, forgetSession, isAtWork, openSession, saveSession, workOf } from "./registry.ts";
@@ -19,6 +19,8 @@ interface Heard {
   awaited?: LiveTurn;
   /** A call with a tool has come back, and only a listing can tell whether its command goes on. */
   needsListing: boolean;
+  /** What the model is to read with a command's result. */
+  note?: string;
 }
 
 /** Takes in one event of an agent's hooks. */
@@ -34,8 +36,10 @@ export function hear(state: State, event: SessionEvent & { host?: string }): Hea
   session.revision++;
   if (hookPid !== undefined) noteHook(state, session, hookPid);
   let awaited: LiveTurn | undefined;
+  let note: string | undefined;
   try {
     awaited = apply(state, session, event);
+    if (type === "tool-end") [note, session.record.notes] = [session.record.notes?.join("\n"), undefined];
   } finally {
     reviewWork(state, session);
     // With no process to look for, a command's call is all that there is of it.
@@ -45,6 +49,7 @@ export function hear(state: State, event: SessionEvent & { host?: string }): Hea
   }
   return {
     awaited,
+    note,
     needsListing: session.commands.some((each) => each.returnedAtMs !== undefined && toolOf(state, each)),
   };
 }
@@ -206,6 +211,7 @@ function noteReturn(state: State, session: Session, { callId }: SessionEvent): v
   const command = openCall(session, callId);
   if (command === undefined) return;
   Object.assign(command, { returnedAtMs: state.time.nowMs, hasRun: true });
+  noteDelays(state, session, command);
   // The agent gave up on the hook, and ran the command with no room kept for it.
   if (toolOf(state, command)?.isStarted === false) settle(state, session, command, "cancelled");
 }

@@ -1,10 +1,11 @@
 import {
-  type Activity,
+  type Activity as AgentActivity,
   type CommandKind,
   type ProcessIdentity,
   processKey,
   type SessionSource,
 } from "@turngate/contracts";
+import { Activity } from "../hosts/series.ts";
 import type { Host, LiveTurn } from "../model.ts";
 
 /** One shell command, from its hook until its last process has ended. Times are on the service's clock. */
@@ -39,16 +40,17 @@ export class CommandUse {
   /** By branch: the CPU time that it has used for this command, and what it had used for earlier ones. */
   readonly cpuMs = new Map<string, number>();
   readonly cpuMsBefore = new Map<string, number>();
-  /** When it last used the CPU or grew, and what it had grown to. */
-  activeAtMs: number;
-  grownToBytes = 0;
+  readonly activity: Activity;
+  /** How long the guard has paused it, and at what size it last did. */
+  pausedMs = 0;
+  pausedAtBytes = 0;
   /** When a listing last showed any of its processes. */
   seenAtMs: number | undefined;
   /** It began before a restart, so its peak may have been missed. */
   readonly isPartial: boolean;
 
   constructor(nowMs: number, isPartial: boolean) {
-    this.activeAtMs = nowMs;
+    this.activity = new Activity(nowMs);
     this.isPartial = isPartial;
   }
 }
@@ -70,7 +72,7 @@ export interface Work {
   mayFollowUp?: true;
   isAsking?: true;
   /** What the agent's record said when it was last read. Only a change is news. */
-  activity?: Activity;
+  activity?: AgentActivity;
 }
 
 /** All but `threadId` and `process` come from an agent's hooks. A session that `pid` names has only those two. */
@@ -86,6 +88,8 @@ export interface SessionRecord extends Partial<SessionSource> {
   hasEnded?: true;
   /** Its processes are to be killed. */
   isForced?: true;
+  /** What the model is yet to be told about its commands. */
+  notes?: string[];
   orphans?: [branch: ProcessIdentity, orphans: ProcessIdentity[]][];
   commands?: CommandRecord[];
 }

@@ -7,6 +7,7 @@ import {
   type WatchedProcess,
 } from "@turngate/contracts";
 import { cancel } from "../commands/control.ts";
+import { guardOrders } from "../guard/guard.ts";
 import { force, killLater } from "../holders/stops.ts";
 import type { Host } from "../model.ts";
 import type { State } from "../state.ts";
@@ -50,6 +51,7 @@ function killsOn(state: State, host: Host): HostOrders["kill"] {
         for (const top of topsOf(session, command)) note(tool?.id ?? ownerId, top, true);
     }
   }
+  for (const [, process, , isRunaway] of host.record.evicted ?? []) if (isRunaway) spared.delete(processKey(process));
   return [...doomed].flatMap(([key, kill]) => (spared.has(key) ? [] : [kill]));
 }
 
@@ -71,6 +73,7 @@ export function ordersFor(state: State, host: Host): HostOrders {
     process ? [[id, process]] : [],
   );
   const atWork = [...state.sessions.on(host)].filter((session) => session.record.isForced || isAtWork(state, session));
+  const guard = guardOrders(host, registered.length + atWork.length > 0);
   return {
     measure: [
       ...registered,
@@ -84,7 +87,8 @@ export function ordersFor(state: State, host: Host): HostOrders {
       threadId,
       ...(work && recordPath && { agent, recordPath }),
     })),
-    isCloseLook: state.presence.nowMs < state.presence.closeLookUntilMs,
+    isCloseLook: guard?.isUrgent === true || state.presence.nowMs < state.presence.closeLookUntilMs,
+    guard,
   };
 }
 
@@ -97,7 +101,7 @@ export function forceStopThread(
   const waiting = thread?.waiting().reverse() ?? [];
   const occupant = thread?.occupant?.progress.stop === "forced" ? undefined : thread?.occupant;
   for (const turn of waiting) cancel(state, turn, {});
-  if (occupant) force(state, occupant, operatedBy);
+  if (occupant) force(state, occupant, { operatedBy });
   const idle = [...state.sessions.byId.values()].filter(
     ({ record }) => record.threadId === threadId && !record.isForced,
   );

@@ -1,5 +1,6 @@
 import { type HostReport, type HostSample, type ProcessTree, processKey } from "@turngate/contracts";
 import { watchHolder } from "../holders/leases.ts";
+import type { Use } from "../hosts/measurement.ts";
 import type { Host, LiveTurn } from "../model.ts";
 import type { State } from "../state.ts";
 import { claimBranches, livingBranches, measureCommand, reviewCommands, toolOf } from "./commands.ts";
@@ -28,37 +29,44 @@ export function measureSessions(state: State, host: Host, { processes }: HostRep
   }
 }
 
-/**
- * What the turns and tools of sessions use, beside what the host measured for registered processes. A command is never
- * charged to its agent: it counts toward its tool, or toward nobody.
- */
-export function usesWithSessions(state: State, host: Host, { trees: measured = [] }: HostSample): HostSample["trees"] {
-  const uses = new Map(measured.map((use) => [use[0], use]));
+/** What each started turn and tool uses. A command's memory is never charged to its agent: it is a tool's, or is kept apart. */
+export function usesOn(state: State, host: Host, { trees = [] }: HostSample): Map<LiveTurn, Use> {
+  const uses = new Map<LiveTurn, Use>();
+  for (const [id, bytes, cpu] of trees) {
+    const turn = state.turns.get(id);
+    if (turn?.host !== host || turn.progress.process === undefined) continue;
+    // What `turngate run` or a tool starts is the job itself, with all its children.
+    const tree = turn.kind === "turn" && !turn.spec.isCommand ? host.monitor.treeOf(turn.progress.process) : undefined;
+    const ofBranches = tree?.branches.reduce((sum, branch) => sum + branch.bytes, 0) ?? 0;
+    const commandBytes = tree && ofBranches > 0 ? Math.round((bytes * ofBranches) / (tree.bytes + ofBranches)) : 0;
+    uses.set(turn, { memory: bytes - commandBytes, cpu, commandBytes });
+  }
   for (const tree of host.monitor.trees.values()) {
     const sessions = state.sessions.of(host, tree);
-    const commands = sessions.flatMap((session) => session.commands);
-    for (const command of commands) {
-      const { toolId, use } = command;
-      if (toolId !== undefined && use.seenAtMs !== undefined) uses.set(toolId, [toolId, use.bytes, use.cores]);
-    }
     const turns = new Set(sessions.flatMap((session) => startedTurnsOf(state, session)));
-    const ofAgent = (figure: "bytes" | "cores"): number => {
-      const whole = tree.branches.reduce((sum, branch) => sum + branch[figure], tree[figure]);
-      return (
-        Math.max(
-          0,
-          commands.reduce((left, { use }) => left - use[figure], whole),
-        ) / turns.size
-      );
-    };
-    for (const { id, progress } of tree.isAlive ? turns : []) {
+    const agent = { memory: tree.bytes, cpu: tree.cores, commandBytes: 0 };
+    for (const { bytes, cores } of sessions.length > 0 ? tree.branches : [])
+      Object.assign(agent, { memory: agent.memory + bytes, cpu: agent.cpu + cores });
+    for (const command of sessions.flatMap(({ commands }) => commands)) {
+      const [{ bytes, cores, seenAtMs }, tool] = [command.use, toolOf(state, command)];
+      agent.memory -= bytes;
+      if (tool?.isStarted && seenAtMs !== undefined) uses.set(tool, { memory: bytes, cpu: cores });
+      if (tool !== undefined || command.isSettled) agent.cpu -= cores;
+      else agent.commandBytes += bytes;
+    }
+    for (const turn of tree.isAlive ? turns : []) {
       // Around the agent there may be a script, which is in a tree of its own.
-      const isAround = progress.process !== undefined && processKey(progress.process) !== processKey(tree);
-      const [, bytes = 0, cores = 0] = (isAround && uses.get(id)) || [];
-      uses.set(id, [id, Math.round(bytes + ofAgent("bytes")), cores + ofAgent("cores")]);
+      const { process } = turn.progress;
+      const around = process && processKey(process) !== processKey(tree) ? uses.get(turn) : undefined;
+      const share = (figure: keyof Use): number => (around?.[figure] ?? 0) + Math.max(0, agent[figure]) / turns.size;
+      uses.set(turn, {
+        memory: Math.round(share("memory")),
+        cpu: share("cpu"),
+        commandBytes: Math.round(share("commandBytes")),
+      });
     }
   }
-  return [...uses.values()];
+  return uses;
 }
 
 function startedTurnsOf(state: State, session: Session): LiveTurn[] {

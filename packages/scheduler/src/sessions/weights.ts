@@ -11,7 +11,7 @@ const SMALL = { bytes: 250 * MIB, cpuMs: 5000 };
 const RUNS_JUDGED = 8;
 const RUNS_TO_BE_LIGHT = 2;
 /** A command that no listing showed is known to be small only if it was over this soon. */
-const TOO_SOON_TO_SAMPLE_MS = 2500;
+export const TOO_SOON_TO_SAMPLE_MS = 2500;
 /** One that ran this long on next to no CPU was waiting for something, whose size is not known. */
 const LONG_RUN_MS = 10_000;
 const WAITING_CORES = 0.02;
@@ -44,7 +44,7 @@ export function learnHeavy(state: State, commands: readonly { profile: string; a
 }
 
 /** Call as a command ends or goes quiet. What could not be seen whole can show that it is heavy, never that it is small. */
-export function learnCommand(state: State, command: Command, isWhole: boolean): void {
+export function learnCommand(state: State, command: Command, isWhole: boolean, ranOutOfMemory = false): void {
   const { kind, use, releasedAtMs = 0, returnedAtMs = 0, toolId } = command;
   if (kind === undefined) return;
   const { nowMs } = state.time;
@@ -53,12 +53,12 @@ export function learnCommand(state: State, command: Command, isWhole: boolean): 
   const cores = Number((cpuMs / ranMs).toPrecision(4));
   const wasSeen =
     use.seenAtMs === undefined ? ranMs <= TOO_SOON_TO_SAMPLE_MS : ranMs < LONG_RUN_MS || cores >= WAITING_CORES;
-  const isLarge = use.peakBytes >= HEAVY.bytes || cpuMs >= HEAVY.cpuMs;
+  const isLarge = ranOutOfMemory || use.peakBytes >= HEAVY.bytes || cpuMs >= HEAVY.cpuMs;
   // That `ls` is small is no news, and would cost a write and a profile each time.
   const matters =
     toolId !== undefined || kind.weight === "heavy" || lessonsOf(state, ENTRY.cpuTime, kind.profile).length > 0;
   if (!isLarge && !(matters && isWhole && wasSeen && !use.isPartial && !kind.usesDaemon)) return;
   learn(state, ENTRY.profile, kind.profile, [use.peakBytes, nowMs, use.peakBytes]);
   learn(state, ENTRY.cpuProfile, kind.profile, [cores, nowMs, cores]);
-  learn(state, ENTRY.cpuTime, kind.profile, [cpuMs, nowMs, 0]);
+  learn(state, ENTRY.cpuTime, kind.profile, [ranOutOfMemory ? Math.max(cpuMs, HEAVY.cpuMs) : cpuMs, nowMs, 0]);
 }

@@ -1,0 +1,235 @@
+import { type EndCause, type GuardAct, type GuardOrders, guardMessages, type HostSample } from "@turngate/contracts";
+import { force, killLater } from "../holders/stops.ts";
+import type { Host } from "../model.ts";
+import { timestamp } from "../reading/timestamp.ts";
+import { endForMemory, notePause } from "../sessions/commands.ts";
+import type { Command, Session } from "../sessions/model.ts";
+import { saveSession } from "../sessions/registry.ts";
+import type { State } from "../state.ts";
+import { decide, pauseBelowBytesOf } from "./decide.ts";
+import { sightingsOn } from "./sightings.ts";
+import { Watched } from "./watch.ts";
+
+const MIB = 2 ** 20;
+const ACTS_KEPT = 20;
+/** The share of the time that all tasks must have been stalled, over at least so long, and how long that is remembered. */
+const STALL_SHARE = 0.2;
+const STALL_SPAN_MS = 200;
+const STALL_HOLD_MS = 3000;
+/** A shortage that has stopped deepening for this long, with nothing paused, is left to pacing. */
+const FALLING_MS = 3000;
+/** How long an ended command has to give its memory back before the next is ended. */
+const ENDING_MS = 1000;
+/** How long a paused command that is asked to stop may run, to do so. */
+const STOPPING_MS = 5000;
+/** Memory is read often enough to catch a burst of this speed, within these bounds. */
+const BURST_BYTES_PER_MS = 2 * MIB;
+const LOOK_MS = { least: 25, most: 1000 };
+
+/** Swap is room too, at half its worth, for as long as moving pages there does not stall the host. */
+function readRoom(
+  state: State,
+  { monitor }: Host,
+  sample: HostSample,
+  availableBytes: number,
+  line: number,
+): { roomBytes: number; isStalled: boolean } {
+  const { guard } = monitor;
+  const { stalledMs, swapFreeBytes = 0, readings } = sample;
+  const spanMs = state.awakeMs - (guard.stall?.atAwakeMs ?? -Infinity);
+  if (stalledMs !== undefined && spanMs >= STALL_SPAN_MS) {
+    if (stalledMs - (guard.stall?.totalMs ?? stalledMs) > STALL_SHARE * spanMs) guard.stalledAtMs = state.time.nowMs;
+    guard.stall = { totalMs: stalledMs, atAwakeMs: state.awakeMs };
+  }
+  if (readings.macosLevel === 4) guard.stalledAtMs = state.time.nowMs;
+  // With plenty available, a stall is some cgroup's own affair.
+  const isStalled = state.time.nowMs - guard.stalledAtMs < STALL_HOLD_MS && availableBytes < 2 * line;
+  if (!isStalled) return { roomBytes: availableBytes + swapFreeBytes / 2, isStalled };
+  return { roomBytes: Math.min(availableBytes + swapFreeBytes / 2, 0.4 * line), isStalled };
+}
+
+function commandOf(state: State, { sighting }: Watched): { session: Session; command: Command } | undefined {
+  const session = sighting.sessionId === undefined ? undefined : state.sessions.byId.get(sighting.sessionId);
+  const command = session?.commands.find(
+    ({ callId, branches }) => callId === sighting.callId && branches.some(({ pid }) => pid === sighting.tops[0]?.pid),
+  );
+  return session && command && { session, command };
+}
+
+const turnOf = (state: State, { sighting: { turnId } }: Watched): ReturnType<State["turns"]["get"]> =>
+  turnId === null ? undefined : state.turns.get(turnId);
+
+type Facts = Omit<GuardAct, "act" | "message">;
+
+function factsOf(state: State, host: Host, { sighting: { label, owner, turnId, threadId, bytes } }: Watched): Facts {
+  const availableBytes = host.monitor.memory?.availableBytes ?? 0;
+  return { at: timestamp(state.time.wallMs), label, owner, turnId, threadId, bytes: Math.round(bytes), availableBytes };
+}
+
+function record(state: State, host: Host, watched: Watched, act: GuardAct["act"], say: (facts: Facts) => string): void {
+  const facts = factsOf(state, host, watched);
+  const entry = { ...facts, act, message: say(facts) };
+  host.monitor.guard.acts = [entry, ...host.monitor.guard.acts.slice(0, ACTS_KEPT - 1)];
+  state.journal.guardActs.push({ ...entry, host: host.label });
+  const turn = turnOf(state, watched);
+  if (turn !== undefined) state.journal.show(turn);
+}
+
+/** The start of a pause writes nothing, since the disk may be what is stalled. Its end does. */
+function closePause(state: State, watched: Watched): number {
+  const pausedMs = state.time.nowMs - (watched.pause?.sinceMs ?? state.time.nowMs);
+  watched.pause = undefined;
+  const [turn, found] = [turnOf(state, watched), commandOf(state, watched)];
+  if (pausedMs > 0 && turn !== undefined) {
+    turn.progress.pausedMs = (turn.progress.pausedMs ?? 0) + pausedMs;
+    state.journal.store(turn);
+  }
+  if (found !== undefined) notePause(found.command, pausedMs, watched.bytes);
+  return pausedMs;
+}
+
+function resume(state: State, host: Host, watched: Watched): void {
+  const pausedMs = closePause(state, watched);
+  watched.stepBytes = 0;
+  record(state, host, watched, "resumed", (facts) => guardMessages.resumed(facts, pausedMs));
+}
+
+function end(state: State, host: Host, watched: Watched, cause: EndCause): void {
+  const { sighting } = watched;
+  closePause(state, watched);
+  watched.endedAtMs = state.time.nowMs;
+  record(state, host, watched, sighting.isCommand ? "ended" : "killed", (facts) => guardMessages.ended(facts, cause));
+  const facts = factsOf(state, host, watched);
+  const reason = guardMessages.endReason(facts, cause);
+  const [turn, found] = [turnOf(state, watched), commandOf(state, watched)];
+  const isWholeTree = sighting.targets[0]?.branch === undefined;
+  if (found !== undefined) {
+    endForMemory(state, found.session, found.command, reason, guardMessages.endedNote(facts, cause));
+    saveSession(state, found.session);
+  } else if (turn !== undefined && isWholeTree) force(state, turn, { reason });
+  for (const top of sighting.tops) killLater(state, host, sighting.turnId ?? "guard", top, true);
+}
+
+/** Work that waits for a paused command, or for a start that the shortage holds, frees nothing. Nor does a resident agent. */
+function freeableBytes(state: State, all: Watched[]): number {
+  const heldUp = new Set(
+    all.flatMap((watched) => (watched.pause ? [turnOf(state, watched), turnOf(state, watched)?.parent] : [])),
+  );
+  const willEnd = (watched: Watched): boolean => {
+    const turn = turnOf(state, watched);
+    if (watched.sighting.isCommand)
+      return (
+        watched.sighting.isAtWork && watched.pause === undefined && !heldUp.has(turn?.kind === "tool" ? turn : null)
+      );
+    const isWaiting = [...(turn?.dependents?.representatives() ?? [])].some(({ isStarted }) => !isStarted);
+    return turn?.progress.process !== undefined && turn.progress.state === "running" && !heldUp.has(turn) && !isWaiting;
+  };
+  return all.reduce((sum, watched) => sum + (willEnd(watched) ? watched.bytes : 0), 0);
+}
+
+/** The program, agent or helper that has taken the memory, unless a command has. */
+function culpritOf({ monitor }: Host, all: Watched[]): Host["monitor"]["guard"]["culprit"] {
+  const [grower] = all
+    .filter(({ isGrowing, pause }) => isGrowing || pause)
+    .sort((a, b) => b.recentBytes - a.recentBytes);
+  if (grower !== undefined && grower.recentBytes >= grower.othersGainBytes) {
+    const { isCommand, label, owner, bytes } = grower.sighting;
+    return isCommand ? null : { name: label === owner ? label : `${label}, a helper of ${owner}`, bytes };
+  }
+  const [program] = monitor.unowned?.programs ?? [];
+  return program ? { name: program.name, bytes: program.bytes } : null;
+}
+
+/** Call after each of the host's reports. Without a fresh listing, or a reading of memory, what is paused stays so. */
+export function guard(state: State, host: Host, sample: HostSample, isListed: boolean): void {
+  const { monitor, settings } = host;
+  const own = monitor.guard;
+  const { nowMs } = state.time;
+  const wasShort = own.isShort;
+  if (!settings.memory.guard || monitor.memory === null) {
+    for (const watched of own.paused) resume(state, host, watched);
+    Object.assign(own, { watched: new Map(), isShort: false, culprit: null, roomBytes: Infinity });
+    state.hostsChanged ||= wasShort;
+    return;
+  }
+  const { totalBytes, availableBytes } = monitor.memory;
+  const line = pauseBelowBytesOf(totalBytes);
+  const { roomBytes, isStalled } = readRoom(state, host, sample, availableBytes, line);
+  if (roomBytes < own.roomBytes - MIB) own.fellAtMs = nowMs;
+  own.roomBytes = roomBytes;
+  if (isListed) act(state, host, line, isStalled);
+  const all = [...own.watched.values()];
+  own.isShort = all.some(({ pause }) => pause !== undefined) || (roomBytes < line && nowMs - own.fellAtMs < FALLING_MS);
+  own.culprit = own.isShort || roomBytes < line ? culpritOf(host, all) : null;
+  state.hostsChanged ||= wasShort !== own.isShort;
+}
+
+function act(state: State, host: Host, pauseBelowBytes: number, isStalled: boolean): void {
+  const { guard: own, memory, unowned } = host.monitor;
+  const { nowMs } = state.time;
+  const { roomBytes } = own;
+  const sightings = sightingsOn(state, host);
+  const usedBytes = (memory?.totalBytes ?? 0) - (memory?.availableBytes ?? 0);
+  const othersBytes = sightings.reduce((left, { bytes }) => left - bytes, usedBytes);
+  const spanMs = state.awakeMs - own.decidedAtAwakeMs;
+  own.decidedAtAwakeMs = state.awakeMs;
+  const before = own.watched;
+  own.watched = new Map(sightings.map((seen) => [seen.key, before.get(seen.key) ?? new Watched(seen, nowMs)]));
+  for (const seen of sightings) own.watched.get(seen.key)?.see(seen, nowMs, spanMs, { roomBytes, othersBytes });
+  for (const [key, gone] of before) if (!own.watched.has(key) && gone.pause) closePause(state, gone);
+
+  const all = [...own.watched.values()];
+  for (const watched of all) if (watched.pause) heedStop(state, host, watched);
+  const living = all.filter(({ endedAtMs, sparedUntilMs }) => endedAtMs === undefined && sparedUntilMs <= nowMs);
+  const decision = decide({
+    nowMs,
+    roomBytes,
+    pauseBelowBytes,
+    isStalled,
+    freeableBytes: all.some(({ pause }) => pause) ? freeableBytes(state, living) : 0,
+    isEnding: nowMs - own.endedAtMs < ENDING_MS,
+    maxPauseMs: host.settings.memory.maxPauseMs,
+    commands: living.filter(({ sighting }) => sighting.isCommand),
+    residents: living.filter(({ sighting }) => !sighting.isCommand),
+    largestUnownedBytes: unowned ? Math.max(0, ...unowned.programs.map(({ largestBytes }) => largestBytes)) : undefined,
+  });
+  for (const watched of decision.excused) watched.isExcused = true;
+  if (decision.end !== undefined) {
+    own.endedAtMs = nowMs;
+    end(state, host, decision.end.subject, decision.end.cause);
+  }
+  // Newest first for a pause, and oldest first to go on.
+  const byAge = living.filter(({ endedAtMs }) => endedAtMs === undefined).sort((a, b) => a.startedAtMs - b.startedAtMs);
+  for (const watched of byAge) if (watched.pause && !decision.paused.has(watched)) resume(state, host, watched);
+  for (const watched of byAge.reverse()) {
+    if (watched.pause || !decision.paused.has(watched)) continue;
+    watched.pause = { sinceMs: nowMs, roomBytes };
+    record(state, host, watched, "paused", guardMessages.paused);
+  }
+}
+
+/** A paused command cannot act on a signal. An agent's has no holder to signal it, and the agent waits for it, so it is killed. */
+function heedStop(state: State, host: Host, watched: Watched): void {
+  const turn = turnOf(state, watched);
+  if ((turn?.progress.stop ?? (turn?.kind === "tool" ? turn.parent?.progress.stop : undefined)) === undefined) return;
+  resume(state, host, watched);
+  watched.sparedUntilMs = state.time.nowMs + STOPPING_MS;
+  if (turn?.progress.heldBySession) for (const top of watched.sighting.tops) killLater(state, host, turn.id, top);
+}
+
+export function guardOrders({ monitor, settings }: Host, isAtWork: boolean): GuardOrders | undefined {
+  const { guard: own, memory } = monitor;
+  if (!settings.memory.guard || memory === null) return undefined;
+  const line = pauseBelowBytesOf(memory.totalBytes);
+  const spareBytes = Math.max(0, Math.min(own.roomBytes, memory.availableBytes + line) - line / 2);
+  const commands = [...own.watched.values()].filter(({ sighting }) => sighting.isCommand);
+  const stepBytes = Math.max(0, ...commands.map((watched) => (watched.pause ? 0 : watched.stepBytes)));
+  const lookMs = isAtWork || own.isShort ? (spareBytes - stepBytes) / BURST_BYTES_PER_MS : Infinity;
+  return {
+    commands: commands.flatMap(({ sighting }) => sighting.targets),
+    paused: own.paused.flatMap(({ sighting }) => sighting.targets),
+    lookEveryMs: Math.round(Math.min(LOOK_MS.most, Math.max(LOOK_MS.least, lookMs))),
+    sampleBelowBytes: Math.round(memory.availableBytes - Math.max(line / 16, spareBytes / 5)),
+    isUrgent: own.isShort || (own.roomBytes < 2 * line && monitor.reportedAtMs - own.fellAtMs < FALLING_MS),
+  };
+}

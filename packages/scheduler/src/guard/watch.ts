@@ -1,0 +1,108 @@
+import type { GuardAct, GuardStatus, GuardTarget, ProcessIdentity } from "@turngate/contracts";
+import type { Grower } from "./decide.ts";
+
+const MIB = 2 ** 20;
+/** A process is growing if it has passed its former size by this much, this recently. */
+const GROWTH_BYTES = 4 * MIB;
+const GROWING_MS = 3000;
+/** Growth fades from `recentBytes` with this time constant. */
+const RECENT_MS = 15_000;
+/** After running this long, a command's earlier pauses belong to a shortage that is over. */
+const NEW_SHORTAGE_MS = 60_000;
+
+/** A command, an agent or a helper, as one listing shows it. */
+export interface Sighting extends Pick<GuardAct, "label" | "owner" | "turnId" | "threadId" | "bytes"> {
+  key: string;
+  isCommand: boolean;
+  startedAtMs: number;
+  /** Whether it will end by itself, as far as can be told. */
+  isAtWork: boolean;
+  targets: GuardTarget[];
+  /** What is killed to end it. */
+  tops: ProcessIdentity[];
+  sessionId?: string;
+  callId?: string;
+}
+
+/** What the guard knows of one command, agent or helper, from one listing to the next. */
+export class Watched implements Grower {
+  sighting: Sighting;
+  isGrowing = false;
+  stepBytes: number;
+  recentBytes: number;
+  othersGainBytes = 0;
+  pause: Grower["pause"];
+  pausedMs = 0;
+  isExcused = false;
+  endedAtMs: number | undefined;
+  /** It is not paused again before then, so that it can act on a request to stop. */
+  sparedUntilMs = -Infinity;
+  private seenAtMs: number;
+  private ranSinceMs: number;
+  private grownToBytes: number;
+  private grownAtMs: number;
+  private leastOthersBytes = Infinity;
+
+  constructor(sighting: Sighting, nowMs: number) {
+    const ageMs = nowMs - sighting.startedAtMs;
+    this.sighting = sighting;
+    this.seenAtMs = this.ranSinceMs = nowMs;
+    this.grownToBytes = sighting.bytes;
+    // All that a young process has is growth. Of an old one that is seen for the first time, nothing is known.
+    this.grownAtMs = ageMs < GROWING_MS ? nowMs : -Infinity;
+    this.recentBytes = ageMs < GROWING_MS ? sighting.bytes : 0;
+    this.stepBytes = this.recentBytes / 4;
+  }
+
+  get bytes(): number {
+    return this.sighting.bytes;
+  }
+
+  get startedAtMs(): number {
+    return this.sighting.startedAtMs;
+  }
+
+  /** `spanMs` leaves out any sleep of the machine. */
+  see(sighting: Sighting, nowMs: number, spanMs: number, host: { roomBytes: number; othersBytes: number }): void {
+    const gainBytes = Math.max(0, sighting.bytes - this.bytes);
+    if (this.pause !== undefined) {
+      // What it took while the signal was on its way shows only now.
+      const isFirstLook = this.pause.sinceMs === this.seenAtMs;
+      this.pause.roomBytes = isFirstLook ? host.roomBytes : Math.max(this.pause.roomBytes, host.roomBytes);
+      this.pausedMs += spanMs;
+      this.ranSinceMs = this.grownAtMs = nowMs;
+    } else if (sighting !== this.sighting) {
+      this.stepBytes = gainBytes;
+      this.recentBytes = this.recentBytes * Math.exp(-spanMs / RECENT_MS) + gainBytes;
+      if (nowMs - this.ranSinceMs > NEW_SHORTAGE_MS && !this.isExcused) this.pausedMs = 0;
+    }
+    if (sighting.bytes >= this.grownToBytes + GROWTH_BYTES) this.grownAtMs = nowMs;
+    if (sighting.bytes >= this.grownToBytes + GROWTH_BYTES || sighting.bytes < this.grownToBytes)
+      this.grownToBytes = sighting.bytes;
+    this.isGrowing = nowMs - this.grownAtMs < GROWING_MS;
+    this.leastOthersBytes = Math.min(this.leastOthersBytes, host.othersBytes);
+    this.othersGainBytes = host.othersBytes - this.leastOthersBytes;
+    this.sighting = sighting;
+    this.seenAtMs = nowMs;
+  }
+}
+
+/** One host's guard. None of it is stored: when a server dies, every command that it paused goes on. */
+export class Guard {
+  watched = new Map<string, Watched>();
+  isShort = false;
+  culprit: GuardStatus["culprit"] = null;
+  acts: GuardAct[] = [];
+  roomBytes = Infinity;
+  /** When the room last fell, when the host was last stalled on memory, and when something was last ended. */
+  fellAtMs = -Infinity;
+  stalledAtMs = -Infinity;
+  endedAtMs = -Infinity;
+  /** The last reading of the stall's total, and when the guard last decided. Both times leave out sleep. */
+  stall: { totalMs: number; atAwakeMs: number } | undefined;
+  decidedAtAwakeMs = 0;
+
+  get paused(): Watched[] {
+    return this.isShort ? [...this.watched.values()].filter(({ pause }) => pause !== undefined) : [];
+  }
+}
