@@ -6,7 +6,18 @@ function rowOf(way, results, { availableMb }) {
   const seconds = sum(results.map((result) => result.seconds));
   const usedMb = sum(results.map(({ inUseMb }) => sum(inUseMb)));
   const overflowSeconds = sum(results.map((result) => result.overflowSeconds));
-  return { way, seconds, overflowSeconds, meanInUse: usedMb / seconds / availableMb, inUseMb: results[0].inUseMb };
+  const [pauses, lostCommands] = ["pauses", "lostCommands"].map((name) =>
+    sum(results.map((result) => result[name] ?? 0)),
+  );
+  return {
+    way,
+    seconds,
+    overflowSeconds,
+    pauses,
+    lostCommands,
+    meanInUse: usedMb / seconds / availableMb,
+    inUseMb: results[0].inUseMb,
+  };
 }
 
 /**

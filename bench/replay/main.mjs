@@ -5,7 +5,7 @@ import { chartOf } from "./chart.mjs";
 import { compare } from "./compare.mjs";
 import { generateRuns, generateToolRuns, MACHINES, randomFrom, readRuns, SHAPES, shuffled } from "./workloads.mjs";
 
-const USAGE = `Usage: npm run replay -- [FILE | --shape ${Object.keys(SHAPES).join("|")}|tools] [--seed N] [--half 1|2] [--caution N] [--brief] [--chart FILE.svg]`;
+const USAGE = `Usage: npm run replay -- [FILE | --shape ${Object.keys(SHAPES).join("|")}|tools] [--seed N] [--half 1|2] [--caution N] [--no-guard] [--brief] [--chart FILE.svg]`;
 const QUEUES = 3;
 const COPIES = 3;
 const GENERATED_RUNS = 113;
@@ -16,7 +16,15 @@ const fromCaller = (path) => resolve(process.env.INIT_CWD ?? ".", path);
 
 function readPlan() {
   const text = { type: "string" };
-  const options = { shape: text, seed: text, half: text, caution: text, chart: text, brief: { type: "boolean" } };
+  const options = {
+    shape: text,
+    seed: text,
+    half: text,
+    caution: text,
+    chart: text,
+    brief: { type: "boolean" },
+    "no-guard": { type: "boolean" },
+  };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const { shape = "usual", seed = "1", half, caution = "1" } = values;
   if (positionals.length + Number(values.shape !== undefined) > 1) throw new Error("Give one file, or a shape");
@@ -26,7 +34,7 @@ function readPlan() {
   if (!(Number(caution) >= 0 && Number(caution) <= 100)) throw new Error("--caution: give a number from 0 to 100");
 
   const random = randomFrom(Number(seed));
-  const plan = { ...values, memory: { caution: Number(caution) } };
+  const plan = { ...values, memory: { caution: Number(caution), guard: !values["no-guard"] } };
   const times = (count, make) => Array.from({ length: count }, make);
   if (shape === "tools") {
     return { ...plan, machines: MACHINES.slice(1), queues: times(QUEUES, () => generateToolRuns(TOOL_RUNS, random)) };
@@ -52,6 +60,8 @@ function print({ machine, turngate, caps, oracle, best }, { queues, brief }) {
     seconds: row.seconds,
     "of the best cap": Number((row.seconds / best.seconds).toFixed(2)),
     "overflow seconds": row.overflowSeconds,
+    pauses: row.pauses,
+    "lost commands": row.lostCommands,
     "% of memory in use": Math.round(100 * row.meanInUse),
   }));
   console.table(rows);

@@ -2,9 +2,13 @@ import { importBuilt } from "../built-package.mjs";
 
 const MB = 2 ** 20;
 const CORES = 16;
+/** A second in which some command grows by more than this is played in small steps, as a ramp, so that the guard can act in it. */
+const FAST_MB = 100;
+const STEPS = 20;
 
-// A job is `{ memoryMb, cpuPercent, tools }`: its use in each second, and by second, a tool that it then runs to its end.
-// A tool is a job too. Every way of playing gives `{ seconds, overflowSeconds, inUseMb }`, the last by second.
+// A job is `{ memoryMb, cpuPercent, commands, tools }`: its use in each second; its shell commands, as `[from, to]` in
+// seconds; and by second, a tool that it then runs to its end. A tool is a job too. Every way of playing gives
+// `{ seconds, overflowSeconds, inUseMb }`, the last by second.
 
 function resultOf(inUseMb, { availableMb }) {
   return { seconds: inUseMb.length, overflowSeconds: inUseMb.filter((mb) => mb > availableMb).length, inUseMb };
@@ -38,47 +42,145 @@ export const playOracle = (queue, machine) =>
     use.every((mb, at) => mb + (inUseMb[second + at] ?? 0) <= machine.availableMb),
   );
 
-/** The real scheduler, with pacing on, no cap, no size declared and nothing learned. */
-export async function playTurngate(queue, machine, memory = {}) {
+const splits = new WeakMap();
+
+/** By second: the command that runs in it, if any, and the agent's own memory, which is what it had before that command. */
+function splitOf(job) {
+  if (splits.has(job)) return splits.get(job);
+  const seconds = job.memoryMb.map((agentMb) => ({ agentMb, command: undefined }));
+  for (const [from, to] of job.commands ?? []) {
+    const command = { to: Math.min(seconds.length - 1, Math.ceil(to)) };
+    const beforeMb = seconds[Math.max(0, Math.floor(from) - 1)]?.agentMb;
+    for (let second = Math.floor(from); second <= command.to; second++)
+      seconds[second] = { agentMb: Math.min(beforeMb, job.memoryMb[second]), command };
+  }
+  splits.set(job, seconds);
+  return seconds;
+}
+
+/** One job at work, as stand-in processes: its agent, and the command of the moment. Its clock stands still while that is paused. */
+class Playing {
+  /** In steps, of which a second has `STEPS`. */
+  step = 0;
+  isInTool = false;
+  #command;
+
+  constructor(job, pid, newPid) {
+    Object.assign(this, { job, pid, newPid, seconds: splitOf(job) });
+  }
+
+  get second() {
+    return Math.ceil(this.step / STEPS);
+  }
+
+  get isOver() {
+    return this.second >= this.seconds.length;
+  }
+
+  /** The pid that the guard would signal: the command's, or a tool's own. */
+  get commandPid() {
+    return this.#command?.pid ?? this.pid;
+  }
+
+  get growsFast() {
+    const { memoryMb } = this.job;
+    const next = Math.floor(this.step / STEPS) + 1;
+    return memoryMb[next] - memoryMb[next - 1] > FAST_MB && this.seconds[next].command !== undefined;
+  }
+
+  /** Adds its processes to `uses`. Memory rises evenly through a second, and falls at once. */
+  show(uses) {
+    const { job, second, pid } = this;
+    const { agentMb, command } = this.seconds[second];
+    const [toMb, fromMb = toMb] = [job.memoryMb[second], job.memoryMb[second - 1]];
+    const mb = toMb - Math.max(0, toMb - fromMb) * (second - this.step / STEPS);
+    const cores = (job.cpuPercent[second] ?? 0) / 100;
+    if (command !== this.#command?.of) this.#command = command && { of: command, pid: this.newPid() };
+    uses[pid] = { bytes: (command ? agentMb : mb) * MB, cores: command ? 0 : cores };
+    if (command) uses[this.#command.pid] = { bytes: Math.max(0, mb - agentMb) * MB, cores, parent: pid };
+  }
+
+  /** A command that was ended is lost, and the agent goes on from where it would have ended. */
+  skipCommand() {
+    this.step = STEPS * (this.#command ? this.#command.of.to + 1 : this.seconds.length);
+  }
+}
+
+/** A test gate, and the jobs that are at work on its host. */
+export async function openStage(machine, memory) {
   const { openTestGate } = await importBuilt("turngate/testing");
   const { gate, host, advance } = await openTestGate({ settings: { paceByHostLoad: true, memory } });
-  host.set({ totalBytes: machine.totalMb * MB, availableBytes: machine.availableMb * MB, cores: CORES });
+  host.set({
+    totalBytes: machine.totalMb * MB,
+    availableBytes: machine.availableMb * MB,
+    cores: machine.cores ?? CORES,
+  });
   await advance(1000);
-
-  const active = new Set();
   let pids = 0;
-  const play = (job) => async (turn) => {
-    const process = { pid: ++pids, job, turn, second: 0 };
-    await turn.registerProcess(process.pid);
-    await new Promise((end) => active.add(Object.assign(process, { end })));
-  };
-  function moveOn(process) {
-    if (process.isInTool) return;
-    process.second++;
-    const tool = process.job.tools?.[process.second];
-    if (process.second >= process.job.memoryMb.length) process.end(active.delete(process));
-    if (tool === undefined) return;
-    process.isInTool = true;
-    void process.turn.tool({ profile: "suite" }, play(tool)).then(() => (process.isInTool = false));
+  const newPid = () => ++pids;
+  const active = new Set();
+  const counts = { pauses: 0, lostCommands: 0 };
+  const inUseMb = [];
+  let pausedBefore = [];
+
+  /** Resolves when the job is over. `onSecond` is called as it enters each. */
+  const play = (job, pid, onSecond) =>
+    new Promise((end) => active.add(Object.assign(new Playing(job, pid, newPid), { end, onSecond })));
+
+  function moveOn(steps) {
+    const { paused, killed } = host.signalled();
+    counts.pauses += paused.filter((pid) => !pausedBefore.includes(pid)).length;
+    pausedBefore = paused;
+    for (const playing of active) {
+      const { second, commandPid } = playing;
+      if (killed.includes(commandPid)) {
+        counts.lostCommands++;
+        playing.skipCommand();
+      } else if (!playing.isInTool && !paused.includes(commandPid)) playing.step += steps;
+      if (playing.isOver) playing.end(active.delete(playing));
+      else if (playing.second !== second) playing.onSecond?.(playing);
+    }
   }
 
-  let left = queue.length;
-  const all = Promise.all(queue.map((job) => gate.run({ profile: "agent" }, play(job)).finally(() => left--)));
-  const inUseMb = [];
-  for (await advance(0); left > 0; await advance(0)) {
-    const playing = [...active];
-    const uses = playing.map(({ pid, job, second }) => [
-      pid,
-      { bytes: job.memoryMb[second] * MB, cores: (job.cpuPercent[second] ?? 0) / 100 },
-    ]);
-    const sum = (name) => uses.reduce((total, [, use]) => total + use[name], 0);
-    inUseMb.push(sum("bytes") / MB);
-    const availableBytes = machine.availableMb * MB - sum("bytes");
-    host.set({ availableBytes, cpuPercent: (100 * sum("cores")) / CORES, processes: Object.fromEntries(uses) });
-    await advance(1000);
-    playing.forEach(moveOn);
+  /** Plays one second. `others` are processes that are there besides the jobs'. */
+  async function playSecond(others = {}) {
+    const parts = memory.guard && [...active].some((playing) => playing.growsFast) ? STEPS : 1;
+    let mostMb = 0;
+    for (let part = 0; part < parts; part++) {
+      const processes = { ...others };
+      for (const playing of active) playing.show(processes);
+      const sum = (name) => Object.values(processes).reduce((total, use) => total + use[name], 0);
+      mostMb = Math.max(mostMb, sum("bytes") / MB);
+      const cpuPercent = (100 * sum("cores")) / (machine.cores ?? CORES);
+      host.set({ availableBytes: machine.availableMb * MB - sum("bytes"), cpuPercent, processes });
+      await advance(1000 / parts);
+      moveOn(STEPS / parts);
+    }
+    inUseMb.push(mostMb);
+    await advance(0);
   }
+
+  return { gate, advance, newPid, play, playSecond, result: () => ({ ...resultOf(inUseMb, machine), ...counts }) };
+}
+
+/** The real scheduler, with pacing on, no cap, no size declared and nothing learned. */
+export async function playTurngate(queue, machine, memory = {}) {
+  const { gate, advance, newPid, play, playSecond, result } = await openStage(machine, memory);
+  const work = (job) => async (turn) => {
+    const pid = newPid();
+    await turn.registerProcess(pid);
+    await play(job, pid, (playing) => {
+      const tool = job.tools?.[playing.second];
+      if (tool === undefined) return;
+      playing.isInTool = true;
+      // A tool that the guard ends is counted as lost, and its agent goes on.
+      void Promise.allSettled([turn.tool({ profile: "suite" }, work(tool))]).then(() => (playing.isInTool = false));
+    });
+  };
+  let left = queue.length;
+  const all = Promise.allSettled(queue.map((job) => gate.run({ profile: "agent" }, work(job)).finally(() => left--)));
+  for (await advance(0); left > 0; ) await playSecond();
   await all;
   await gate.close();
-  return resultOf(inUseMb, machine);
+  return result();
 }

@@ -27,11 +27,16 @@ export function readRuns(file) {
   const runs = lines.flatMap((line, index) => {
     if (line.trim() === "") return [];
     try {
-      const { memoryMb, cpuPercent = [] } = JSON.parse(line);
+      const { memoryMb, cpuPercent = [], commands = [] } = JSON.parse(line);
       if (!isSeries(memoryMb) || memoryMb.length === 0)
         throw new Error("memoryMb must be a list of numbers, 0 or more");
       if (!isSeries(cpuPercent)) throw new Error("cpuPercent must be a list of numbers, 0 or more");
-      return { memoryMb, cpuPercent };
+      if (
+        !Array.isArray(commands) ||
+        !commands.every((each) => Array.isArray(each) && isSeries(each.slice(0, 2)) && each[0] <= each[1])
+      )
+        throw new Error("commands must be a list of [from, to], in seconds");
+      return { memoryMb, cpuPercent, commands: commands.map(([from, to]) => [from, to]) };
     } catch (error) {
       throw new Error(`${file}, line ${index + 1}: ${error.message}`, { cause: error });
     }
@@ -55,8 +60,10 @@ export function generateRuns(count, { share, fromMb, toMb, longestSeconds }, ran
     const restMb = between(175, 235);
     const memoryMb = Array.from({ length }, (_mb, second) => (second === 0 ? 12 : restMb));
     const cpuPercent = Array(length).fill(3);
+    const commands = [];
     const command = (extraMb, seconds) => {
-      const from = Math.floor(between(1, length));
+      const from = Math.floor(between(2, length));
+      commands.push([from, from + Math.ceil(seconds) - 1]);
       memoryMb.fill(restMb + extraMb, from, from + Math.ceil(seconds));
       cpuPercent.fill(100, from, from + Math.ceil(seconds));
     };
@@ -65,7 +72,7 @@ export function generateRuns(count, { share, fromMb, toMb, longestSeconds }, ran
     const jumps = Math.floor((index + 1) * share) > Math.floor(index * share);
     const jumpMb = fromMb * (toMb / fromMb) ** random();
     for (let left = jumps ? between(0, 3) : 0; left > 0; left--) command(jumpMb, between(1, longestSeconds));
-    return { memoryMb, cpuPercent };
+    return { memoryMb, cpuPercent, commands: commands.sort(([a], [b]) => a - b) };
   });
 }
 
