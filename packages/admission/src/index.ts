@@ -9,6 +9,7 @@ export {
 } from "./admission.ts";
 export { asTurngateError } from "./errors.ts";
 export { killOrdered } from "./holders/kills.ts";
+export { Lookout } from "./holders/lookout.ts";
 export { sampleHost } from "./holders/sampler.ts";
 export { ManualClock } from "./loop/manual-clock.ts";
 export { Machine, type MachineService, machineLayer } from "./machine.ts";

@@ -1,4 +1,5 @@
 import { hostname } from "node:os";
+import { isAgentProgram } from "@turngate/agents";
 import type { TurngateError } from "@turngate/contracts";
 import { openProcesses, openSensors, type Processes, type SensorOptions, type Sensors } from "@turngate/host";
 import * as Context from "effect/Context";
@@ -13,7 +14,7 @@ export interface MachineService {
   isInFleet: boolean;
   clock: Clock;
   sensors: Sensors;
-  processes: Pick<Processes, "identify" | "isAlive" | "ancestorsOf" | "measure" | "killTree">;
+  processes: Pick<Processes, "identify" | "isAlive" | "ancestorsOf" | "measure" | "guard" | "killTree">;
 }
 
 export interface MachineOptions extends SensorOptions {
@@ -36,7 +37,7 @@ export function machineLayer(options: MachineOptions, clock: Clock = systemClock
       isInFleet: options.isInFleet ?? false,
       clock,
       sensors: opened,
-      processes: openProcesses(),
+      processes: openProcesses(undefined, isAgentProgram),
     })),
   );
 }

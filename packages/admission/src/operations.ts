@@ -170,13 +170,14 @@ async function thenSample<Result>(core: Core, change: (scheduler: Scheduler) => 
 const sessionEvent: Handler<"sessionEvent"> = async ({ inbox, sampler }, event, { origin }) => {
   let awaited: TurnRecord | undefined;
   let needsListing = false;
+  let note: string | undefined;
   const turn = await inbox.ask({
     ids: () => (event.type === "abandon" ? [] : [event.id]),
     apply(batch): void {
       const { scheduler } = batch;
       // Repeated through a failover, the event may find that its turn has come and gone.
       const id = event.type !== "abandon" && batch.find(event.id) ? newId() : event.id;
-      ({ awaited, needsListing } = scheduler.apply("hear", { ...event, id, host: origin }));
+      ({ awaited, needsListing, note } = scheduler.apply("hear", { ...event, id, host: origin }));
     },
     answer(batch): Turn | null {
       if (awaited?.progress.heldBySession) batch.scheduler.told(awaited.id);
@@ -184,7 +185,8 @@ const sessionEvent: Handler<"sessionEvent"> = async ({ inbox, sampler }, event, 
     },
   });
   if (needsListing && turn === null && origin === undefined) await sampler.sample();
-  return { turn };
+  if (event.command !== undefined && turn?.state !== "waiting") sampler.expectCommand();
+  return { turn, note: note ?? null };
 };
 
 const status: Handler<"status"> = async (core, { fresh }) => {
@@ -215,7 +217,10 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   list,
   report,
   wait: ({ waits }, input, { signal }) => waits.wait(input, signal),
-  renew: (core, input, { process }) => onTurn("renew")(core, { ...input, process }),
+  renew(core, input, { process }) {
+    if (process) core.sampler.expectCommand();
+    return onTurn("renew")(core, { ...input, process });
+  },
   get: onTurn("get"),
   finish: onTurn("finish"),
   cancel: onTurn("cancel"),

@@ -8,6 +8,15 @@ export interface HostReadings {
   cores?: number;
   cpuPercent?: number;
   pressure?: Pressure;
-  /** By registered pid: what its whole tree uses. A pid is alive until it has been here and left. */
-  processes?: Record<number, { bytes?: number; cores?: number }>;
+  /**
+   * By pid, what each process uses. One with a `parent` is a command of that process, and is counted apart. One that
+   * nobody has named is another program. A pid is alive until it has been here and left, or is killed.
+   */
+  processes?: Record<number, { bytes?: number; cores?: number; parent?: number }>;
+}
+
+/** What the gate has done to the stand-in processes, as of now. A killed pid stays listed. */
+export interface Signalled {
+  paused: number[];
+  killed: number[];
 }

@@ -7,10 +7,10 @@ import { memoryLayer } from "@turngate/store";
 import * as Layer from "effect/Layer";
 import { MixedScheduler } from "effect/Scheduler";
 import { gateOver } from "./embed.ts";
-import type { HostReadings } from "./host-readings.ts";
+import type { HostReadings, Signalled } from "./host-readings.ts";
 import { StandInHost } from "./stand-in-host.ts";
 
-export type { HostReadings };
+export type { HostReadings, Signalled };
 
 export interface TestGateOptions {
   /** A merge patch over the default settings. */
@@ -21,7 +21,7 @@ export interface TestGate {
   /** The real scheduler and loop, on a store in memory. It holds nothing open, so closing it is optional. */
   gate: Gate;
   /** Calm and roomy until it is set. */
-  host: { set(readings: HostReadings): void };
+  host: { set(readings: HostReadings): void; signalled(): Signalled };
   /** Moves the gate's clock, takes the samples that fall due, and resolves once all that follows has happened. */
   advance(ms: number): Promise<void>;
 }
@@ -40,7 +40,7 @@ async function settle(): Promise<void> {
 export async function openTestGate(options: TestGateOptions = {}): Promise<TestGate> {
   checkOptions(options, { settings: [isJsonObject, "an object, such as { maxRunningTurns: 4 }"] });
   const clock = new ManualClock(Date.now());
-  const host = new StandInHost();
+  const host = new StandInHost(clock);
   const { sensors, processes } = host;
   const machine = Layer.succeed(Machine, { name: "test", isInFleet: false, clock, sensors, processes });
   // Effect's own scheduler falls back on a timer now and then.
@@ -60,5 +60,9 @@ export async function openTestGate(options: TestGateOptions = {}): Promise<TestG
     // Closing gives running work a little time to end, on this clock.
     await Promise.all([gate.close(), advance(CLOSING_MS)]);
   }
-  return { gate: { ...gate, close }, host: { set: (readings) => host.set(readings) }, advance };
+  return {
+    gate: { ...gate, close },
+    host: { set: (readings) => host.set(readings), signalled: () => host.signalled() },
+    advance,
+  };
 }

@@ -1,4 +1,4 @@
-import { killOrdered, type MachineService, sampleHost } from "@turngate/admission";
+import { killOrdered, Lookout, type MachineService, sampleHost } from "@turngate/admission";
 import type { HostOrders } from "@turngate/contracts";
 import type { CurrentRoute, LeaderRoute } from "./route.ts";
 
@@ -10,6 +10,7 @@ const REPORT_INTERVAL_MS = 1000;
  */
 export async function startReporting(current: CurrentRoute, machine: MachineService): Promise<void> {
   let orders: HostOrders | undefined;
+  const lookout = new Lookout(machine, () => current.wake());
   let told: LeaderRoute | undefined;
 
   async function tell(leader: LeaderRoute | undefined): Promise<void> {
@@ -18,7 +19,8 @@ export async function startReporting(current: CurrentRoute, machine: MachineServ
     const found = await sampleHost(machine, orders ?? { measure: [] });
     const ageMs = Math.round(performance.now() - sampledAtMs);
     orders = await leader.report({ host: machine.name, ageMs, ...found() });
-    await killOrdered(machine, orders);
+    await Promise.all([machine.processes.guard(orders.guard), killOrdered(machine, orders)]);
+    lookout.follow(orders.guard, REPORT_INTERVAL_MS);
   }
 
   /** A sample that fails, or a report that is lost, is made up for by the next. */
@@ -32,6 +34,8 @@ export async function startReporting(current: CurrentRoute, machine: MachineServ
       if (current.route === told) await current.pause(REPORT_INTERVAL_MS);
       await report();
     }
+    lookout.follow(undefined, 0);
+    await machine.processes.guard(undefined);
   }
 
   await report();

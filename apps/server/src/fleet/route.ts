@@ -22,6 +22,11 @@ export class CurrentRoute {
 
   set(route: LeaderRoute | undefined): void {
     this.route = this.isClosed ? undefined : route;
+    this.wake();
+  }
+
+  /** Ends every `pause` now. */
+  wake(): void {
     for (const wake of this.sleepers) wake();
   }
 

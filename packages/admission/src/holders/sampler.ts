@@ -1,10 +1,11 @@
 import { readActivity } from "@turngate/agents/record";
-import type { HostReport } from "@turngate/contracts";
+import type { HostOrders, HostReport } from "@turngate/contracts";
 import type { Watch } from "@turngate/host";
 import type { LiveTurn, Scheduler } from "@turngate/scheduler";
 import type { Inbox } from "../loop/inbox.ts";
 import type { MachineService } from "../machine.ts";
 import { killOrdered } from "./kills.ts";
+import { Lookout } from "./lookout.ts";
 
 const SAMPLE_INTERVAL_MS = 1000;
 /** Memory that an ended turn has freed is sampled this soon, rather than left idle for the rest of the second. */
@@ -32,14 +33,17 @@ export async function sampleHost(
 export class Sampler {
   private readonly machine: MachineService;
   private readonly inbox: Inbox;
+  private readonly lookout: Lookout;
   private latest: Promise<void> = Promise.resolve();
   private timer: { afterMs: number; cancel: () => void } | undefined;
   private nextAfterMs = SAMPLE_INTERVAL_MS;
   private hasQueued = false;
+  private isGuarded = false;
 
   constructor(machine: MachineService, inbox: Inbox) {
     this.machine = machine;
     this.inbox = inbox;
+    this.lookout = new Lookout(machine, () => void this.sample());
   }
 
   /** Resolves once the scheduler has a sample begun after this call. One that fails is made up for by the next. */
@@ -63,11 +67,22 @@ export class Sampler {
 
   close(): Promise<void> {
     this.timer?.cancel();
-    return this.latest;
+    return this.latest.then(() => {
+      this.lookout.follow(undefined, 0);
+      return this.machine.processes.guard(undefined);
+    });
+  }
+
+  /** A command is about to start, or has. The kernel should know it for one before it can grow. */
+  expectCommand(): void {
+    if (!this.isGuarded) return;
+    this.nextAfterMs = HURRIED_INTERVAL_MS;
+    if (this.timer !== undefined && this.timer.afterMs > this.nextAfterMs) this.keepSampling();
   }
 
   announce(changed: Iterable<LiveTurn>, scheduler: Scheduler): void {
-    for (const { progress } of changed) {
+    for (const { progress, kind } of changed) {
+      if (kind === "tool" && progress.state === "running") this.expectCommand();
       if (progress.state !== "ended" || progress.peakBytes === undefined) continue;
       if (scheduler.waitsForRoom(this.machine.name)) this.nextAfterMs = HURRIED_INTERVAL_MS;
     }
@@ -80,11 +95,18 @@ export class Sampler {
     const orders = await inbox.read(({ scheduler }) => scheduler.ordersFor(machine.name));
     await killOrdered(machine, orders);
     const found = await sampleHost(machine, orders);
-    await inbox.ask({
+    let guarded: Promise<void> | undefined;
+    const next: HostOrders = await inbox.ask({
       apply(batch): void {
         batch.scheduler.apply("observe", { host: machine.name, ageMs: 0, ...found() });
         batch.isSampled = true;
+        // A pause is not stored, and must not wait for a commit on a host that is short of memory.
+        guarded = orders.guard && machine.processes.guard(batch.scheduler.ordersFor(machine.name).guard);
       },
+      answer: ({ scheduler }) => (orders.guard ? scheduler.ordersFor(machine.name) : { ...orders, kill: [] }),
     });
+    this.isGuarded = next.guard !== undefined;
+    await Promise.all([guarded ?? machine.processes.guard(undefined), killOrdered(machine, next)]);
+    if (!inbox.isClosed) this.lookout.follow(next.guard, SAMPLE_INTERVAL_MS);
   }
 }

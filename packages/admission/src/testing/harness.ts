@@ -100,6 +100,7 @@ class Harness {
         killTree: (...given) => this.beforeKill().then(() => processes.killTree(...given)),
         isAlive: processes.isAlive,
         ancestorsOf: processes.ancestorsOf,
+        guard: processes.guard,
         measure: (turns) => {
           this.processChecks++;
           return processes.measure(turns).finally(() => this.processChecks--);

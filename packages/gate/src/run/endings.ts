@@ -45,6 +45,8 @@ export function hasTimedOut({ stopReason }: Stopped): boolean {
   return stopReason?.code === "run_timeout" || stopReason?.code === "idle_timeout";
 }
 
+const isOutOfMemory = ({ stopReason }: Stopped): boolean => stopReason?.code === "out_of_memory";
+
 /** The service has ended the turn, and waits for its work no longer. */
 export function isEvicted(turn: Turn): boolean {
   return turn.state === "ended" && (turn.stop === "forced" || hasTimedOut(turn));
@@ -54,7 +56,7 @@ export function endedError(turn: Stopped, cause?: unknown): TurngateError {
   const { id, outcome, endReason } = turn;
   const why = endReason ? `. ${endReason.message}` : undefined;
   if (hasTimedOut(turn)) return new TurngateError("timed_out", `Turn ${id} timed out${why ?? ""}`, { cause });
-  switch (outcome) {
+  switch (isOutOfMemory(turn) ? "cancelled" : outcome) {
     case "cancelled":
       return new TurngateError("cancelled", `Turn ${id} was cancelled${why ?? ""}`);
     case "expired":
@@ -69,5 +71,8 @@ export function endedError(turn: Stopped, cause?: unknown): TurngateError {
 export function stopError(turn: Stopped): TurngateError {
   return hasTimedOut(turn)
     ? new TurngateError("timed_out", `Turn ${turn.id} timed out. ${turn.stopReason?.message}`)
-    : new TurngateError("cancelled", `Turn ${turn.id} was asked to stop`);
+    : new TurngateError(
+        "cancelled",
+        `Turn ${turn.id} was asked to stop${isOutOfMemory(turn) ? `. ${turn.stopReason?.message}` : ""}`,
+      );
 }
