@@ -12,7 +12,9 @@ function quotasOn(kind: string, count: number): string[] {
 export function hostControls(settings: Settings): string[] {
   const own = Object.entries(settings.hosts).filter(
     ([, host]) =>
-      [host.maxRunningTurns, host.maxRunningTools].some((cap) => typeof cap === "number") || host.paceByHostLoad,
+      [host.maxRunningTurns, host.maxRunningTools].some((cap) => typeof cap === "number") ||
+      host.paceByHostLoad ||
+      host.memory?.guard,
   );
   return [
     ...(settings.paused ? ["paused"] : []),
@@ -22,6 +24,7 @@ export function hostControls(settings: Settings): string[] {
       : []),
     ...(settings.maxRunningTools ? [`at most ${settings.maxRunningTools} running as tools`] : []),
     ...(settings.paceByHostLoad ? ["pacing by host load"] : []),
+    ...(settings.memory.guard ? ["the guard"] : []),
     ...own.map(([name]) => `limits for host ${name}`),
   ];
 }

@@ -20,6 +20,7 @@ export * from "./settings.ts";
 export * from "./telemetry.ts";
 export * from "./text/endings.ts";
 export * from "./text/format.ts";
+export * from "./text/memory.ts";
 export * from "./text/messages.ts";
 export * from "./text/plain.ts";
 export * from "./text/sessions.ts";

@@ -1,6 +1,7 @@
 import type { HostSample, SignalName } from "@turngate/contracts";
 import { diagnoseLinux } from "./linux/diagnosis.ts";
 import { locateSensors, openSensors } from "./open-sensors.ts";
+import { type GuardAbilities, tryGuardAbilities } from "./pausing/abilities.ts";
 import { openProcesses } from "./processes/processes.ts";
 import type { Findings, SensorOptions } from "./sensors.ts";
 
@@ -16,6 +17,8 @@ export interface Diagnosis {
   sensors: SensorReport[];
   memory: HostSample["memory"];
   processTrees: { works: boolean; source: string; error: string | null };
+  /** The guard can act only where it can read the memory and measure the process trees. */
+  guard: GuardAbilities & { canAct: boolean };
   /** What is missing or misleading here, each with its mend. */
   advice: string[];
 }
@@ -61,5 +64,14 @@ export async function diagnose(options: SensorOptions): Promise<Diagnosis> {
   if (!processTrees.works) {
     advice.push("Without process trees no peak is learned. Declare each turn's size, as in run --memory 2G.");
   }
-  return { sensors, memory: sample.memory, processTrees, advice };
+  const guard = { canAct: sample.memory !== null && processTrees.works, ...(await tryGuardAbilities()) };
+  if (!guard.canPause && process.platform !== "win32") {
+    advice.push("The guard pauses nothing without /bin/sh, and sleep in /usr/bin or /bin. Install them.");
+  }
+  if (guard.canRaiseOomScore === false) {
+    advice.push(
+      "oom_score_adj cannot be written, so a burst too fast for the guard may cost another program. Mount /proc writable.",
+    );
+  }
+  return { sensors, memory: sample.memory, processTrees, guard, advice };
 }

@@ -1,4 +1,4 @@
-import type { Changes, GuardAct } from "@turngate/contracts";
+import type { Changes, EndCause, GuardAct } from "@turngate/contracts";
 import type { WorkerInstance } from "./holders/presence.ts";
 import type { LiveTurn } from "./model.ts";
 
@@ -7,7 +7,7 @@ export class Journal {
   private readonly added = new Set<LiveTurn>();
   private readonly updated = new Set<LiveTurn>();
   readonly shown = new Set<LiveTurn>();
-  readonly guardActs: (GuardAct & { host: string })[] = [];
+  readonly guardActs: (GuardAct & { host: string; pid?: number; cause?: EndCause })[] = [];
   readonly losses: LiveTurn[] = [];
   readonly detached: WorkerInstance[] = [];
   private readonly entries = new Map<string, unknown>();

@@ -38,7 +38,9 @@ test("recognises a container on cgroup v1", async ({ box }) => {
   box.write("proc/self/cgroup", "4:memory:/\n");
   const mounts = ["1 0 0:1 / / rw - overlay overlay rw", `2 1 0:2 / ${box.dir}/memory rw - cgroup cgroup rw,memory`];
   box.write("proc/self/mountinfo", mounts.join("\n"));
-  expect((await box.cli("doctor", "--procfs", "proc")).stdout).toMatch(/cgroup v1.*container.*memory limit/s);
+  expect((await box.cli("doctor", "--procfs", "proc")).stdout).toMatch(
+    /The guard: cannot work here.*cgroup v1.*container.*memory limit/s,
+  );
 });
 
 test("shows the server's own view, whether a control is on, and a server that is frozen", async ({ box }) => {

@@ -38,7 +38,13 @@ async function askServer(flags: { "data-dir"?: string }): Promise<[ServerReport,
   }
 }
 
-function machineLines({ sensors, memory, processTrees, advice }: Diagnosis): string[] {
+function guardAbility({ canAct, canPause, canRaiseOomScore }: Diagnosis["guard"]): string {
+  if (!canAct) return "cannot work here, since it needs both the memory and the process trees";
+  if (!canPause) return "can end commands here, but cannot pause them";
+  return `can pause and end commands here${canRaiseOomScore ? ", and raise their oom_score_adj" : ""}`;
+}
+
+function machineLines({ sensors, memory, processTrees, guard, advice }: Diagnosis): string[] {
   const rows = sensors.map(({ name, state, value, sources }) => [
     SIGNAL_LABELS[name],
     state,
@@ -52,6 +58,7 @@ function machineLines({ sensors, memory, processTrees, advice }: Diagnosis): str
     "",
     `Memory: ${room ?? "unknown"}`,
     `Process trees: ${works ? `can be measured, through ${source}` : `cannot be measured through ${source}: ${error}`}`,
+    `The guard: ${guardAbility(guard)}`,
     ...(advice.length > 0 ? ["", ...advice.map((line) => `- ${line}`)] : []),
   ];
 }
@@ -65,7 +72,11 @@ function agentLines(agents: AgentCheckup[]): string[] {
 function serverLines(server: ServerReport): string[] {
   if (!server.answers) return [`Server: not reached. ${server.error}`];
   const none = 'none, so every turn starts at once. Try "turngate settings set paceByHostLoad=true".';
-  return ["Server: answers", `Controls: ${server.controls.join(", ") || none}`, ...hostSections(server.hosts)];
+  return [
+    "Server: answers",
+    `Controls: ${server.controls.join(", ") || none}`,
+    ...hostSections(server.hosts, Date.now()),
+  ];
 }
 
 export const command = defineCommand(
@@ -73,7 +84,7 @@ export const command = defineCommand(
     name: "doctor",
     usage: ["[OPTIONS]"],
     description:
-      "Shows which sensors work here and which agents are wired, with the mend for the rest.\nIf a server answers, also shows what it sees.",
+      "Shows which sensors work here, whether the guard can, and which agents are wired, with the mend for the rest.\nIf a server answers, also shows what it sees.",
     flags: {
       procfs: { value: "DIR", help: "Where the host's /proc is mounted" },
       cgroup: { value: "DIR", help: "The cgroup to look at (default: this command's own)" },

@@ -4,6 +4,8 @@ import { resolve } from "node:path";
 import { isatty } from "node:tty";
 import {
   BOUNDS,
+  DEFAULT_SETTINGS,
+  isJsonObject,
   type LogEntry,
   messageOf,
   type Settings,
@@ -25,6 +27,7 @@ import { asOperatorOf, withGate } from "../connection.ts";
 import { hostControls, quotaControls, tenantControls } from "../controls.ts";
 import { markMovedToFleet, refuseStaleQueue } from "../fleet-mark.ts";
 import { parseChoice, parseInteger } from "../quantities.ts";
+import { guardSwitch, markGuardChosen, WHAT_THE_GUARD_DOES } from "../setup/guard.ts";
 import { addressesIn, readUndos } from "../setup/undo.ts";
 import { withSmallHeap } from "../small-heap.ts";
 import { logLine } from "../terminal/log-line.ts";
@@ -48,6 +51,8 @@ const FLAGS = {
   "interactive-slots": { value: "N", help: "Keep N of the slots under --max-running for interactive turns" },
   pace: { help: "Slow or hold starts while the host is under pressure" },
   "no-pace": { help: "Turn pacing off" },
+  guard: { help: "When memory is about to run out, pause commands that grow, and end one if waiting cannot help" },
+  "no-guard": { help: "Turn the guard off" },
   config: { value: "FILE", help: "Settings in JSON or YAML" },
   durability: { value: "full|process", help: "Survive a power cut (full, the default), or only a crash" },
   store: { value: "URL", help: "Join a fleet on this PostgreSQL database (default: TURNGATE_STORE, or SQLite alone)" },
@@ -63,12 +68,14 @@ function capOf(text: string, flag: string): number | null {
 
 function patchOfFlags(flags: FlagValues<typeof FLAGS>): SettingsPatch {
   if (flags.pace && flags["no-pace"]) throw new UsageError("Give --pace or --no-pace, not both.");
+  if (flags.guard && flags["no-guard"]) throw new UsageError("Give --guard or --no-guard, not both.");
   const patch: SettingsPatch = {};
   if (flags["max-running"] !== undefined) patch.maxRunningTurns = capOf(flags["max-running"], "--max-running");
   if (flags["max-tools"] !== undefined) patch.maxRunningTools = capOf(flags["max-tools"], "--max-tools");
   const kept = flags["interactive-slots"];
   if (kept !== undefined) patch.interactiveSlots = parseInteger(kept, "--interactive-slots", 0, BOUNDS.maxRunningTurns);
   if (flags.pace || flags["no-pace"]) patch.paceByHostLoad = flags.pace === true;
+  if (flags.guard || flags["no-guard"]) patch.memory = { guard: flags.guard === true };
   return patch;
 }
 
@@ -91,10 +98,19 @@ function fleetOf(flags: FlagValues<typeof FLAGS>): ServerOptions["fleet"] {
   return { store, hostName: flags["host-name"] ?? hostname(), advertise: flags.advertise };
 }
 
+/** A flag replaces one of the file's `memory` settings, and leaves the rest, or their return to the defaults. */
+function withFlags(file: Pick<SettingsPatch, "memory"> | null | undefined, flags: SettingsPatch): SettingsPatch {
+  const defaults = Object.fromEntries(Object.keys(DEFAULT_SETTINGS.memory).map((key) => [key, null]));
+  const given = file?.memory === null ? defaults : (file?.memory ?? {});
+  // What is no object is passed on, to be refused.
+  const memory = flags.memory && { memory: isJsonObject(given) ? { ...given, ...flags.memory } : given };
+  return { ...file, ...flags, ...memory };
+}
+
 /** In a fleet the flags are this host's own, and change no other's. */
 function patchOf(config: SettingsPatch = {}, fromFlags: SettingsPatch, hostName: string | undefined): SettingsPatch {
-  if (hostName === undefined || Object.keys(fromFlags).length === 0) return { ...config, ...fromFlags };
-  return { ...config, hosts: { ...config.hosts, [hostName]: { ...config.hosts?.[hostName], ...fromFlags } } };
+  if (hostName === undefined || Object.keys(fromFlags).length === 0) return withFlags(config, fromFlags);
+  return { ...config, hosts: { ...config.hosts, [hostName]: withFlags(config.hosts?.[hostName], fromFlags) } };
 }
 
 /** A mistyped sensor directory would otherwise leave pacing blind. */
@@ -118,10 +134,12 @@ function withPlace(error: unknown, config: ConfigFile | undefined): unknown {
 function bannerOf(server: RunningServer, dataDir: string, settings: Settings, hostName?: string): Banner {
   const here = hostName === undefined ? settings : { ...settings, ...settingsOfHost(settings, hostName), hosts: {} };
   const controls = [...hostControls(here), ...quotaControls(settings), ...tenantControls(settings)].join(", ");
+  const guardOff = hostName === undefined ? guardSwitch(false) : "A start with --no-guard";
   const lines = [
     `turngate is listening on ${server.url}${server.tlsUrl ? ` and ${server.tlsUrl}` : ""}`,
     `Data directory: ${dataDir}`,
-    `Controls: ${controls || "none, so every turn starts at once. Add --max-running N or --pace."}`,
+    `Controls: ${controls || "none, so every turn starts at once. Add --max-running N, --pace or --guard."}`,
+    ...(here.memory.guard ? [`The guard is on: ${WHAT_THE_GUARD_DOES} ${guardOff} turns it off.`] : []),
   ];
   return { text: lines.map(plain).join("\n"), link: server.signInLink() };
 }
@@ -197,6 +215,8 @@ async function serve(flags: FlagValues<typeof FLAGS>, dataDir: string, outlet: O
     const removal = whenRemoved(dataDir, process.argv[1] as string);
     await keepAgentsRouted(dataDir, server.url);
     const settings = await withGate(asOperatorOf(dataDir), (gate) => gate.settings());
+    const isGuardNamed = (fromFlags.memory ?? config?.patch.memory)?.guard !== undefined;
+    if (isGuardNamed) markGuardChosen(dataDir);
     outlet.announce(bannerOf(server, dataDir, settings, hostName));
     const removed = await Promise.race([stopped, removal]);
     if (!removed) return 0;
@@ -216,7 +236,7 @@ function argumentsOf(flags: FlagValues<typeof FLAGS>): string[] {
 }
 
 /** Settings are stored, and may have been changed since. The port is remembered, and may have been taken. */
-const NOT_REPEATED = /^--(max-running|max-tools|interactive-slots|pace|no-pace|config|port)(=|$)/;
+const NOT_REPEATED = /^--(max-running|max-tools|interactive-slots|pace|no-pace|guard|no-guard|config|port)(=|$)/;
 
 /** A revival starts in another folder. */
 const PATH_FLAGS = ["procfs", "cgroup", "tls-cert", "tls-key"] as const;
@@ -260,7 +280,8 @@ async function startDetached(flags: FlagValues<typeof FLAGS>, dataDir: string): 
   const { url, pid, banner } = await ensureServer(dataDir, args, env);
   if (banner === undefined) {
     const unused = args.length > 0 ? ' The flags were not applied: "turngate stop" ends it.' : "";
-    return writeAside(`turngate is already listening on ${url} (process ${pid}).${unused}\n`, 1);
+    const guard = flags.guard || flags["no-guard"] ? ` ${guardSwitch(flags.guard === true)} needs no restart.` : "";
+    return writeAside(`turngate is already listening on ${url} (process ${pid}).${unused}${guard}\n`, 1);
   }
   writeAside(
     `${printable(banner)}Log: ${plain(logPathOf(dataDir))}\nIt runs as process ${pid}, until "turngate stop".\n`,

@@ -7,6 +7,7 @@ import { answeringServer, ensureServer, rememberPort } from "../background/detac
 import { asOperatorOf, withTransport } from "../connection.ts";
 import { proxyExemption } from "../run/gateway-env.ts";
 import { applyRemoval, applySetup, writeLauncher } from "../setup/apply.ts";
+import { markGuardChosen, planGuard } from "../setup/guard.ts";
 import { launcherOf, whyNoHooks } from "../setup/launcher.ts";
 import { exemptGateway } from "../setup/network.ts";
 import { Plan } from "../setup/plan.ts";
@@ -77,6 +78,11 @@ function settingsOf(dataDir: string, patch?: SettingsPatch): Promise<Settings> {
   );
 }
 
+async function hostOf(dataDir: string): Promise<string> {
+  const { hosts } = await withTransport(asOperatorOf(dataDir), (transport) => transport.call("status", {}));
+  return hosts[0]?.name ?? "";
+}
+
 const upstreamsOf = (settings: Settings | undefined): Upstreams =>
   new Map(Object.entries(settings?.providers ?? {}).map(([name, { upstream }]) => [name, upstream]));
 
@@ -103,10 +109,13 @@ async function setUp(job: Job, all: Plan[], throughGateway: boolean): Promise<vo
 
   for (const warning of plans.flatMap((plan) => plan.warnings)) tell(warning);
 
+  const guard = planGuard(dataDir, settings && { settings, host: await hostOf(dataDir) }, isDryRun);
   let wroteLauncher = false;
   if (server && !isDryRun) {
     const providers = Object.fromEntries(added.map(([name, upstream]) => [name, { upstream }]));
     if (!settings?.paceByHostLoad || added.length > 0) await settingsOf(dataDir, { paceByHostLoad: true, providers });
+    if (guard.turnsOn) await settingsOf(dataDir, { memory: { guard: true } });
+    markGuardChosen(dataDir);
     if (throughGateway) rememberPort(dataDir, server.url);
   }
   if (!isDryRun) {
@@ -125,6 +134,7 @@ async function setUp(job: Job, all: Plan[], throughGateway: boolean): Promise<vo
     tell(`${isDryRun ? "Would turn" : "Turned"} pacing on: prompts wait while this machine is short of memory or CPU.`);
     if (!settings?.maxRunningTurns) tell('For a cap as well: "turngate settings set maxRunningTurns=2".');
   }
+  if (!isServedElsewhere) tell(guard.line);
   if (!throughGateway) return;
   const { NO_PROXY } = proxyExemption(server?.url ?? USUAL_SERVER, process.env);
   if (NO_PROXY) tell(`To do: set NO_PROXY and no_proxy to ${NO_PROXY}, or the agents' calls go to your proxy.`);
@@ -147,7 +157,9 @@ async function remove(job: Job, all: Plan[]): Promise<void> {
   if (!job.isDryRun) plans = attempt(job, plans, (plan) => applyRemoval(plan, job.dataDir));
   for (const plan of plans) report(plan, job, "nothing to remove");
   if (!job.isDryRun && plans.some((plan) => plan.changed.length > 0)) {
-    tell('Restart the sessions that are open. The server and its settings stay: "turngate stop" ends it.');
+    tell(
+      'Restart the sessions that are open. The server and its settings stay, the guard among them: "turngate stop" ends it.',
+    );
   }
 }
 
@@ -156,7 +168,8 @@ export const command = defineCommand(
     name: "setup",
     usage: [`[${NAMES.join("|")} ...] [OPTIONS]`],
     description: `Makes each prompt of the named agents, or of those that are installed, wait for its turn.
-It adds hooks to their config files, starts the server and turns pacing on. A repeat changes nothing.`,
+It adds hooks to their config files, starts the server, and turns pacing and the guard on.
+A repeat changes nothing, and a guard that you have turned off stays off.`,
     flags: {
       "dry-run": { help: "Show the changes, and make none" },
       remove: { help: "Undo the changes to the agents' files" },

@@ -32,11 +32,13 @@ export const command = defineCommand(
     name: "status",
     usage: ["[OPTIONS]"],
     description:
-      "Shows each host's load, the quotas and tenants in use, and the live turns with the reason for each wait.",
+      "Shows each host's load and guard, the quotas and tenants in use, and the live turns with the reason for each wait.",
     flags: {
       watch: { help: "Refresh every second, until interrupted" },
       json: { help: "Print the status as JSON; with --watch, a line for each change" },
-      line: { help: "Print one line for a status bar: about the session whose JSON is on standard input, if it waits" },
+      line: {
+        help: "Print one line for a status bar: about the session whose JSON is on standard input, if it waits or the guard acts on it",
+      },
       limit: { value: "N", help: `List at most N turns of each state (default: ${DEFAULT_LIMIT})` },
       ...CONNECTION_FLAGS,
     },

@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
 import { hasPostgres, PASSWORD, startPostgres } from "../../../../packages/store/src/testing/postgres.mjs";
+import { fakeHost } from "../testing/fake-host.ts";
 import { CLI, test, until } from "../testing/sandbox.ts";
 
 const SERVE = ["serve", "--port", "0", "--durability", "process"];
@@ -92,6 +94,29 @@ test("OTLP carries the depth, waits and spans of a known queue", async ({ box })
   expect(joined[1].status.code).toBe(2);
   expect(otlp.spans()).toHaveLength(6);
   expect(attributesOf(otlp.latest().resource)["service.name"]).toBe("turngate");
+});
+
+test("a pause and its end are events of the run's span", async ({ box }) => {
+  const otlp = await receiver();
+  const host = fakeHost(join(box.dir, "host"));
+  const stop = await serve(box, otlp.env, "--guard", ...host.flags);
+  const grower = box.spawn(process.execPath, [join(import.meta.dirname, "../testing/grower.mjs")]);
+  await post(box, "/v1/turns", { id: "a", label: "a", kind: "tool", leaseMs: 600_000 });
+  await post(box, "/v1/turns/a/renew", { pid: grower.child.pid });
+  await grower.prints("grown");
+  await until(async () => (await box.turn("a")).peakBytes);
+  for (const [availableMemory, paused] of [
+    [2, true],
+    [80, false],
+  ] as const) {
+    host.set({ availableMemory });
+    await until(async () => (await box.turn("a")).paused === paused);
+  }
+  await post(box, "/v1/turns/a/finish", {});
+  await stop();
+  const { events } = otlp.spans().find(({ name }) => name === "turngate.run");
+  expect(events.map(({ name }) => name)).toEqual(["turngate.guard.paused", "turngate.guard.resumed"]);
+  expect(Number(attributesOf(events[0])["turngate.memory.available"])).toBe(320_000 * 1024);
 });
 
 test("a trace survives a restart, and comes through run and the gateway", async ({ box }) => {

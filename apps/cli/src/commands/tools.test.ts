@@ -35,7 +35,7 @@ test("status and doctor explain what commands are promised, and so do the metric
   await job.prints("--cpu has no effect");
   for (const command of ["status", "doctor"]) {
     const { stdout } = await box.cli(command);
-    expect(stdout).toMatch(/12500 MiB available - 8192 MiB promised - 1563 MiB floor .* = 274[56] MiB spare/);
+    expect(stdout).toMatch(/12500 MiB available - 8192 MiB promised - 1563 MiB kept = 2745 MiB spare/);
     expect(stdout).toContain("CPU: 2 cores - 0 used - 0.5 promised + 0.25 leeway = 1.75 spare");
     expect(stdout).toContain("Next: turn big needs 4096 MiB (declared) and 0.25 cores (declared)");
   }

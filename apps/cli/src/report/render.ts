@@ -1,4 +1,5 @@
 import {
+  describeGuarded,
   formatBytes,
   formatCost,
   formatDuration,
@@ -93,9 +94,11 @@ function breakdowns({ waitsByPriority, waitsByTenant, profiles, tokensByTenant }
 export function renderReport(report: Report): string[] {
   const { turns, from, to, narrowest, sections } = report;
   if (turns === 0) return ["No turn has ended in this period. Run some work, then ask again."];
+  const guarded = describeGuarded(report);
   const hasThin = sections.some(({ levels }) => levels.some((level) => level.thin));
   return [
     plain(`${turns} ended ${turns === 1 ? "turn" : "turns"}, from ${from} to ${to}.`),
+    ...(guarded ? [guarded] : []),
     plain(narrowest?.finding ?? "No turn waited for a limit."),
     ...sections.flatMap(section),
     ...(hasThin ? ["", "* Held too briefly or too unevenly to judge its throughput."] : []),

@@ -5,6 +5,7 @@ import {
   formatCores,
   type HostStatus,
   type MemoryStatus,
+  memorySumOf,
   type TurnForecast,
 } from "@turngate/contracts";
 import { NONE, section, short } from "./cells.ts";
@@ -15,13 +16,16 @@ const MIB = 2 ** 20;
 const mib = (bytes: number): string => `${Math.round(bytes / MIB)} MiB`;
 const cores = (amount: number): string => String(Math.round(amount * 100) / 100);
 
-function memoryLine({ availableBytes, promisedBytes, floorBytes, reserveBytes, ...rest }: MemoryStatus): string {
-  const kept =
-    reserveBytes > floorBytes
-      ? `${mib(reserveBytes)} reserve (covers the floor of ${mib(floorBytes)})`
-      : `${mib(floorBytes)} floor (covers the reserve of ${mib(reserveBytes)})`;
-  const taken = `${mib(promisedBytes)} promised - ${kept} - ${mib(rest.toolRoomBytes)} for tools`;
-  return `  Memory: ${mib(availableBytes)} available - ${taken} = ${mib(rest.spareBytes)} spare`;
+function memoryLines(memory: MemoryStatus, promises: readonly TurnForecast[]): string[] {
+  const { available, promised, kept, spare, keptFor } = memorySumOf(memory);
+  const listedBytes = promises.reduce((sum, each) => sum + each.memory.promised, 0);
+  return [
+    `  Memory: ${available} MiB available - ${promised} MiB promised - ${kept} MiB kept = ${spare} MiB spare`,
+    `  Kept: ${keptFor}`,
+    ...(listedBytes - memory.promisedBytes >= MIB
+      ? ["  Promised: a person's prompt is next, so only what is promised to other prompts counts"]
+      : []),
+  ];
 }
 
 function cpuLine({ cores: total, usedCores, promisedCores, spareCores }: CpuStatus): string {
@@ -61,7 +65,7 @@ export function forecastLines(host: HostStatus, inFleet: boolean): string[] {
   return [
     "",
     `Forecast${inFleet ? ` for ${short(name, 60)}` : ""}${paceByHostLoad ? "" : " (not applied: pacing is off)"}`,
-    ...(memory ? [memoryLine(memory)] : []),
+    ...(memory ? memoryLines(memory, promises) : []),
     ...(cpu ? [cpuLine(cpu)] : []),
     ...(next ? [nextLine(next)] : []),
     ...(pacing ? [`  ${pacing}`] : []),

@@ -7,6 +7,7 @@ import { claimAttempt, isWanted, revive } from "../background/revival.ts";
 import { withTransport } from "../connection.ts";
 import { hasMovedToFleet } from "../fleet-mark.ts";
 import { plain } from "../terminal/text.ts";
+import { endedLine, pausedLine } from "./guard.ts";
 
 /** A status bar may leave standard input open and write nothing. */
 const INPUT_TIMEOUT_MS = 250;
@@ -52,8 +53,11 @@ async function lineOf(transport: Transport, session: string | undefined, signal:
     transport.call("status", {}, { signal }),
     session ? waitOf(transport, session, signal).catch(() => undefined) : undefined,
   ]);
-  if (turn?.waitingOn) return `turngate: ${waitLine(turn)}`;
-  return `turngate: ${status.running} running, ${status.waiting} waiting${status.paused ? ", paused" : ""}`;
+  const own =
+    session && (pausedLine(status, session) ?? (turn && waitLine(turn)) ?? endedLine(status, session, Date.now()));
+  if (own) return `turngate: ${own}`;
+  const shortage = status.hosts.some(({ guard }) => guard?.isShort) ? " · memory is short" : "";
+  return `turngate: ${status.running} running, ${status.waiting} waiting${status.paused ? ", paused" : ""}${shortage}`;
 }
 
 /** After a reboot no supervisor is left, and the status line is the first to notice. */

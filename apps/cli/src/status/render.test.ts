@@ -61,7 +61,8 @@ it("gives the forecast as sums, with what is promised to whom, and names leftove
     sessions: [{ label: "Codex in shop", leftovers: [{ pid: 42, name: "tsc", bytes: 50 * MIB, ageMs: 9000 }] }],
   });
   expect(text).toContain(`Forecast
-  Memory: 6000 MiB available - 900 MiB promised - 1500 MiB reserve (covers the floor of 800 MiB) - 2000 MiB for tools = 1600 MiB spare
+  Memory: 6000 MiB available - 900 MiB promised - 3500 MiB kept = 1600 MiB spare
+  Kept: 800 MiB floor + 700 MiB for unusual peaks + 2000 MiB for tools
   CPU: 4 cores - 0.5 used - 1 promised + 0.25 leeway = 2.75 spare
   Next: tool suite needs 500 MiB (learned) and 1 core (default)`);
   expect(text).toMatch(/^agent +500 MiB learned +200 MiB +300 MiB +1 default +- +1 +claude\nall others .* 600 MiB /m);
@@ -77,6 +78,34 @@ it("says that pacing holds turns back although the forecast has room", () => {
   expect(render({ ...host, pressure: "severe" })).toContain("pacing holds starts while pressure is severe");
   expect(render(host)).not.toContain("Whatever");
   expect(render({ ...host, cpuBusy: true, paceByHostLoad: false })).not.toContain("Whatever");
+});
+
+it("shows a sum that adds up although each term is rounded", () => {
+  const odd = {
+    availableBytes: 6000.4 * MIB,
+    promisedBytes: 899.6 * MIB,
+    floorBytes: 799.6 * MIB,
+    spareBytes: 4301.2 * MIB,
+  };
+  expect(render({ ...calmHost, memory: { ...calmHost.memory, ...odd } })).toContain(
+    "6000 MiB available - 900 MiB promised - 800 MiB kept = 4300 MiB spare",
+  );
+});
+
+it("says whether the guard is off, watching or blind, and names a culprit as text", () => {
+  const guard = { isShort: false, pauseBelowBytes: 500 * MIB, paused: [], acts: [], culprit: null };
+  expect(render({ ...calmHost, guard: null })).toContain('Guard: off. "turngate settings set memory.guard=true"');
+  expect(render({ ...calmHost, guard })).toContain(
+    "Guard: watching, and pauses growing commands below 500 MiB of room\n",
+  );
+  expect(render({ ...calmHost, guard, memory: null })).toContain("Guard: on, but idle");
+  expect(render({ ...calmHost, guard: null, silent: true })).toContain("Guard: unknown, since the host is silent\n");
+  const text = render({
+    ...calmHost,
+    guard: { ...guard, isShort: true, culprit: { name: "\x1b[2Jfirefox", bytes: 3072 * MIB } },
+  });
+  expect(text).toMatch(/^Guard: memory is short, with 5.9 GiB available · .*firefox holds 3 GiB$/m);
+  expect(text).not.toContain("\x1b");
 });
 
 it("lists tools under their turns", () => {

@@ -1,4 +1,5 @@
 import {
+  describePause,
   formatBytes,
   formatDuration,
   type HeavyTurn,
@@ -14,6 +15,7 @@ import {
 import { accountSection } from "./accounts.ts";
 import { NONE, section, shareColumns, short } from "./cells.ts";
 import { forecastLines } from "./forecast.ts";
+import { guardLines } from "./guard.ts";
 import { leftoverSection } from "./leftovers.ts";
 
 function outOf(used: number | null, limit: number | null): string {
@@ -56,7 +58,7 @@ function roleOf({ silent, leader }: HostStatus): string {
 }
 
 /** Roles, and the host of each reading, are shown only when there are several hosts. */
-export function hostSections(hosts: readonly HostStatus[]): string[] {
+export function hostSections(hosts: readonly HostStatus[], nowMs: number): string[] {
   const inFleet = (cell: string): string[] => (hosts.length > 1 ? [cell] : []);
   const leftovers = leftoverSection(hosts);
   return [
@@ -64,6 +66,7 @@ export function hostSections(hosts: readonly HostStatus[]): string[] {
       ["HOST", ...inFleet("ROLE"), "RUNNING", "PACING", "PRESSURE", "MEMORY AVAILABLE", "PROMISED", "FLOOR", "TOOLS"],
       hosts.map((host) => [host.name, ...inFleet(roleOf(host)), ...loadCells(host)]),
     ),
+    ...hosts.flatMap((host) => guardLines(host, hosts.length > 1, nowMs)),
     ...hosts.flatMap((host) => forecastLines(host, hosts.length > 1)),
     ...section(
       ["SIGNAL", ...inFleet("HOST"), "READING", "LEVEL"],
@@ -103,8 +106,9 @@ function tenantRow(tenant: TenantStatus): string[] {
   ];
 }
 
-function stateOf({ state, stop, held, waitingOn }: Turn): string {
+function stateOf({ state, stop, held, paused, waitingOn }: Turn): string {
   if (stop !== null) return "stopping";
+  if (paused) return "paused";
   // A held turn's position is the one that it would have if released, which another turn has meanwhile.
   if (held && state === "waiting") return "held";
   return waitingOn?.position ? `${state} #${waitingOn.position}` : state;
@@ -136,7 +140,7 @@ function turnRow(turn: Turn, depth: number, shares: string[], nowMs: number): st
     ...shares,
     short(turn.threadId, 20),
     short(turn.label, 32),
-    turn.waitingOn?.message ?? "",
+    describePause(turn) ?? turn.waitingOn?.message ?? "",
   ];
 }
 
@@ -149,7 +153,7 @@ export function renderStatus(status: Status, turns: readonly Turn[], nowMs: numb
   const unlisted = running + suspended + waiting - turns.length;
   return [
     status.paused ? `${counts}. Paused: "turngate settings set paused=false" resumes.` : counts,
-    ...hostSections(status.hosts),
+    ...hostSections(status.hosts, nowMs),
     ...section(
       ["QUOTA", "KIND", "RUNNING", "WAITING", "REQUESTS LEFT", "TOKENS LEFT", "COOLDOWN"],
       status.quotas.map((quota) => quotaRow(quota, nowMs)),

@@ -1,5 +1,6 @@
 import {
   counted,
+  describeGuard,
   formatBytes,
   formatCpu,
   formatDuration,
@@ -30,9 +31,10 @@ interface Column {
 const GAP = "  ";
 const NAME_WIDTH = { least: 28, most: 48 };
 const BAR_WIDTH = 16;
+const RECENT_ACT_MS = 600_000;
 const STYLES = { bold: 1, dim: 2, inverse: 7, yellow: 33 };
 /** The states that ask for a person's attention. */
-const NOTABLE = new Set(["waiting", "asking", "ended", "leftover"]);
+const NOTABLE = new Set(["waiting", "paused", "asking", "ended", "leftover"]);
 
 const styled = ({ hasColor }: View, style: keyof typeof STYLES, text: string): string =>
   hasColor ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
@@ -101,13 +103,16 @@ function tableOf(groups: readonly Group[], view: View): string[] {
 }
 
 function headOf(host: HostStatus, view: View): string[] {
-  const { name, memory, pressure, silent, sessions } = host;
+  const { name, memory, pressure, silent, sessions, guard } = host;
   const room = memory ? `${formatBytes(memory.availableBytes)} of ${formatBytes(memory.totalBytes)} available` : "";
   const load = silent ? ["silent, so these figures are old"] : [room, `pressure ${pressure}`];
   const living = sessions.filter(({ state }) => state !== "ended");
   const cores = living.reduce((sum, session) => sum + session.cores, 0);
   const left = leftBehindOn(host);
   const line = (text: string): string => fit(text, view.columns);
+  const guardLine = line(plain(`Guard: ${describeGuard(host)}`));
+  const lastAct = guard?.acts[0];
+  const actAgeMs = lastAct ? Date.now() - Date.parse(lastAct.at) : Infinity;
   const leftovers = `${counted(left.length, "leftover")}: ${formatBytes(totalBytesOf(left))}. To end them: turngate clean`;
   return [
     line([fit(plain(name), 24), ...load].filter(Boolean).join(" · ")),
@@ -116,6 +121,10 @@ function headOf(host: HostStatus, view: View): string[] {
         ? "No agent is open. An agent is listed once it is wired: turngate setup"
         : `${counted(living.length, "session")}: ${formatBytes(totalBytesOf(living))}, ${formatCpu(cores)} CPU`,
     ),
+    ...(guard ? [guard.isShort ? styled(view, "yellow", guardLine) : guardLine] : []),
+    ...(lastAct && actAgeMs < RECENT_ACT_MS
+      ? [line(`${formatDuration(actAgeMs)} ago: ${plain(lastAct.message)}`)]
+      : []),
     ...(left.length === 0 ? [] : [styled(view, "yellow", line(leftovers))]),
   ];
 }

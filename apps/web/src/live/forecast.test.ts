@@ -17,7 +17,7 @@ test("shows tools under their turns, and the sum that the next one waits on", as
   await page.getByText("The next tool needs 1 GiB and 1 core").waitFor();
   await expect
     .poll(() => page.getByRole("table", { name: "Memory forecast" }).getByRole("row").allTextContents())
-    .toEqual(["Available12 GiB", "Promised−3 GiB", "Floor−1.5 GiB", "Room for tools0 B", "Spare7.7 GiB"]);
+    .toEqual(["Available12500 MiB", "Promised−3072 MiB", "Kept−1563 MiB", "Spare7865 MiB"]);
   await expectNoAxeViolations(page);
 });
 

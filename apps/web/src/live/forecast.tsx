@@ -1,18 +1,18 @@
-import { describePacing, formatBytes, formatCores, type HostStatus } from "@turngate/contracts";
+import { describePacing, formatBytes, formatCores, type HostStatus, memorySumOf } from "@turngate/contracts";
 import type { ReactNode } from "react";
 
-const signed = (bytes: number): string => (bytes < 0 ? `−${formatBytes(-bytes)}` : formatBytes(bytes));
+const signed = (mib: number): string => `${mib < 0 ? "−" : ""}${Math.abs(mib)} MiB`;
 
 /** The sum behind the host's verdict on the next in line. */
 export function Forecast({ host }: { host: HostStatus }): ReactNode {
   const { memory, cpu, next } = host;
   const pacing = describePacing(host);
-  const terms: [name: string, bytes: number][] | null = memory && [
-    ["Available", memory.availableBytes],
-    ["Promised", -memory.promisedBytes],
-    memory.reserveBytes > memory.floorBytes ? ["Reserve", -memory.reserveBytes] : ["Floor", -memory.floorBytes],
-    ["Room for tools", -memory.toolRoomBytes],
-    ["Spare", memory.spareBytes],
+  const sum = memory && memorySumOf(memory);
+  const terms: [name: string, mib: number][] | null = sum && [
+    ["Available", sum.available],
+    ["Promised", -sum.promised],
+    ["Kept", -sum.kept],
+    ["Spare", sum.spare],
   ];
   if (!terms && !cpu && !next) return null;
   return (
@@ -21,15 +21,16 @@ export function Forecast({ host }: { host: HostStatus }): ReactNode {
       {terms && (
         <table className="forecast small" aria-label="Memory forecast">
           <tbody>
-            {terms.map(([name, bytes]) => (
+            {terms.map(([name, mib]) => (
               <tr key={name}>
                 <th scope="row">{name}</th>
-                <td>{signed(bytes)}</td>
+                <td>{signed(mib)}</td>
               </tr>
             ))}
           </tbody>
         </table>
       )}
+      {sum && <p className="muted small">Kept: {sum.keptFor}</p>}
       {cpu && (
         <p className="muted small">
           Of {formatCores(cpu.cores)}: {cpu.usedCores} used, {cpu.promisedCores} promised, {cpu.spareCores} spare with

@@ -2,6 +2,7 @@ import { formatBytes, type HostStatus, type Pressure, type SignalName } from "@t
 import type { ReactNode } from "react";
 import { Chart, type Series } from "./chart.tsx";
 import { Forecast } from "./forecast.tsx";
+import { GuardPanel } from "./guard/guard.tsx";
 
 const PRESSURE_BADGES: Record<Pressure, [tone: string, text: string]> = {
   calm: ["ok", "Calm"],
@@ -67,6 +68,7 @@ export function HostCard({ host, inFleet }: { host: HostStatus; inFleet: boolean
           {(host.runningTools > 0 || toolCap !== "") && ` · ${host.runningTools}${toolCap} in tools`}
         </p>
       </div>
+      <GuardPanel host={host} />
       {stalls.length > 0 && <Chart title="Pressure" host={host} series={stalls} top={10} format={percent} />}
       {MACOS.some(has) && <Chart title="Pressure" host={host} series={MACOS} top={4} format={String} />}
       {CPU.some(has) && <Chart title="CPU" host={host} series={CPU} top={100} format={percent} />}

@@ -3,6 +3,7 @@ import { useStatus } from "../feed/store.ts";
 import { LiveTurns } from "../search/live-turns.tsx";
 import { AgentsCard } from "./agents-card.tsx";
 import { FirstTurn } from "./first-turn.tsx";
+import { ShortageBanner } from "./guard/guard.tsx";
 import { HostCard } from "./host-card.tsx";
 import { SessionsCard } from "./sessions/sessions-card.tsx";
 import { SevereBanners } from "./severe-banner.tsx";
@@ -19,6 +20,9 @@ export function LivePage(): ReactNode {
   return (
     <>
       <h1 className="visually-hidden">Live</h1>
+      {hosts.map((host) => (
+        <ShortageBanner key={host.name} host={host} />
+      ))}
       <SevereBanners />
       {paused && (
         <p className="notice warn">

@@ -1,4 +1,4 @@
-import type { Report } from "@turngate/contracts";
+import { describeGuarded, type Report } from "@turngate/contracts";
 import { type ReactElement, useState } from "react";
 import { call } from "../api.ts";
 import { formatCount } from "../count.ts";
@@ -67,6 +67,7 @@ export function ReportPage(): ReactElement {
   const [query, setQuery] = useState({ sinceMs: 0 });
   const answer = useAnswer(query, live, () => call("report", query.sinceMs === 0 ? {} : query));
   const report = answer?.value;
+  const guarded = report && describeGuarded(report);
   let basis = report && report.turns > 0 ? basisOf(report) : "What history says about your limits.";
   if (answer?.to !== query) basis = live ? "Reading history…" : "Waiting for the server…";
   return (
@@ -106,6 +107,7 @@ export function ReportPage(): ReactElement {
       {report && report.turns > 0 && (
         <>
           <Narrowest narrowest={report.narrowest} />
+          {guarded && <p className="notice">{guarded}</p>}
           {report.sections.map((section) => (
             <SectionCard key={`${section.kind}:${section.name}`} section={section} />
           ))}

@@ -3,7 +3,7 @@ import { type ReactNode, useId } from "react";
 import { cell, useCell } from "../cell.ts";
 import { CapRow, FlagRow } from "./host-rows.tsx";
 import type { HostScope } from "./patches.ts";
-import { CAUTION, INTERACTIVE_SLOTS, MEMORY, PACING } from "./values.ts";
+import { CAUTION, INTERACTIVE_SLOTS, MAX_PAUSE, MEMORY, PACING } from "./values.ts";
 import { ValuesRow } from "./values-row.tsx";
 
 /** These outlive the page, as what was typed under them does. */
@@ -69,6 +69,8 @@ export function HostCard({
             <CapRow {...row} field="maxRunningTools" />
           </>
         )}
+        <FlagRow {...row} path="memory.guard" />
+        <ValuesRow {...row} values={[MAX_PAUSE]} />
         {capabilities.memoryForecast && <ValuesRow {...row} values={[CAUTION]} />}
         {capabilities.paceByHostLoad && <FlagRow {...row} path="cpu.forecast" />}
         {capabilities.paceByHostLoad && (

@@ -30,6 +30,11 @@ const FLAGS = {
     hint: "Starts slow down while the host is busy, and stop under severe pressure.",
     name: "pacing",
   },
+  "memory.guard": {
+    label: "Guard against running out of memory",
+    hint: "When memory is about to run out, commands that grow are paused. One is ended if waiting cannot help.",
+    name: "guard",
+  },
   "memory.forecast": {
     label: "Forecast memory",
     hint: "With pacing on, work starts only when there is memory for it.",

@@ -29,6 +29,13 @@ export const CAUTION: Value = {
   range: READING,
 };
 
+export const MAX_PAUSE: Value = {
+  path: "memory.maxPauseMs",
+  label: "Longest pause (seconds)",
+  hint: "After this, the guard ends a paused command that still has no room, unless it is too small to matter.",
+  range: SECONDS,
+};
+
 export const MEMORY: Value[] = [
   {
     path: "memory.defaultTurnBytes",

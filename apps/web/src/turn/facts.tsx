@@ -63,6 +63,7 @@ export function Use({ turn }: { turn: Turn }): ReactNode {
   const facts = {
     "Peak memory": shown(turn.peakBytes, formatBytes) ?? "Not measured",
     "Declared memory": shown(turn.memoryBytes, formatBytes),
+    "Paused for memory": turn.pausedMs > 0 ? formatDuration(turn.pausedMs) : null,
     "CPU time": shown(turn.cpuMs, (ms) => (ms < 1000 ? `${Math.round(ms)} ms` : formatDuration(ms))) ?? "Not measured",
     "Declared CPU": shown(turn.cpuCores, formatCores),
     "Input tokens": shown(turn.usage?.inputTokens, formatCount) ?? "Not reported",

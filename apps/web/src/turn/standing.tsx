@@ -1,4 +1,4 @@
-import type { Turn, WaitingOn } from "@turngate/contracts";
+import { describePause, type Turn, type WaitingOn } from "@turngate/contracts";
 import type { ReactNode } from "react";
 import { formatCount } from "../count.ts";
 import { Since, Until } from "../turns/times.tsx";
@@ -44,7 +44,7 @@ export function Standing({ turn }: { turn: Turn }): ReactNode {
   }
   return (
     <div>
-      <h2>{(stopReason ?? waitingOn)?.message ?? "It is at work"}</h2>
+      <h2>{stopReason?.message ?? describePause(turn) ?? waitingOn?.message ?? "It is at work"}</h2>
       {turn.state !== "waiting" && startedAt && (
         <p className="muted">
           Started <Since time={startedAt} /> ago

@@ -14,6 +14,7 @@ function stateOf(turn: Turn): [style: string, text: string] {
   if (turn.outcome !== null) return [OUTCOME_STYLES[turn.outcome], capitalised(turn.outcome)];
   if (isQueued(turn)) return ["warn", "Queued"];
   if (turn.stop !== null) return ["danger", "Stopping"];
+  if (turn.paused) return ["warn", "Paused"];
   return turn.state === "running" ? ["ok running", "Running"] : ["accent", "Suspended"];
 }
 

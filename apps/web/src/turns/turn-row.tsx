@@ -1,4 +1,4 @@
-import { formatDuration, isQueued, type Turn } from "@turngate/contracts";
+import { describePause, formatDuration, isQueued, type Turn } from "@turngate/contracts";
 import { memo, type ReactNode } from "react";
 import { ActionButton } from "../actions/buttons.tsx";
 import { REMOVE, type Result, START_NOW } from "../actions/perform.ts";
@@ -52,7 +52,9 @@ interface TurnRowProps extends QueueRow {
 export const TurnRow = memo(({ turn, position, follows, onResult, inFleet, isGone }: TurnRowProps): ReactNode => {
   const name = labelOf(turn);
   const facts = [turn.provider, turn.model, ...turn.pools, turn.worker].filter(Boolean).join(" · ");
-  const detail = isGone ? "No longer in this list" : ((turn.endReason ?? turn.waitingOn)?.message ?? facts);
+  const detail = isGone
+    ? "No longer in this list"
+    : (describePause(turn) ?? (turn.endReason ?? turn.waitingOn)?.message ?? facts);
   return (
     <div className={follows ? "turn follows" : "turn"}>
       {isGone ? <span className="state badge">Gone</span> : <StateBadge turn={turn} />}

@@ -1,5 +1,5 @@
 import type { Attributes, Context } from "@opentelemetry/api";
-import { endReasonOf, ownTokensOf, refusalsOf, TOKEN_COUNTS } from "@turngate/contracts";
+import { endReasonOf, type GuardAct, ownTokensOf, refusalsOf, TOKEN_COUNTS } from "@turngate/contracts";
 import {
   hasTimedOut,
   type LiveTurn,
@@ -26,7 +26,11 @@ export interface Attempt {
   /** The turn's refusals that have been counted. */
   refusals: number;
   context: Context | undefined;
+  /** The latest, for its span. */
+  guardActs?: GuardAct[];
 }
+
+const MAX_SPAN_EVENTS = 64;
 
 const TOKEN_COUNTERS = {
   inputTokens: "turngate.tokens.input",
@@ -89,6 +93,11 @@ export class Attempts {
     const tokens = ownTokensOf(turn.progress);
     for (const name of TOKEN_COUNTS) if (tokens[name] > 0) this.sinks.count(TOKEN_COUNTERS[name], labels, tokens[name]);
     if (outcome === "lost") this.log("warn", "turn.lost", turn);
+  }
+
+  noteGuardAct(act: GuardAct): void {
+    const attempt = act.turnId === null ? undefined : this.open.get(act.turnId);
+    if (attempt !== undefined) attempt.guardActs = [...(attempt.guardActs ?? []), act].slice(-MAX_SPAN_EVENTS);
   }
 
   private countRefusals(attempt: Attempt, { kind, progress }: LiveTurn): void {
@@ -157,12 +166,12 @@ export class Attempts {
   }
 
   private close(attempt: Attempt, outcome: string | undefined, { nowMs, wallMs }: Time): void {
-    const { turn, route, labels, number, startedWallMs } = attempt;
+    const { turn, route, labels, number, startedWallMs, guardActs } = attempt;
     this.open.delete(turn.id);
     this.sinks.time("turngate.run.duration", nowMs - attempt.startedAtMs, labels);
     if (attempt.hasBackedOff) this.sinks.count("turngate.turn.backoffs", labels);
     if (this.sinks.tracer === undefined) return;
-    const stretch = { turn, route, attempt: number, fromWallMs: startedWallMs, toWallMs: wallMs, outcome };
+    const stretch = { turn, route, attempt: number, fromWallMs: startedWallMs, toWallMs: wallMs, outcome, guardActs };
     recordSpan(this.sinks.tracer, "turngate.run", stretch, attempt.context);
   }
 

@@ -5,7 +5,7 @@ import type { Attempt } from "./attempts.ts";
 import type { GaugeName, Reading } from "./instruments.ts";
 import type { Labels } from "./labels.ts";
 
-function* ofHost({ name, pressure, signals, memory, cpu, runningTools }: HostStatus): Generator<Reading> {
+function* ofHost({ name, pressure, signals, memory, cpu, runningTools, guard }: HostStatus): Generator<Reading> {
   const attributes = { "turngate.host": name };
   for (const level of PRESSURES) {
     const value = Number(level === pressure);
@@ -16,6 +16,8 @@ function* ofHost({ name, pressure, signals, memory, cpu, runningTools }: HostSta
     yield { name: "turngate.host.signal", value, attributes: { ...attributes, "turngate.signal": signal } };
   }
   yield { name: "turngate.host.tools.running", value: runningTools, attributes };
+  yield { name: "turngate.guard.paused", value: guard?.paused.length ?? 0, attributes };
+  yield { name: "turngate.guard.short", value: Number(guard?.isShort ?? false), attributes };
   if (cpu !== null) {
     yield { name: "turngate.host.cpu.used", value: cpu.usedCores, attributes };
     yield { name: "turngate.host.cpu.promised", value: cpu.promisedCores, attributes };

@@ -13,6 +13,10 @@ const COUNTERS = {
   "turngate.tokens.cached_input": ["{token}", "The input tokens that were read from a provider's cache"],
   "turngate.tokens.cache_write": ["{token}", "The input tokens that were written to a provider's cache"],
   "turngate.tokens.output": ["{token}", "Output tokens"],
+  "turngate.guard.acts": [
+    "{act}",
+    "Commands that the guard paused, resumed or ended, and agents or helpers that it killed",
+  ],
   "turngate.pump.passes": ["{pass}", "Runs of the step that starts waiting turns"],
   "turngate.commit.failures": ["{failure}", "Batches that could not be stored or read"],
 } as const;
@@ -40,6 +44,8 @@ const GAUGES = {
   "turngate.host.cpu.used": ["{cpu}", "Cores that measured turns and tools use"],
   "turngate.host.cpu.promised": ["{cpu}", "Cores that started turns and tools are still expected to take"],
   "turngate.host.tools.running": ["{tool}", "Tools that count against maxRunningTools"],
+  "turngate.guard.paused": ["{command}", "Commands that the guard keeps paused"],
+  "turngate.guard.short": ["", "1 while the guard finds memory short, else 0"],
   "turngate.event_loop.delay": ["s", "How late the event loop has recently been"],
 } as const;
 

@@ -1,5 +1,5 @@
 import { type Attributes, type Context, ROOT_CONTEXT, SpanStatusCode, type Tracer, trace } from "@opentelemetry/api";
-import { endReasonOf } from "@turngate/contracts";
+import { endReasonOf, type GuardAct } from "@turngate/contracts";
 import type { LiveTurn, ProviderRoute } from "@turngate/scheduler";
 
 export interface Stretch {
@@ -10,6 +10,7 @@ export interface Stretch {
   toWallMs: number;
   /** Absent from a wait that ended in a start. */
   outcome?: string;
+  guardActs?: readonly GuardAct[];
 }
 
 const FAILURES = new Set(["failed", "lost", "expired"]);
@@ -55,6 +56,10 @@ export function recordSpan(tracer: Tracer, name: string, stretch: Stretch, earli
   const span = tracer.startSpan(name, options, parent ?? ROOT_CONTEXT);
   if (outcome !== undefined && FAILURES.has(outcome)) {
     span.setAttribute("error.type", outcome).setStatus({ code: SpanStatusCode.ERROR });
+  }
+  for (const { act, at, bytes, availableBytes } of stretch.guardActs ?? []) {
+    const sizes = { "turngate.memory.used": bytes, "turngate.memory.available": availableBytes };
+    span.addEvent(`turngate.guard.${act}`, sizes, new Date(at));
   }
   span.end(new Date(Math.max(fromWallMs, toWallMs)));
   return parent ?? trace.setSpanContext(ROOT_CONTEXT, span.spanContext());

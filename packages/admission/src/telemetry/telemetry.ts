@@ -55,7 +55,7 @@ export class Telemetry {
   }
 
   /** `commitMs` is absent if the batch had nothing to store. */
-  committed({ changed }: Step, { scheduler, time, isSampled }: Batch, commitMs: number | undefined): void {
+  committed({ changed, guardActs }: Step, { scheduler, time, isSampled }: Batch, commitMs: number | undefined): void {
     if (this.followed === undefined) return;
     const { sinks } = this;
     this.guarded(() => {
@@ -68,6 +68,7 @@ export class Telemetry {
       this.passes = scheduler.passes;
       this.noteSettings(scheduler.settings);
       if (isSampled) this.notePressure(scheduler);
+      for (const act of guardActs) this.noteGuardAct(act);
       for (const turn of changed) this.attempts.note(turn, time);
     });
   }
@@ -113,6 +114,23 @@ export class Telemetry {
     const changes = differences(this.settings ?? settings, settings);
     this.settings = settings;
     if (Object.keys(changes).length > 0) this.sinks.log("info", "settings.changed", { changes });
+  }
+
+  /** Not the label or the message, which may hold a command line. */
+  private noteGuardAct(entry: Step["guardActs"][number]): void {
+    const { act, host, turnId, threadId, pid, bytes, availableBytes, cause } = entry;
+    this.sinks.count("turngate.guard.acts", { "turngate.host": host, "turngate.guard.act": act });
+    const fields = {
+      host,
+      id: turnId ?? undefined,
+      threadId: threadId ?? undefined,
+      pid,
+      bytes,
+      availableBytes,
+      cause,
+    };
+    this.sinks.log(act === "resumed" ? "info" : "warn", `guard.${act}`, fields);
+    this.attempts.noteGuardAct(entry);
   }
 
   private notePressure(scheduler: Scheduler): void {

@@ -83,6 +83,8 @@ export interface Report {
   to: string | null;
   /** The limit that turns spent the most time waiting for. */
   narrowest: { reason: string; name: string; waitedMs: number; share: number; finding: string } | null;
+  /** Of the ended turns and tools: how many the guard paused, for how long in all, and how many it ended. */
+  guard: { paused: number; pausedMs: number; ended: number };
   sections: readonly ReportSection[];
   waitsByPriority: readonly ReportWaits[];
   /** These three have at most 100 rows each: those with the most waiting, CPU time or tokens first. */

@@ -79,6 +79,7 @@ export const Report = object<Types.Report>(
         finding: Schema.String,
       }),
     ),
+    guard: object<Types.Report["guard"]>({ paused: Count, pausedMs: Schema.Number, ended: Count }),
     sections: Schema.Array(ReportSection),
     waitsByPriority: Schema.Array(ReportWaits),
     waitsByTenant: Schema.Array(ReportWaits),

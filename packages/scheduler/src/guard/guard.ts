@@ -66,11 +66,18 @@ function factsOf(state: State, host: Host, { sighting: { label, owner, turnId, t
   return { at: timestamp(state.time.wallMs), label, owner, turnId, threadId, bytes: Math.round(bytes), availableBytes };
 }
 
-function record(state: State, host: Host, watched: Watched, act: GuardAct["act"], say: (facts: Facts) => string): void {
+function record(
+  state: State,
+  host: Host,
+  watched: Watched,
+  act: GuardAct["act"],
+  say: (facts: Facts) => string,
+  cause?: EndCause,
+): void {
   const facts = factsOf(state, host, watched);
   const entry = { ...facts, act, message: say(facts) };
   host.monitor.guard.acts = [entry, ...host.monitor.guard.acts.slice(0, ACTS_KEPT - 1)];
-  state.journal.guardActs.push({ ...entry, host: host.label });
+  state.journal.guardActs.push({ ...entry, host: host.label, pid: watched.sighting.tops[0]?.pid, cause });
   const turn = turnOf(state, watched);
   if (turn !== undefined) state.journal.show(turn);
 }
@@ -98,7 +105,14 @@ function end(state: State, host: Host, watched: Watched, cause: EndCause): void 
   const { sighting } = watched;
   closePause(state, watched);
   watched.endedAtMs = state.time.nowMs;
-  record(state, host, watched, sighting.isCommand ? "ended" : "killed", (facts) => guardMessages.ended(facts, cause));
+  record(
+    state,
+    host,
+    watched,
+    sighting.isCommand ? "ended" : "killed",
+    (facts) => guardMessages.ended(facts, cause),
+    cause,
+  );
   const facts = factsOf(state, host, watched);
   const reason = guardMessages.endReason(facts, cause);
   const [turn, found] = [turnOf(state, watched), commandOf(state, watched)];

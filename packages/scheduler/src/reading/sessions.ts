@@ -2,6 +2,7 @@ import {
   type Branch,
   type CommandStatus,
   labelOf,
+  type ProcessIdentity,
   type ProcessStatus,
   type ProcessTree,
   type Profile,
@@ -35,6 +36,13 @@ function processStatus(state: State, { monitor }: Host, branches: Branch[], shar
   return { pid, name, ageMs: ageMs + state.time.nowMs - monitor.listedAtMs, ...sumOf(branches, shares) };
 }
 
+/** Whether the guard has paused this branch, or this root with all of its tree. */
+function isPaused({ monitor }: Host, process: ProcessIdentity): boolean {
+  return monitor.guard.paused.some(({ sighting }) =>
+    sighting.targets.some(({ root, branch }) => processKey(branch ?? root) === processKey(process)),
+  );
+}
+
 function partsOf(state: State, session: Session, tree: ProcessTree): Parts {
   const { host, record } = session;
   const company = state.sessions.of(host, tree);
@@ -62,9 +70,8 @@ function partsOf(state: State, session: Session, tree: ProcessTree): Parts {
     if (living.length === 0) return [];
     const status = processStatus(state, host, living);
     const toolId = toolOf(state, command)?.id ?? null;
-    return [
-      { ...status, name: command.kind?.label ?? status.name, state: command.isSettled ? "quiet" : "running", toolId },
-    ];
+    const doing = living.some((branch) => isPaused(host, branch)) ? "paused" : command.isSettled ? "quiet" : "running";
+    return [{ ...status, name: command.kind?.label ?? status.name, state: doing, toolId }];
   });
   return { own, helpers, commands, leftovers: [] };
 }
@@ -106,19 +113,30 @@ function sessionStatus(state: State, session: Session): SessionStatus {
 
 /** A turn or a tool that registered a process with no session. Nothing tells its helpers from its commands. */
 function registeredStatus(state: State, host: Host, turn: LiveTurn, tree: ProcessTree): SessionStatus {
+  const label = labelOf(turn) ?? `turn ${turn.id}`;
+  const isWholePaused = isPaused(host, tree);
   const commands = tree.branches.map(
-    (branch): CommandStatus => ({ ...processStatus(state, host, [branch]), state: "running", toolId: null }),
+    (branch): CommandStatus => ({
+      ...processStatus(state, host, [branch]),
+      state: isWholePaused || isPaused(host, branch) ? "paused" : "running",
+      toolId: null,
+    }),
   );
+  // Only a command is ever paused, so this process is one.
+  if (isWholePaused) {
+    const ageMs = tree.ageMs + state.time.nowMs - host.monitor.listedAtMs;
+    commands.unshift({ pid: tree.pid, name: label, ageMs, ...sumOf([tree]), state: "paused", toolId: turn.id });
+  }
   return {
     id: turn.id,
-    label: labelOf(turn) ?? `turn ${turn.id}`,
+    label,
     agent: null,
     threadId: turn.spec.threadId ?? null,
     project: null,
     state: "working",
     turnId: turn.id,
     pid: tree.pid,
-    ...withTotals(state, host, tree, { own: sumOf([tree]), helpers: [], commands, leftovers: [] }),
+    ...withTotals(state, host, tree, { own: sumOf(isWholePaused ? [] : [tree]), helpers: [], commands, leftovers: [] }),
   };
 }
 

@@ -1,4 +1,4 @@
-import { formatBytes, formatDuration, type Turn, type TurnPage, type Usage } from "@turngate/contracts";
+import { describePause, formatBytes, formatDuration, type Turn, type TurnPage, type Usage } from "@turngate/contracts";
 import { NONE, section, shareColumns, short } from "../../status/cells.ts";
 import { table } from "../../terminal/table.ts";
 import { plain, shellWord } from "../../terminal/text.ts";
@@ -31,9 +31,9 @@ function spansOf(turn: Turn, nowMs: number): [before: string, since: string] {
   return [before, startMs === undefined ? NONE : span(endMs(turn, nowMs) - startMs)];
 }
 
-function why({ endReason, stopReason, waitingOn }: Turn): string {
-  const reason = endReason ?? stopReason;
-  return reason ? `${reason.code}: ${reason.message}` : (waitingOn?.message ?? "");
+function why(turn: Turn): string {
+  const reason = turn.endReason ?? turn.stopReason;
+  return reason ? `${reason.code}: ${reason.message}` : (describePause(turn) ?? turn.waitingOn?.message ?? "");
 }
 
 export function renderHistory({ turns, next }: TurnPage, nowMs: number): string[] {
@@ -76,6 +76,7 @@ function factsOf(turn: Turn, nowMs: number): string[][] {
     Started: startedAt,
     Ended: turn.endedAt,
     Ran: startedAt && spansOf(turn, nowMs)[1],
+    "Paused for memory": turn.pausedMs > 0 ? span(turn.pausedMs) : null,
     Attempts: String(turn.attempt),
     "429s and overloads": turn.rateLimited > 0 ? String(turn.rateLimited) : null,
     "Peak memory": typeof peakBytes === "number" ? formatBytes(peakBytes) : "not measured",

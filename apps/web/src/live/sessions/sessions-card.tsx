@@ -90,6 +90,11 @@ function FreshGroups({ host, onStop }: { host: HostStatus; onStop?(session: Sess
           note={
             <>
               <span className={`badge ${TONES[session.state]}`}>{session.state}</span>{" "}
+              {session.commands.some(({ state }) => state === "paused") && (
+                <>
+                  <span className="badge warn">command paused</span>{" "}
+                </>
+              )}
               {joined(cpuOf(session), ageOf(session), session.terminal)}
             </>
           }

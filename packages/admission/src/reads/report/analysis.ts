@@ -16,10 +16,10 @@ function rowOf({ uncertainty: _uncertainty, endings: _endings, errors: _errors, 
 }
 
 export function* analyse(evidence: Evidence): Slices<Report> {
-  const { turns, firstMs, lastMs, fromMs } = evidence;
+  const { turns, firstMs, lastMs, fromMs, guard } = evidence;
   const waits = evidence.waitTables.rows();
   yield;
-  const tables = { ...waits, profiles: evidence.profiles.rows(), tokensByTenant: evidence.tokens.rows() };
+  const tables = { ...waits, guard, profiles: evidence.profiles.rows(), tokensByTenant: evidence.tokens.rows() };
   if (turns === 0) return { turns, from: null, to: null, narrowest: null, sections: [], ...tables };
   yield;
   const subjects = [...evidence.subjects.values()].filter(({ runs }) => runs.length > 0).sort(hostsThenBusiest);

@@ -1,4 +1,4 @@
-import type { Progress, Settings, TurnRecord } from "@turngate/contracts";
+import { endReasonOf, type Progress, type Settings, type TurnRecord } from "@turngate/contracts";
 import { providerKey, routeOf } from "@turngate/scheduler";
 import { ProfileTable } from "./profiles.ts";
 import { TokenTable, totalTokensOf } from "./tokens.ts";
@@ -68,6 +68,7 @@ export class Evidence {
   readonly waitTables = new WaitTables();
   readonly profiles = new ProfileTable();
   readonly tokens: TokenTable;
+  readonly guard = { paused: 0, pausedMs: 0, ended: 0 };
   /** Nothing that ended before this counts. */
   readonly fromMs: number;
   turns = 0;
@@ -127,6 +128,10 @@ export class Evidence {
     this.waitTables.add(record);
     this.profiles.add(record);
     this.tokens.add(record);
+    const { pausedMs = 0 } = record.progress;
+    if (pausedMs > 0) this.guard.paused++;
+    this.guard.pausedMs += pausedMs;
+    if (endReasonOf(record.progress)?.code === "out_of_memory") this.guard.ended++;
     for (const { reason, name, ms } of limitWaitsOf(record)) {
       const key = `${reason}\n${name}`;
       const wait = this.waits.get(key) ?? { reason, name, waitedMs: 0, turns: 0 };
