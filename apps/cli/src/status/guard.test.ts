@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect } from "vitest";
+import { startAgent } from "../testing/agent.ts";
 import { fakeHost } from "../testing/fake-host.ts";
 import { test, until } from "../testing/sandbox.ts";
 
@@ -56,4 +57,29 @@ test("case 141: a pause and an end show in status, top, the status line, show, t
     { level: "warn", event: "guard.ended", id: "grow", cause: "pausedTooLong" },
   ]);
   expect(scraped + server.output.stderr).not.toContain("secret");
+});
+
+test("an agent's paused command shows in its session, until the guard is turned off", async ({ box }) => {
+  const host = fakeHost(join(box.dir, "host"));
+  await box.serve("--guard", ...host.flags);
+  const agent = startAgent(box, "claude");
+  const session = agent.session("mine");
+  await session.prompt();
+  const command = `"${process.execPath}" "${GROWER}"`;
+  await session.before(command);
+  agent.run(command);
+  const commands = async () => (await box.status()).hosts[0]?.sessions[0]?.commands ?? [];
+  await until(async () => (await commands()).some(({ bytes }) => bytes > 2 ** 28));
+
+  host.set({ availableMemory: 2 });
+  await until(async () => (await commands())[0]?.state === "paused");
+  const { child, done } = box.start(["status", "--line"]);
+  child.stdin.end('{"session_id":"mine"}');
+  expect((await done).stdout).toMatch(/^turngate: paused .* at \d+ MiB for \d+ s · memory is short\n$/);
+  expect((await box.cli("top", "--once")).stdout).toMatch(/^Claude Code in .* working .*\n {2}\S.* paused +\d+ MiB/m);
+
+  await box.api("PATCH", "/v1/settings", { memory: { guard: false } });
+  await until(async () => (await commands())[0]?.state === "running");
+  expect((await box.cli("status")).stdout).toContain("Guard: off.");
+  expect((await session.turns())[0]).toMatchObject({ paused: false, pausedMs: expect.toSatisfy((ms) => ms > 0) });
 });

@@ -11,6 +11,12 @@ const PRESSURE_BADGES: Record<Pressure, [tone: string, text: string]> = {
   unknown: ["", "Pressure unknown"],
 };
 
+function badgeOf({ silent, guard, pressure }: HostStatus): [tone: string, text: string] {
+  if (silent) return ["danger", "Silent"];
+  // Memory can run short before any task has stalled on it.
+  return guard?.isShort && pressure !== "severe" ? ["warn", "Memory short"] : PRESSURE_BADGES[pressure];
+}
+
 function signal(name: SignalName, label: string, color: string): Series & { name: SignalName } {
   return {
     name,
@@ -49,7 +55,7 @@ const percent = (value: number): string => `${value < 10 ? Math.round(value * 10
 export function HostCard({ host, inFleet }: { host: HostStatus; inFleet: boolean }): ReactNode {
   const has = ({ name }: { name: SignalName }): boolean => host.signals.some((each) => each.name === name);
   const stalls = STALLS.filter(has);
-  const [tone, text] = host.silent ? ["danger", "Silent"] : PRESSURE_BADGES[host.pressure];
+  const [tone, text] = badgeOf(host);
   const cap = host.maxRunningTurns === null ? "running, no cap" : `of ${host.maxRunningTurns} running`;
   const toolCap = host.maxRunningTools === null ? "" : ` of ${host.maxRunningTools}`;
   return (

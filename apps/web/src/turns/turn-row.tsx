@@ -23,6 +23,12 @@ function Timing({ turn, position }: { turn: Turn; position: number | null }): Re
       </>
     );
   }
+  if (turn.paused && startedAt)
+    return (
+      <span className="muted">
+        started <Since time={startedAt} /> ago
+      </span>
+    );
   if (!isQueued(turn)) return <span className="muted">for {startedAt && <Since time={startedAt} />}</span>;
   const estimate = turn.waitingOn?.estimatedStartAt;
   return (

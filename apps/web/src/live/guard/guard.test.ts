@@ -31,6 +31,7 @@ test("case 141: the guard is turned on from the page, which shows a pause and th
   await banner.getByText(/paused for \d+ s at \d+ MiB/).waitFor();
   await page.locator(".turn").getByText("Paused", { exact: true }).waitFor();
   await page.getByRole("region", { name: "Sessions" }).getByText("command paused").waitFor();
+  await page.getByText("Memory short", { exact: true }).waitFor();
   await expectNoAxeViolations(page);
 
   await banner.getByRole("link", { name: label }).click();
