@@ -2,17 +2,16 @@ import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { processesWith, usedKib } from "./processes.mjs";
 
-const TOTAL_KIB = 16 * 2 ** 20;
-
-/** The readings of a calm host of 16 GiB. Its memory goes to the processes that run `script`, and to `take`. */
-export function standInHost(dir, script) {
+/** The readings of a calm host of `totalGib`. Its memory goes to the processes that run `script`, and to `take`. */
+export function standInHost(dir, script, totalGib = 16) {
+  const totalKib = totalGib * 2 ** 20;
   const [procfs, cgroup] = [join(dir, "proc"), join(dir, "cgroup")];
   for (const folder of [procfs, cgroup]) mkdirSync(folder, { recursive: true });
   let takenKib = 0;
   function write() {
     const pids = processesWith(`\0${script}\0`);
-    const left = pids.reduce((sum, pid) => sum - usedKib(pid), TOTAL_KIB - takenKib);
-    writeFileSync(join(dir, "next"), `MemTotal: ${TOTAL_KIB} kB\nMemFree: ${left} kB\nMemAvailable: ${left} kB\n`);
+    const left = pids.reduce((sum, pid) => sum - usedKib(pid), totalKib - takenKib);
+    writeFileSync(join(dir, "next"), `MemTotal: ${totalKib} kB\nMemFree: ${left} kB\nMemAvailable: ${left} kB\n`);
     renameSync(join(dir, "next"), join(procfs, "meminfo"));
   }
   write();

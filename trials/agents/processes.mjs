@@ -19,6 +19,11 @@ export const usedKib = (pid) => Number(/RssAnon:\s*(\d+)/.exec(read(pid, "status
 
 export const isAlive = (pid) => /^State:\s*[^ZX\s]/m.test(read(pid, "status"));
 
+export const isStopped = (pid) => /^State:\s*T/m.test(read(pid, "status"));
+
+/** Empty once the process is gone. */
+export const oomScoreOf = (pid) => read(pid, "oom_score_adj").trim();
+
 export const parentOf = (pid) => Number(/PPid:\s*(\d+)/.exec(read(pid, "status"))?.[1] ?? 0);
 
 /** One line for each of the scenario's processes, for whoever looks into a failure. */

@@ -45,6 +45,8 @@ ${projects.map((project) => `[projects."${project}"]\ntrust_level = "trusted"\n`
   shell: (cmd) => ({ name: "exec_command", input: { cmd, yield_time_ms: 2000 } }),
   background: (cmd) => ({ name: "exec_command", input: { cmd, yield_time_ms: 500 }, isLeftRunning: true }),
   unasked: ["--sandbox", "danger-full-access"],
+  unaskedInSandbox: [],
+  leavesInterrupted: true,
   // It gives an MCP server only the variables that are listed.
   addMcp: (rig, [command, ...args]) =>
     appendFileSync(

@@ -76,7 +76,7 @@ export async function startProvider(logFile) {
     if (!dialect.isStream(body, path)) return sendJson(response, 200, dialect.whole(id, "{}"));
 
     const { fail, tool, hold: isHeld } = poll ? { tool: poll } : (scripts.get(name)?.[step] ?? {});
-    const call = { name, step, at: Date.now(), result };
+    const call = { name, step, at: Date.now(), result, body };
     if (name !== undefined) calls.push(call);
     response.on("close", () => (call.endedAt = Date.now()));
     if (fail) return sendJson(response, 400, dialect.error("scripted_failure"));

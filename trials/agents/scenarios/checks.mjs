@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { answerOf } from "../providers/server.mjs";
 
 export const RUNNING = { state: "running" };
 export const WAITING = { state: "waiting" };
 export const HOLD = { hold: true };
+export const MCP_SERVER = [process.execPath, fileURLToPath(new URL("../mcp-server.mjs", import.meta.url))];
 
 export async function assertAnswers(headless, name) {
   const { code, output } = await headless;

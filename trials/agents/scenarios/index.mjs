@@ -1,6 +1,7 @@
 import { commands } from "./commands.mjs";
 import { endings } from "./endings.mjs";
 import { failures } from "./failures.mjs";
+import { guard } from "./guard.mjs";
 import { prompts } from "./prompts.mjs";
 import { routing } from "./routing.mjs";
 import { sessions } from "./sessions.mjs";
@@ -20,4 +21,5 @@ export const SCENARIOS = {
   ...setups,
   ...routing,
   ...sessions,
+  ...guard,
 };

@@ -2,14 +2,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { isAlive, parentOf, processesGiven, processesWith, usedKib } from "../processes.mjs";
 import { answerOf, promptOf } from "../providers/server.mjs";
 import { PROJECTS } from "../rig.mjs";
 import { until } from "../until.mjs";
-import { assertAnswers, assertHoldsSlot, HOLD, RUNNING, WAITING } from "./checks.mjs";
+import { assertAnswers, assertHoldsSlot, HOLD, MCP_SERVER, RUNNING, WAITING } from "./checks.mjs";
 
-const MCP_SERVER = [process.execPath, fileURLToPath(new URL("../mcp-server.mjs", import.meta.url))];
 const MIB = 2 ** 20;
 
 /** It keeps a part of a core busy until the file `go` exists, since a quiet command in the background holds no room. */
