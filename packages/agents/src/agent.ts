@@ -30,6 +30,8 @@ export interface Running {
   notice(message: string): object;
   /** The hook's output that drops a prompt or a command which was removed while it waited. */
   refusal(message: string, of: "prompt" | "command"): object;
+  /** The hook's output that has the model read a note, with the prompt or the tool's result that the payload tells of. */
+  note(message: string, payload: Payload): object;
   /** Reads the end of the file that an event names as its `record`. */
   readRecord?(text: string, session: string): Activity | undefined;
 }
@@ -118,6 +120,10 @@ export function textAt(value: unknown, ...path: string[]): string | undefined {
   const found = path.reduce((inner, key) => (isJsonObject(inner) ? inner[key] : undefined), value);
   return typeof found === "string" && found !== "" ? found : undefined;
 }
+
+export const addedContext: Running["note"] = (additionalContext, payload) => ({
+  hookSpecificOutput: { hookEventName: payload.hook_event_name, additionalContext },
+});
 
 /** A record may be read while it is half written. */
 export function parseRecord(text: string): Payload {

@@ -28,5 +28,7 @@ export interface HookLine {
   isDone?: boolean;
   /** Why the prompt or the command is not to run. */
   refusal?: string;
+  /** What the model is to read. */
+  note?: string;
   error?: string;
 }

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import {
   type Agent,
+  addedContext,
   type Calls,
   type Config,
   EXIT_HOOK_MS,
@@ -78,6 +79,7 @@ const running: Running = {
       : "interactive",
   marks: (_session, pid) => [`CLAUDE_PID=${pid}`],
   notice: (systemMessage) => ({ systemMessage }),
+  note: addedContext,
   refusal: (reason, of) =>
     of === "prompt"
       ? { decision: "block", reason }

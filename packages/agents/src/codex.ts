@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import {
   type Agent,
+  addedContext,
   type Calls,
   type Config,
   parseRecord,
@@ -65,6 +66,7 @@ const running: Running = {
   },
   marks: (session) => [`CODEX_THREAD_ID=${session}`],
   notice: (systemMessage) => ({ systemMessage }),
+  note: addedContext,
   refusal: (reason) => ({ decision: "block", reason }),
   readRecord(text) {
     const line = text.split("\n").findLast((each) => /"type":"(task_started|task_complete|turn_aborted)"/.test(each));

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import {
   type Agent,
+  addedContext,
   type Calls,
   type Config,
   EXIT_HOOK_MS,
@@ -53,6 +54,7 @@ const running: Running = {
   modeOf: (args) => (args.some((arg) => /^(-p|--prompt(=.*)?)$/s.test(arg)) ? "headless" : "interactive"),
   marks: () => ["GEMINI_CLI=1"],
   notice: (systemMessage) => ({ systemMessage }),
+  note: addedContext,
   refusal: (reason) => ({ decision: "deny", reason }),
   // No hook fires on Esc, on Ctrl-C or on a refused permission. Each leaves this note, with no reply after it.
   // A prompt that was interrupted while it waited is written after its note.

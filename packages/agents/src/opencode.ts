@@ -18,6 +18,25 @@ interface ToolCall {
   callID: string;
 }
 
+interface Part {
+  id?: string;
+  type: string;
+  text?: string;
+  synthetic?: boolean;
+}
+
+/** Its own tools give `output`, and an MCP server's give `content`. */
+interface ToolResult {
+  output?: string;
+  content?: Part[];
+}
+
+interface Answer {
+  notice?: string;
+  refusal?: string;
+  note?: string;
+}
+
 interface BusEvent {
   type: string;
   properties: { sessionID?: string; info?: { id: string; parentID?: string }; error?: { name?: string } };
@@ -35,8 +54,7 @@ function plugin(spawn: typeof Spawn, [program = "", ...args]: readonly string[],
   };
   const rootOf = (id: string): string => (parents.has(id) ? rootOf(parents.get(id) as string) : id);
 
-  /** Resolves with the reason, if the prompt or the command is to be dropped. */
-  const callHook = (id: string, event: Partial<AgentEvent>): Promise<string | undefined> =>
+  const callHook = (id: string, event: Partial<AgentEvent>): Promise<Answer> =>
     new Promise((resolve) => {
       const hook = spawn(program, args, { stdio: "pipe" });
       let output = "";
@@ -45,14 +63,14 @@ function plugin(spawn: typeof Spawn, [program = "", ...args]: readonly string[],
       const failOpen = (): void => {
         if (!hasWarned) show("turngate cannot be run, so prompts are not gated");
         hasWarned = true;
-        resolve(undefined);
+        resolve({});
       };
       hook.on("error", failOpen).on("close", (code) => {
         clearInterval(reminder);
         if (code !== 0) return failOpen();
-        const { notice, refusal } = output.startsWith("{") ? JSON.parse(output) : ({} as Record<string, string>);
-        if (notice) show(notice);
-        resolve(refusal);
+        const answer: Answer = output.startsWith("{") ? JSON.parse(output) : {};
+        if (answer.notice) show(answer.notice);
+        resolve(answer);
       });
       hook.stdout.on("data", (chunk) => (output += chunk));
       hook.stderr.on("data", (chunk) => {
@@ -69,18 +87,30 @@ function plugin(spawn: typeof Spawn, [program = "", ...args]: readonly string[],
 
   // OpenCode does not await `event`, so a turn's end could otherwise be overtaken by the next prompt.
   const tell = (id: string, event: Partial<AgentEvent>) => (told = told.then(() => callHook(id, event)));
-  const ask = async (id: string, event: Partial<AgentEvent>): Promise<void> => {
-    const refusal = await told.then(() => callHook(id, event));
+  /** Resolves with the note for the model, if there is one. */
+  const ask = async (id: string, event: Partial<AgentEvent>): Promise<string | undefined> => {
+    const { refusal, note } = await told.then(() => callHook(id, event));
     if (refusal) throw new Error(refusal);
+    return note;
   };
 
   // There is no session until the first prompt, but the process is worth showing.
   void tell("new", { type: "open" });
   return {
-    "chat.message": ({ sessionID }: { sessionID: string }) => ask(sessionID, { type: "prompt" }),
+    async "chat.message"({ sessionID }: { sessionID: string }, message: { parts: Part[] }): Promise<void> {
+      const text = await ask(sessionID, { type: "prompt" });
+      const last = text && message.parts.findLast(({ type }) => type === "text");
+      // Parts are ordered by their ids, and a synthetic one is not shown as the user's words.
+      if (last) message.parts.push({ ...last, id: `${last.id}t`, text, synthetic: true });
+    },
     "tool.execute.before": ({ tool, sessionID, callID }: ToolCall, call: { args?: { command?: string } }) =>
       ask(sessionID, { type: "tool-start", toolId: callID, command: tool === "bash" ? call.args?.command : undefined }),
-    "tool.execute.after": ({ sessionID, callID }: ToolCall) => ask(sessionID, { type: "tool-end", toolId: callID }),
+    async "tool.execute.after"({ sessionID, callID }: ToolCall, result?: ToolResult): Promise<void> {
+      const text = await ask(sessionID, { type: "tool-end", toolId: callID });
+      if (!text || !result) return;
+      if (result.content) result.content.push({ type: "text", text });
+      else result.output = `${result.output ?? ""}\n\n${text}`;
+    },
     async event({ event: { type, properties } }: { event: BusEvent }): Promise<void> {
       const { sessionID: id = "", info, error } = properties;
       if (type === "session.created" && info?.parentID) parents.set(info.id, info.parentID);
@@ -127,6 +157,7 @@ const running: Running = {
   },
   marks: (_session, pid) => [`OPENCODE_PID=${pid}`],
   notice: (notice) => ({ notice }),
+  note: (note) => ({ note }),
   refusal: (refusal) => ({ refusal }),
 };
 

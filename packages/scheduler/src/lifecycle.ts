@@ -100,7 +100,8 @@ export function end(state: State, turn: LiveTurn, reported: Outcome, reason?: En
   });
   state.turns.delete(turn.id);
   state.presence.leases.delete(turn.id);
-  sessionOf(state, turn)?.turns.delete(turn);
+  const session = sessionOf(state, turn);
+  if (session?.turns.delete(turn) && turn.progress.startedAtMs !== undefined) session.workedUntilMs = state.time.nowMs;
   const { worker, threadId } = turn.spec;
   const ofWorker = worker === undefined ? undefined : state.turnsOfWorker.get(worker);
   if (ofWorker?.delete(turn) && ofWorker.size === 0) state.turnsOfWorker.delete(worker as string);

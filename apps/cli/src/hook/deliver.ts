@@ -18,13 +18,13 @@ const STOP_RETRIED_MS = 10_000;
 const RETRY_MS = 250;
 const CLI = process.argv[1] as string;
 
-/** One call. Resolves with the reason, if the prompt or the command is to be dropped. */
+/** One call. Resolves with the last line of its reply. */
 async function post(
   call: HookCall,
   dataDir: string | undefined,
   silenceMs: number,
   onWait: (message: string) => void,
-): Promise<string | undefined> {
+): Promise<HookLine> {
   const { url, token } = createLocator({ dataDir }).find();
   const silence = new AbortController();
   let timer = setTimeout(() => silence.abort(), silenceMs);
@@ -42,8 +42,8 @@ async function post(
       const lines = (rest + decoder.decode(chunk, { stream: true })).split("\n");
       rest = lines.pop() ?? "";
       for (const line of lines) {
-        const { isDone, refusal, waiting, error }: HookLine = JSON.parse(line);
-        if (isDone) return refusal;
+        const { isDone, refusal, note, waiting, error }: HookLine = JSON.parse(line);
+        if (isDone) return { refusal, note };
         if (error !== undefined) throw new Error(error);
         if (waiting !== undefined) onWait(waiting);
         clearTimeout(timer);
@@ -65,7 +65,7 @@ export async function deliver(
   call: HookCall,
   dataDir: string | undefined,
   { hasBegun, isRecent }: Outage,
-): Promise<string | undefined> {
+): Promise<HookLine> {
   const isOurs = dataDir !== undefined || !process.env.TURNGATE_URL;
   let mayStart = isOurs && !isRecent && call.type !== "end" && call.type !== "close";
   let shown: string | undefined;

@@ -91,8 +91,11 @@ async function answer(agent: Agent, dataDir: string | undefined): Promise<object
   };
   const outage = outageOf(event.session);
   let failure: string | undefined;
+  let note: string | undefined;
   try {
-    const refusal = await deliver(call, dataDir, outage);
+    const reply = await deliver(call, dataDir, outage);
+    const { refusal } = reply;
+    note = reply.note;
     outage.end();
     if (refusal !== undefined) return agent.running.refusal(refusal, event.type === "prompt" ? "prompt" : "command");
   } catch (error) {
@@ -106,6 +109,7 @@ async function answer(agent: Agent, dataDir: string | undefined): Promise<object
     if (failure === undefined) await deliver(end, dataDir, outage).catch(() => undefined);
     return stopped;
   }
+  if (note !== undefined) return agent.running.note(note, payload);
   // Not every agent shows what other hooks say.
   if (failure === undefined || !needsSlot || !outage.begin()) return {};
   return agent.running.notice(`turngate is not gating this session: ${failure}`);

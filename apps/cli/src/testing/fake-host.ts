@@ -20,7 +20,7 @@ export function fakeHost(dir: string, { psi = true } = {}) {
     pressure("proc/pressure/memory", memorySome, memoryFull);
     pressure("proc/pressure/io", ioFull, ioFull);
     pressure("cgroup/memory.pressure", cgroupMemoryFull, cgroupMemoryFull);
-    const available = (TOTAL_KIB * availableMemory) / 100;
+    const available = Math.round((TOTAL_KIB * availableMemory) / 100);
     write("proc/meminfo", `MemTotal: ${TOTAL_KIB} kB\nMemFree: 1000 kB\nMemAvailable: ${available} kB\n`);
   };
   write("cgroup/cgroup.controllers", "memory\n");

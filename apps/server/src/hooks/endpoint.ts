@@ -30,11 +30,12 @@ async function deliver(
   transport: Transport,
   event: Omit<SessionEvent, "id">,
   { signal, onWait }: Waiter,
-): Promise<Turn | null> {
+): Promise<{ turn: Turn | null; note: string | null }> {
   for (;;) {
     const freshId = `agent-${randomBytes(6).toString("hex")}`;
-    let { turn } = await transport.call("sessionEvent", { ...event, id: freshId });
-    if (turn === null || (turn.state !== "waiting" && turn.id !== freshId)) return turn;
+    const heard = await transport.call("sessionEvent", { ...event, id: freshId });
+    let { turn } = heard;
+    if (turn === null || (turn.state !== "waiting" && turn.id !== freshId)) return heard;
     const { id } = turn;
     try {
       while (turn.state === "waiting") {
@@ -47,7 +48,7 @@ async function deliver(
       if (signal.aborted) await transport.call("sessionEvent", { type: "abandon", source: event.source, id });
       throw error;
     }
-    if (turn.state === "ended" || turn.kind === "tool" || event.command === undefined) return turn;
+    if (turn.state === "ended" || turn.kind === "tool" || event.command === undefined) return { ...heard, turn };
   }
 }
 
@@ -82,10 +83,10 @@ export function makeHooks(settings: SettingsCache, machine: MachineService): Hoo
     };
     try {
       const event = await eventOf(agent, call, found, await settings.read());
-      const turn = await deliver(settings.transport, event, { signal, onWait });
+      const { turn, note } = await deliver(settings.transport, event, { signal, onWait });
       if (call.type === "prompt")
         outerTurns.set(`${call.agent} ${call.session}`, turn?.threadId === call.session ? undefined : turn?.id);
-      write({ isDone: true, refusal: turn ? refusalOf(turn) : undefined });
+      write({ isDone: true, refusal: turn ? refusalOf(turn) : undefined, note: note ?? undefined });
     } catch (cause) {
       if (!response.destroyed) write({ error: reportFailure(cause).message });
     }

@@ -228,7 +228,9 @@ function heedStop(state: State, host: Host, watched: Watched): void {
   if ((turn?.progress.stop ?? (turn?.kind === "tool" ? turn.parent?.progress.stop : undefined)) === undefined) return;
   resume(state, host, watched);
   watched.sparedUntilMs = state.time.nowMs + STOPPING_MS;
-  if (turn?.progress.heldBySession) for (const top of watched.sighting.tops) killLater(state, host, turn.id, top);
+  // One that may be another thread's is killed only when that is forced too.
+  if (turn?.progress.heldBySession && commandOf(state, watched)?.command.rivals === undefined)
+    for (const top of watched.sighting.tops) killLater(state, host, turn.id, top);
 }
 
 export function guardOrders({ monitor, settings }: Host, isAtWork: boolean): GuardOrders | undefined {

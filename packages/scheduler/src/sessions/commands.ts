@@ -1,15 +1,9 @@
-import {
-  type Branch,
-  type EndReason,
-  endReasons,
-  guardMessages,
-  type ProcessTree,
-  processKey,
-} from "@turngate/contracts";
+import { type Branch, type EndReason, endReasons, type ProcessTree, processKey } from "@turngate/contracts";
 import { end } from "../lifecycle.ts";
 import type { LiveTurn } from "../model.ts";
 import type { State } from "../state.ts";
 import { type Command, CommandUse, type Session } from "./model.ts";
+import { keepWait, leaveNote, noteDelays } from "./notes.ts";
 import { learnCommand } from "./weights.ts";
 
 // No hook wraps a command, so none can name its process. A command's processes are the agent's children that started
@@ -23,8 +17,6 @@ const QUIET_MS = 10_000;
 const CLOCK_SLACK_MS = 30;
 /** Of one command, the latest are remembered. */
 const MAX_BRANCHES = 16;
-const MAX_NOTES = 8;
-const WORTH_A_NOTE_MS = 1000;
 /** Of one session. Further commands run ungated, and count as helpers. */
 export const MAX_COMMANDS = 64;
 
@@ -75,13 +67,30 @@ export function claimBranches(
     const command =
       likeliest[Math.max(0, likeliest.length - (unclaimed.length - index))] ??
       open.at(-1) ??
-      unannounced(state, sessions, `${pid}`, listedAtMs - ageMs + errorMs);
-    if (command !== undefined) command.branches = [...command.branches.slice(1 - MAX_BRANCHES), { pid, startTime }];
+      unannounced(state, sessions, `${pid}`, listedAtMs - ageMs, errorMs);
+    if (command === undefined) continue;
+    // A command that got its process by a guess may still be this one's.
+    const possible = vacant.length > 0 ? open.filter((each) => vacant.includes(each) || each.rivals) : open;
+    noteRivals(command, sessions, (session) => possible.some((each) => session.commands.includes(each)));
+    command.branches = [...command.branches.slice(1 - MAX_BRANCHES), { pid, startTime }];
   }
 }
 
+function noteRivals(command: Command, sessions: Session[], isPossible: (session: Session) => boolean): void {
+  const isRival = (session: Session): boolean => command.rivals?.includes(session.id) || isPossible(session);
+  const rivals = sessions.filter((session) => !session.commands.includes(command) && isRival(session));
+  command.rivals = rivals.length > 0 ? rivals.map(({ id }) => id) : undefined;
+}
+
 /** A process with no hooks announces nothing. What it starts during a turn is taken for a command. */
-function unannounced(state: State, sessions: Session[], callId: string, startedByMs: number): Command | undefined {
+function unannounced(
+  state: State,
+  sessions: Session[],
+  callId: string,
+  startedAtMs: number,
+  errorMs: number,
+): Command | undefined {
+  const startedByMs = startedAtMs + errorMs;
   if (sessions.some(({ record }) => record.agent !== undefined)) return undefined;
   const wasAtWork = ({ turns }: Session): boolean =>
     [...turns].some(({ progress }) => (progress.startedAtMs ?? Infinity) <= startedByMs);
@@ -90,6 +99,7 @@ function unannounced(state: State, sessions: Session[], callId: string, startedB
   const use = new CommandUse(state.time.nowMs, false);
   const command: Command = { callId, releasedAtMs: startedByMs, returnedAtMs: startedByMs, branches: [], use };
   session.commands.push(command);
+  noteRivals(command, sessions, (each) => wasAtWork(each) || each.workedUntilMs >= startedAtMs - CLOCK_SLACK_MS);
   return command;
 }
 
@@ -131,6 +141,7 @@ export function settle(state: State, session: Session, command: Command, outcome
   const isWhole = outcome === "completed" && tool?.progress.stop === undefined;
   releasedAtMs(state, command);
   command.isSettled = true;
+  if (tool?.isStarted) keepWait(state, command, tool);
   if (tool !== undefined) end(state, tool, isWhole ? "completed" : "cancelled", reasonFor(tool, isWhole));
   learnCommand(state, command, isWhole && session.record.process !== undefined);
 }
@@ -146,10 +157,6 @@ export function notePause({ use }: Command, pausedMs: number, bytes: number): vo
   use.pausedAtBytes = bytes;
 }
 
-function leaveNote({ record }: Session, note: string): void {
-  if (record.agent !== undefined) record.notes = [...(record.notes ?? []).slice(1 - MAX_NOTES), note];
-}
-
 /** The size that it reached is learned, so that a second try waits for room. */
 export function endForMemory(state: State, session: Session, command: Command, reason: EndReason, note: string): void {
   const tool = toolOf(state, command);
@@ -157,20 +164,7 @@ export function endForMemory(state: State, session: Session, command: Command, r
   command.use.pausedMs = 0;
   if (tool !== undefined) end(state, tool, "failed", reason);
   learnCommand(state, command, false, true);
-  leaveNote(session, note);
-}
-
-/** Call as a command's call comes back. The model is told of a wait or a pause that it could take for a fault. */
-export function noteDelays(state: State, session: Session, command: Command): void {
-  const { kind, use } = command;
-  const waits = Object.entries(toolOf(state, command)?.waits.read(state.time.nowMs) ?? {});
-  const waitedMs = waits.reduce((sum, [, ms]) => sum + ms, 0);
-  const [[reason = ""] = []] = waits.sort(([, a], [, b]) => b - a);
-  const what = reason === "tool_limit" ? "other heavy commands to end" : reason === "host_cpu" ? "the CPU" : "memory";
-  const label = kind?.label ?? "";
-  if (waitedMs >= WORTH_A_NOTE_MS) leaveNote(session, guardMessages.waitedNote(label, waitedMs, what));
-  if (use.pausedMs >= WORTH_A_NOTE_MS)
-    leaveNote(session, guardMessages.pausedNote(label, use.pausedMs, use.pausedAtBytes));
+  leaveNote(session, command, note);
 }
 
 /** How a command has ended, if it has. Call only with a listing that was taken after the session's last event. */
@@ -199,7 +193,10 @@ export function reviewCommands(state: State, session: Session): void {
     const outcome = command.isSettled ? undefined : outcomeOf(state, session, command);
     if (outcome !== undefined) settle(state, session, command, outcome);
   }
-  session.commands = session.commands.filter(
-    (command) => !command.isSettled || livingBranches(session, command).length > 0,
-  );
+  const isOver = (command: Command): boolean =>
+    command.isSettled === true && livingBranches(session, command).length === 0;
+  // The hook that reports its end is yet to come.
+  for (const command of session.commands.filter(isOver))
+    if (command.returnedAtMs === undefined && command.branches.length > 0) noteDelays(state, session, command);
+  session.commands = session.commands.filter((command) => !isOver(command));
 }

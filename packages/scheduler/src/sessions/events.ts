@@ -4,8 +4,9 @@ import { renew } from "../holders/lapses.ts";
 import { leaseOf, wasTold } from "../holders/leases.ts";
 import type { Host, LiveTurn } from "../model.ts";
 import type { State } from "../state.ts";
-import { MAX_COMMANDS, noteDelays, reviewCommands, settle, takeOverDaemons, toolOf } from "./commands.ts";
+import { MAX_COMMANDS, reviewCommands, settle, takeOverDaemons, toolOf } from "./commands.ts";
 import { type Command, CommandUse, type Session, type Work } from "./model.ts";
+import { forgetReadNotes, keepWait, noteDelays, takeNotes } from "./notes.ts";
 import { enclosureOf, parentOfTurn } from "./owners.ts";
 import { findSession, forgetSession, isAtWork, openSession, saveSession, workOf } from "./registry.ts";
 import { isHeavy } from "./weights.ts";
@@ -19,7 +20,7 @@ interface Heard {
   awaited?: LiveTurn;
   /** A call with a tool has come back, and only a listing can tell whether its command goes on. */
   needsListing: boolean;
-  /** What the model is to read with a command's result. */
+  /** What the model is to read with a tool's result, or with a prompt. */
   note?: string;
 }
 
@@ -38,8 +39,9 @@ export function hear(state: State, event: SessionEvent & { host?: string }): Hea
   let awaited: LiveTurn | undefined;
   let note: string | undefined;
   try {
+    forgetReadNotes(state, session, event);
     awaited = apply(state, session, event);
-    if (type === "tool-end") [note, session.record.notes] = [session.record.notes?.join("\n"), undefined];
+    note = takeNotes(session, event);
   } finally {
     reviewWork(state, session);
     // With no process to look for, a command's call is all that there is of it.
@@ -211,6 +213,7 @@ function noteReturn(state: State, session: Session, { callId }: SessionEvent): v
   const command = openCall(session, callId);
   if (command === undefined) return;
   Object.assign(command, { returnedAtMs: state.time.nowMs, hasRun: true });
+  keepWait(state, command, toolOf(state, command));
   noteDelays(state, session, command);
   // The agent gave up on the hook, and ran the command with no room kept for it.
   if (toolOf(state, command)?.isStarted === false) settle(state, session, command, "cancelled");

@@ -30,6 +30,8 @@ export interface CommandRecord {
   isSettled?: true;
   /** Each process that the agent started for it. Those that live are in the host's last listing. */
   branches: ProcessIdentity[];
+  /** The ids of the process's other sessions that may as well have started them. */
+  rivals?: string[];
 }
 
 /** What has been seen of a command's processes. It is not stored. */
@@ -41,6 +43,9 @@ export class CommandUse {
   readonly cpuMs = new Map<string, number>();
   readonly cpuMsBefore = new Map<string, number>();
   readonly activity: Activity;
+  /** How long its tool waited, and for what above all. */
+  waitedMs = 0;
+  waitedFor: string | undefined;
   /** How long the guard has paused it, and at what size it last did. */
   pausedMs = 0;
   pausedAtBytes = 0;
@@ -75,6 +80,14 @@ export interface Work {
   activity?: AgentActivity;
 }
 
+export interface Note {
+  text: string;
+  /** Whose command it is about. */
+  subagent?: string;
+  /** It went with a prompt, which may not have reached the model. */
+  isOffered?: true;
+}
+
 /** All but `threadId` and `process` come from an agent's hooks. A session that `pid` names has only those two. */
 export interface SessionRecord extends Partial<SessionSource> {
   /** "" for the turns of a process that name no thread. */
@@ -89,7 +102,7 @@ export interface SessionRecord extends Partial<SessionSource> {
   /** Its processes are to be killed. */
   isForced?: true;
   /** What the model is yet to be told about its commands. */
-  notes?: string[];
+  notes?: Note[];
   orphans?: [branch: ProcessIdentity, orphans: ProcessIdentity[]][];
   commands?: CommandRecord[];
 }
@@ -108,6 +121,8 @@ export class Session {
   revision = 0;
   /** When it last showed a sign of work, on the clock of `Presence`, which stands still while the machine sleeps. */
   heardAtMs: number;
+  /** When the last of its turns that had started ended. */
+  workedUntilMs = -Infinity;
   /** The record as it was last stored. */
   storedJson = "";
 

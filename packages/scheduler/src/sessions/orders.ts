@@ -9,7 +9,7 @@ import {
 import { cancel } from "../commands/control.ts";
 import { guardOrders } from "../guard/guard.ts";
 import { force, killLater } from "../holders/stops.ts";
-import type { Host } from "../model.ts";
+import type { Host, LiveTurn } from "../model.ts";
 import type { State } from "../state.ts";
 import { livingBranches, toolOf } from "./commands.ts";
 import type { Command, Session } from "./model.ts";
@@ -21,7 +21,13 @@ import { forceSession, isAtWork } from "./registry.ts";
 export const topsOf = (session: Session, command: Command): ProcessIdentity[] =>
   livingBranches(session, command).flatMap(({ pid, startTime, orphans }) => [{ pid, startTime }, ...orphans]);
 
-/** A process dies only when every turn and session that has it is forced, idle ones included. */
+const startedTurnsOf = ({ turns }: Session): LiveTurn[] =>
+  [...turns].filter((turn) => turn.isStarted && turn.kind === "turn");
+
+const isSessionDoomed = (session: Session): boolean =>
+  session.record.isForced === true && startedTurnsOf(session).every(({ progress }) => progress.stop === "forced");
+
+/** A process dies only when every turn and session that has it, or may have started it, is forced, idle ones included. */
 function killsOn(state: State, host: Host): HostOrders["kill"] {
   const doomed = new Map<string, HostOrders["kill"][number]>();
   const spared = new Set<string>();
@@ -32,12 +38,15 @@ function killsOn(state: State, host: Host): HostOrders["kill"] {
   for (const [id, process] of host.record.evicted ?? []) note(id, process, true);
   for (const { id, progress } of host.measured)
     if (progress.process) note(id, progress.process, progress.stop === "forced");
+  const givesUp = (sessionId: string): boolean => {
+    const rival = state.sessions.byId.get(sessionId);
+    return rival === undefined || isSessionDoomed(rival);
+  };
   const registered = new Set([...doomed.keys(), ...spared]);
   for (const session of state.sessions.on(host)) {
-    const { process, isForced, mode, agent } = session.record;
-    const started = [...session.turns].filter((turn) => turn.isStarted && turn.kind === "turn");
-    const ownerId = started[0]?.id ?? session.id;
-    const isDoomed = isForced === true && started.every(({ progress }) => progress.stop === "forced");
+    const { process, mode, agent } = session.record;
+    const ownerId = startedTurnsOf(session)[0]?.id ?? session.id;
+    const isDoomed = isSessionDoomed(session);
     // Where a `turngate run` or a program has named the agent's process, that speaks for it, and its hooks' session does not.
     const isSpokenFor = (each: ProcessIdentity): boolean =>
       agent !== undefined &&
@@ -47,7 +56,7 @@ function killsOn(state: State, host: Host): HostOrders["kill"] {
     if (process && !isSpokenFor(process)) note(ownerId, process, isDoomed && mode !== "shared");
     for (const command of session.commands) {
       const tool = toolOf(state, command);
-      if (isDoomed || tool?.progress.stop === "forced")
+      if ((isDoomed || tool?.progress.stop === "forced") && (command.rivals ?? []).every(givesUp))
         for (const top of topsOf(session, command)) note(tool?.id ?? ownerId, top, true);
     }
   }

@@ -194,3 +194,54 @@ test("a circle of waits through a turn inside a tool is broken", () => {
   story.submit("inner", { parentId: "a", blocksParent: true, callerId: "outer" });
   expect(() => story.submit("build", { kind: "tool", parentId: "b" })).toThrow("every slot");
 });
+
+function sharedProcess() {
+  const story = new Story();
+  const agents = new Agents(story);
+  for (const thread of ["a", "b"]) agents.pids.set(thread, 100);
+  const submit = (id) =>
+    story.batch((scheduler) => scheduler.submit({ id, spec: { threadId: id }, process: { pid: 100, startTime: "" } }));
+  const force = (threadId) => {
+    story.apply("forceStopThread", { threadId });
+    return story.scheduler.ordersFor("here").kill.filter(([, { pid }]) => pid !== 100).length;
+  };
+  return { story, agents, submit, force };
+}
+
+test.each([
+  ["is at work", () => undefined],
+  ["has ended its turn since", (story) => story.finish("a")],
+])("a command that another thread which %s may have started dies only when both are forced", (_, then) => {
+  const { story, agents, submit, force } = sharedProcess();
+  for (const id of ["a", "b"]) submit(id);
+  story.advance(100);
+  agents.spawn("a", "make", 100);
+  then(story.advance(100));
+  agents.run(1);
+  story.restart();
+  agents.run(1);
+  const [first, second] = story.turn("a").state === "ended" ? ["b", "a"] : ["a", "b"];
+  expect([force(first), force(second)]).toEqual([0, 1]);
+});
+
+test("a command dies with the one thread that was at work when it started", () => {
+  const { story, agents, submit, force } = sharedProcess();
+  submit("a").finish("a").advance(1000);
+  submit("b").advance(100);
+  agents.spawn("b", "make", 100).run(1);
+  expect([story.running, force("b")]).toEqual(["b", 1]);
+});
+
+test.each([
+  ["together die only when both are forced", 0, [0, 2]],
+  ["one after the other each die with their own", 1, [1, 2]],
+])("commands that a shared agent's two sessions start %s", (_, seconds, killed) => {
+  const { agents, force } = sharedProcess();
+  for (const thread of ["a", "b"]) {
+    agents.hear(thread, "prompt");
+    agents.before(thread, `make ${thread}`);
+    agents.spawn(thread, `make ${thread}`, 100).run(seconds);
+  }
+  agents.run(1);
+  expect([force("a"), force("b")]).toEqual(killed);
+});

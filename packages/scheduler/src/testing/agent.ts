@@ -9,7 +9,10 @@ export class Agents {
   /** What each session's record says, by thread. */
   readonly records = new Map<string, Activity>();
   availableBytes = 8192 * MIB;
-  private readonly pids = new Map<string, number>();
+  /** What the last event gave its hook for the model. */
+  note: string | undefined;
+  /** Threads with the same pid share a process. */
+  readonly pids = new Map<string, number>();
   private readonly branches = new Map<string, Branch & { agentPid: number; startedAtMs: number }>();
   private count = 0;
 
@@ -32,7 +35,8 @@ export class Agents {
     const id = this.story.starts.includes(thread) ? `${thread}-${++this.count}` : thread;
     let awaited: string | undefined;
     this.story.batch((scheduler) => {
-      awaited = scheduler.apply("hear", { type, source, id, activity: this.records.get(thread), ...more }).awaited?.id;
+      const heard = scheduler.apply("hear", { type, source, id, activity: this.records.get(thread), ...more });
+      [awaited, this.note] = [heard.awaited?.id, heard.note];
       if (awaited !== undefined) this.story.attend(awaited);
     });
     return awaited;

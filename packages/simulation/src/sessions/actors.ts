@@ -45,16 +45,12 @@ function* nest(world: World, process: Process, percent: number): Script {
 function* shellCommand(world: World, talk: Conversation, subagent: string | undefined): Script {
   const { dice } = world;
   const details = { callId: world.newId("call"), subagent };
-  talk.openCalls++;
   const { id, isRefused } = yield* talk.ask("tool-start", { ...details, command: dice.pick(COMMANDS) });
   // A command that is denied has no process, and no event at its end.
   if (isRefused || dice.chance(6)) return void talk.upsets++;
   world.pass(20);
   const process = world.spawn("command", talk.process);
-  // No listing can tell apart the commands that sessions of one process have open together.
-  process.startedFor = talk.process.owners.filter(
-    (each) => each === talk || (each instanceof Conversation && each.openCalls > 0),
-  );
+  process.startedFor = talk;
   const isServer = dice.chance(8);
   if (!isServer) process.scripts.push(compute(world, process));
   const isAlone = talk.upsets === 0 && subagent === undefined && talk.process.owners.length === 1;
@@ -64,7 +60,6 @@ function* shellCommand(world: World, talk: Conversation, subagent: string | unde
   world.pass(50);
   talk.tell("tool-end", details);
   world.pass(50);
-  if (talk.upsets === 0) talk.openCalls--;
 }
 
 /** A heavy command counts for as long as it works, in the background too. */
@@ -240,17 +235,17 @@ export function startRun(world: World, origin?: Process): Process {
 /** A resident program with no hooks, whose threads name its `pid`. */
 export function startProgram(world: World): Process {
   const process = world.spawn("program");
-  function* work(): Script {
+  function* work(owner: Owner): Script {
     world.pass(20);
     const child = world.spawn("command", process);
-    child.startedFor = process.owners.filter(({ isKnown }) => isKnown);
+    child.startedFor = owner;
     child.scripts.push(compute(world, child));
     yield* outlast(child);
   }
   function* serve(owner: Owner): Script {
     yield* idle(world, 5);
     const id = yield* acquire(world, process, owner, { threadId: owner.threadId });
-    if (id !== undefined) yield* hold(world, id, owner, work());
+    if (id !== undefined) yield* hold(world, id, owner, work(owner));
   }
   for (const threadId of [threadFor(world), world.newId("thread")].slice(world.dice.below(2))) {
     const owner = { threadId, upsets: 0 };

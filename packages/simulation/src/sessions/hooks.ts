@@ -12,8 +12,6 @@ export class Conversation implements Owner {
   isForced = false;
   upsets = 0;
   turnId: string | undefined;
-  /** Its calls that the scheduler may take to be open. */
-  openCalls = 0;
   private readonly world: World;
   private readonly source: SessionSource;
 

@@ -6,7 +6,7 @@ import type { World } from "./world.ts";
 /** Whether an operator has asked for this process's end, by the truth. */
 function mayKill(process: Process): boolean {
   const { owners, origin, startedFor, isCleaned } = process;
-  if (isCleaned || startedFor.some(({ isForced, hasForcedTool }) => isForced || hasForcedTool)) return true;
+  if (isCleaned || startedFor?.isForced || startedFor?.hasForcedTool) return true;
   const known = owners.filter(({ isKnown }) => isKnown);
   if (known.length > 0 && known.every(({ isForced }) => isForced)) return true;
   // The turn of a `turngate run` speaks for the agent that it runs.

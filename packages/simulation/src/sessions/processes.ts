@@ -30,8 +30,8 @@ export class Process {
   readonly startedAtMs: number;
   /** The conversations that it serves, or the turn that registered it. */
   readonly owners: Owner[] = [];
-  /** For a command: whose it is, and any others whose it might be for all that a listing shows. */
-  startedFor: Owner[] = [];
+  /** For a command: whose it is. */
+  startedFor: Owner | undefined;
   /** `TURNGATE_TURN_ID`. */
   turnId: string | undefined;
   scripts: Script[] = [];
