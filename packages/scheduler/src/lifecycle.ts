@@ -3,6 +3,7 @@ import { leaseOf } from "./holders/leases.ts";
 import { touch } from "./holders/timeouts.ts";
 import { closeMeasurement } from "./hosts/measurement.ts";
 import { block, indexNew, update } from "./indexes.ts";
+import { promptShortfall } from "./limits/prompts.ts";
 import type { Placement } from "./line/placement.ts";
 import { Dependents, type LiveTurn } from "./model.ts";
 import { keysHeldBy, renest, stillShared, toolsAbove } from "./nesting.ts";
@@ -41,6 +42,7 @@ export function admit(state: State, turn: LiveTurn): void {
 export function start(state: State, turn: LiveTurn, { host, instance }: Placement): void {
   const { nowMs, wallMs } = state.time;
   const { isPrompt } = turn;
+  const goesAhead = isPrompt && promptShortfall(state, host, turn) !== undefined;
   const refusal = turn.lane?.lastRefusal;
   const ms = Math.round(nowMs - turn.inLineSinceMs);
   chargeStart(state, turn);
@@ -60,7 +62,7 @@ export function start(state: State, turn: LiveTurn, { host, instance }: Placemen
   // A worker's instances take turns: the first with room gets the next start.
   const instances = instance && state.presence.workers.get(instance.worker);
   if (instance && instances?.delete(instance.name)) instances.set(instance.name, instance);
-  if (turn.kind !== "turn") return;
+  if (turn.kind !== "turn" || (isPrompt && !goesAhead)) return;
   if (isPrompt) host.record.lastPromptAtMs = nowMs;
   else host.record.lastStartAtMs = nowMs;
   state.saveHost(host);

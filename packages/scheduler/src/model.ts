@@ -397,7 +397,7 @@ export class Quota extends Contested implements QuotaName {
 
 /** The part of a host that is stored. */
 export interface HostRecord {
-  /** Of a turn that is paced, and of an interactive one. */
+  /** Of a turn that is paced, and of a prompt that went ahead although the host was short for it. */
   lastStartAtMs?: number;
   lastPromptAtMs?: number;
   /** Until then, no room is reserved for a turn that is too large. */

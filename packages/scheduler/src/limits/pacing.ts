@@ -16,7 +16,7 @@ export function nextPacedStartAtMs(host: Host): number {
  * Whether no turn on the host will end by itself. One that runs will not if its request or tool waits for a blocking
  * child, or for a slot whose holders do, but for any tools among them that have settled.
  */
-export function isIdle(state: State, host: Host, ignoresPrompts = false): boolean {
+export function isIdle(state: State, host: Host, ignoresPromptsAfterMs = Infinity): boolean {
   const verdicts = new Map<Slots, boolean>();
   const isHeldUp = (scope: Slots): boolean => {
     const { holders, maxConcurrent = Infinity } = scope;
@@ -35,18 +35,20 @@ export function isIdle(state: State, host: Host, ignoresPrompts = false): boolea
     [...(turn.dependents?.representatives() ?? [])].some(
       (each) => awaitsChild(each) || (each.kind !== "turn" && slotsAwaitedBy(state, each).some(isHeldUp)),
     );
-  for (const turn of host.holders)
-    if (!turn.resuming && !(ignoresPrompts && turn.isPrompt) && !awaitsChild(turn)) return false;
+  const isIgnored = (turn: LiveTurn): boolean =>
+    turn.isPrompt && (turn.progress.startedAtMs ?? 0) > ignoresPromptsAfterMs;
+  for (const turn of host.holders) if (!turn.resuming && !isIgnored(turn) && !awaitsChild(turn)) return false;
   return true;
 }
 
 /**
  * At severe pressure with nothing running, the pressure may be the suspended parents' own memory, which only
- * their children can free. So a blocking child may start then.
+ * their children can free. So a blocking child may start then. Prompts that went ahead under that pressure do not
+ * count, since there may be no end of them.
  */
 function isLastResort(state: State, host: Host, turn: LiveTurn): boolean {
   const isSevere = host.settings.paceByHostLoad && host.monitor.pressure === "severe";
-  return isSevere && turn.isBlockingChild && isIdle(state, host);
+  return isSevere && turn.isBlockingChild && isIdle(state, host, host.monitor.severeSinceMs);
 }
 
 /** Nothing is kept from such a child for turns that may not start. Under I/O pressure alone they may, and it could starve them. */

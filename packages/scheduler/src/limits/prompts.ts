@@ -1,8 +1,24 @@
 import { formatBytes, waitMessages } from "@turngate/contracts";
 import { forecastOf } from "../hosts/forecast.ts";
 import { MEMORY } from "../hosts/resources.ts";
-import type { Host } from "../model.ts";
+import type { Host, LiveTurn } from "../model.ts";
+import type { State } from "../state.ts";
 import type { Limit } from "./limit.ts";
+
+/** What the host is short of for a prompt, if anything. */
+export function promptShortfall(
+  state: State,
+  host: Host,
+  turn: LiveTurn,
+): { isSevere: boolean; needed: number; spare: number } | undefined {
+  const { settings, monitor } = host;
+  if (!settings.paceByHostLoad) return undefined;
+  const isSevere = monitor.pressure === "severe" && !monitor.isOnlyIoSevere;
+  const forecast = forecastOf(state, host, MEMORY);
+  const spare = (settings.memory.forecast ? forecast.roomFor(turn)?.spare : undefined) ?? Infinity;
+  const needed = forecast.expectedOf(turn);
+  return isSevere || needed > spare ? { isSevere, needed, spare } : undefined;
+}
 
 /**
  * A person's prompt waits for the host only while memory pressure is severe, or its own growth does not fit above the
@@ -10,12 +26,9 @@ import type { Limit } from "./limit.ts";
  */
 export const promptRoom: Limit<Host> = (state, host, turn) => {
   const { settings, monitor, record } = host;
-  if (!settings.paceByHostLoad) return undefined;
-  const isSevere = monitor.pressure === "severe" && !monitor.isOnlyIoSevere;
-  const forecast = forecastOf(state, host, MEMORY);
-  const spare = (settings.memory.forecast ? forecast.roomFor(turn)?.spare : undefined) ?? Infinity;
-  const needed = forecast.expectedOf(turn);
-  if (!isSevere && needed <= spare) return undefined;
+  const shortfall = promptShortfall(state, host, turn);
+  if (shortfall === undefined) return undefined;
+  const { isSevere, needed, spare } = shortfall;
   const { intervalMs } = settings.pacing;
   const retryAtMs = Math.max(turn.progress.submittedAtMs ?? -Infinity, record.lastPromptAtMs ?? -Infinity) + intervalMs;
   if (state.time.nowMs >= retryAtMs) return undefined;

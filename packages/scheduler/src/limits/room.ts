@@ -19,7 +19,7 @@ function unstallsAtMs(state: State, host: Host, turn: LiveTurn, kept: Kept, isSl
   const isFirst = kept.reserver === undefined || takesKeptRoom(state, host, turn);
   if (isFirst && isSlight) return nextPacedStartAtMs(host);
   // Nothing holds prompts back for a turn, so they would keep the host from ever being idle.
-  const isIdleEnough = isIdle(state, host, hasLongWaited(turn));
+  const isIdleEnough = isIdle(state, host, hasLongWaited(turn) ? -Infinity : Infinity);
   return isFirst && isIdleEnough && (turn.overdue || !isToolAtWork(state, host)) ? nextPacedStartAtMs(host) : Infinity;
 }
 

@@ -1,0 +1,37 @@
+import { expect, it } from "vitest";
+import { Story } from "../testing/story.ts";
+
+const GIB = 2 ** 30;
+const memory = { totalBytes: 16 * GIB, availableBytes: 4 * GIB };
+const prompt = { priority: "interactive", memoryBytes: 1 } as const;
+
+/** Types a prompt every ten seconds, each of which ends only once a later one has started. Gives how long the turn waited. */
+function waitBesidePrompts(s: Story, id: string) {
+  const sinceMs = s.nowMs;
+  for (let n = 0; n < 100 && !s.starts.includes(id); n++) {
+    s.submit(`typed${n}`, prompt).advance(10_000);
+    const typed = s.starts.filter((each) => each.startsWith("typed") && s.running.split(" ").includes(each));
+    for (const each of typed.slice(0, -1)) s.finish(each);
+  }
+  return s.starts.includes(id) ? s.nowMs - sinceMs : Infinity;
+}
+
+it("starts a prompt that does not fit after one interval, although others that fit keep starting", () => {
+  const s = new Story({ paceByHostLoad: true }).sample({ memoryFull: 0 }, memory);
+  s.submit("large", { ...prompt, memoryBytes: 8 * GIB });
+  expect(waitBesidePrompts(s, "large")).toBe(30_000);
+});
+
+it("starts a turn that does not fit, although prompts never leave the host idle", () => {
+  const s = new Story({ paceByHostLoad: true }).sample({ memoryFull: 0 }, memory);
+  s.submit("typed", prompt).submit("large", { memoryBytes: 8 * GIB });
+  expect(waitBesidePrompts(s, "large")).toBeLessThanOrEqual(120_000);
+});
+
+it("starts a blocking child at severe pressure, although prompts never leave the host idle", () => {
+  const s = new Story({ paceByHostLoad: true }).sample({ memoryFull: 0 }, memory);
+  s.submit("parent").sample({ memoryFull: 20 }, memory).submit("typed", prompt).advance(30_000);
+  expect(s.running).toBe("parent typed");
+  s.submit("child", { parentId: "parent", blocksParent: true });
+  expect(waitBesidePrompts(s, "child")).toBe(0);
+});
