@@ -20,6 +20,8 @@ const STALL_HOLD_MS = 3000;
 const FALLING_MS = 3000;
 /** How long an ended command has to give its memory back before the next is ended. */
 const ENDING_MS = 1000;
+/** What is still listed this long after it was ended is guarded again. */
+const DYING_MS = 3000;
 /** How long a paused command that is asked to stop may run, to do so. */
 const STOPPING_MS = 5000;
 /** Memory is read often enough to catch a burst of this speed, within these bounds. */
@@ -154,7 +156,7 @@ function culpritOf({ monitor }: Host, all: Watched[]): Host["monitor"]["guard"][
   return program ? { name: program.name, bytes: program.bytes } : null;
 }
 
-/** Call after each of the host's reports. Without a fresh listing, or a reading of memory, what is paused stays so. */
+/** Call after each of the host's reports. Without a fresh listing, what is paused stays so for as long as it may. */
 export function guard(state: State, host: Host, sample: HostSample, isListed: boolean): void {
   const { monitor, settings } = host;
   const own = monitor.guard;
@@ -170,12 +172,28 @@ export function guard(state: State, host: Host, sample: HostSample, isListed: bo
   const line = pauseBelowBytesOf(totalBytes);
   const { roomBytes, isStalled } = readRoom(state, host, sample, availableBytes, line);
   if (roomBytes < own.roomBytes - MIB) own.fellAtMs = nowMs;
+  // Room that only flickers falls again and again, but does not reach a new low.
+  if (Math.max(roomBytes, own.roomBytes) >= line || roomBytes < own.lowest.bytes - MIB)
+    own.lowest = { bytes: roomBytes, atMs: nowMs };
   own.roomBytes = roomBytes;
   if (isListed) act(state, host, line, isStalled);
+  else resumeOverdue(state, host);
   const all = [...own.watched.values()];
-  own.isShort = all.some(({ pause }) => pause !== undefined) || (roomBytes < line && nowMs - own.fellAtMs < FALLING_MS);
+  own.isShort =
+    all.some(({ pause }) => pause !== undefined) || (roomBytes < line && nowMs - own.lowest.atMs < FALLING_MS);
   own.culprit = own.isShort || roomBytes < line ? culpritOf(host, all) : null;
   state.hostsChanged ||= wasShort !== own.isShort;
+}
+
+/** Nothing is ended on an old listing, so a command whose time is up goes on. */
+function resumeOverdue(state: State, host: Host): void {
+  const { guard: own } = host.monitor;
+  const spanMs = state.awakeMs - own.decidedAtAwakeMs;
+  for (const watched of own.paused) {
+    if (watched.pausedMs + spanMs < host.settings.memory.maxPauseMs) continue;
+    watched.pausedMs += spanMs;
+    resume(state, host, watched);
+  }
 }
 
 function act(state: State, host: Host, pauseBelowBytes: number, isStalled: boolean): void {
@@ -194,7 +212,16 @@ function act(state: State, host: Host, pauseBelowBytes: number, isStalled: boole
 
   const all = [...own.watched.values()];
   for (const watched of all) if (watched.pause) heedStop(state, host, watched);
-  const living = all.filter(({ endedAtMs, sparedUntilMs }) => endedAtMs === undefined && sparedUntilMs <= nowMs);
+  // The order to kill it may have been lost with a commit.
+  for (const watched of all) if (nowMs - (watched.endedAtMs ?? nowMs) >= DYING_MS) watched.endedAtMs = undefined;
+  const isLiving = ({ endedAtMs, sparedUntilMs }: Watched): boolean =>
+    endedAtMs === undefined && sparedUntilMs <= nowMs;
+  const living = all.filter(isLiving);
+  // What is on its way out is beyond the guard's reach, like a program with no owner, and may be larger than any agent.
+  const leavingBytes = [
+    ...all.flatMap((watched) => (isLiving(watched) ? [] : watched.bytes)),
+    ...(host.record.evicted ?? []).map(([, process]) => host.monitor.treeOf(process)?.bytes ?? 0),
+  ];
   const decision = decide({
     nowMs,
     roomBytes,
@@ -205,7 +232,9 @@ function act(state: State, host: Host, pauseBelowBytes: number, isStalled: boole
     maxPauseMs: host.settings.memory.maxPauseMs,
     commands: living.filter(({ sighting }) => sighting.isCommand),
     residents: living.filter(({ sighting }) => !sighting.isCommand),
-    largestUnownedBytes: unowned ? Math.max(0, ...unowned.programs.map(({ largestBytes }) => largestBytes)) : undefined,
+    largestUnownedBytes: unowned
+      ? Math.max(0, ...leavingBytes, ...unowned.programs.map(({ largestBytes }) => largestBytes))
+      : undefined,
   });
   for (const watched of decision.excused) watched.isExcused = true;
   if (decision.end !== undefined) {

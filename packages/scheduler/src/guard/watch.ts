@@ -94,6 +94,8 @@ export class Guard {
   culprit: GuardStatus["culprit"] = null;
   acts: GuardAct[] = [];
   roomBytes = Infinity;
+  /** The least room since there was last enough, and when it was reached. */
+  lowest = { bytes: Infinity, atMs: -Infinity };
   /** When the room last fell, when the host was last stalled on memory, and when something was last ended. */
   fellAtMs = -Infinity;
   stalledAtMs = -Infinity;

@@ -22,10 +22,12 @@ export function profileNameOf(turn: TurnRecord): string | undefined {
   return turn.spec.profile ?? (turn.spec.kind === "tool" ? undefined : routeOf(turn).provider);
 }
 
+export const growthOf = (name: string): string => `${name}\ngrowth`;
+
 /** A turn of a resident agent teaches its growth, apart from the sizes of turns that start a process. Names hold no control characters. */
 export function learnedNameOf(turn: TurnRecord): string | undefined {
   const name = profileNameOf(turn);
-  return name !== undefined && isResident(turn) ? `${name}\ngrowth` : name;
+  return name !== undefined && isResident(turn) ? growthOf(name) : name;
 }
 
 /** The profile that holds what the commands and tools of a profile's turns took. */

@@ -10,14 +10,14 @@ import {
   type ResourceUse,
   type SessionStatus,
 } from "@turngate/contracts";
-import { lessonsOf, profileNames } from "../hosts/profiles.ts";
+import { growthOf, lessonsOf, profileNames } from "../hosts/profiles.ts";
 import type { Host, LiveTurn } from "../model.ts";
 import { livingBranches, toolOf } from "../sessions/commands.ts";
 import type { Session } from "../sessions/model.ts";
 import { labelOfSession } from "../sessions/owners.ts";
 import { workOf } from "../sessions/registry.ts";
 import { measuredWeight } from "../sessions/weights.ts";
-import { ENTRY, type State } from "../state.ts";
+import { ENTRY, type Lesson, type State } from "../state.ts";
 import { timestamp } from "./timestamp.ts";
 
 const SESSIONS_SHOWN = 100;
@@ -155,8 +155,12 @@ export function sessionStatuses(state: State, host: Host): SessionStatus[] {
 export function profilesOf(state: State): Profile[] {
   const median = (values: number[]): number | null => values.toSorted((a, b) => a - b)[values.length >> 1] ?? null;
   return profileNames(state)
-    .map((name): Profile => {
-      const all = [ENTRY.profile, ENTRY.cpuProfile, ENTRY.cpuTime].map((entry) => lessonsOf(state, entry, name));
+    .flatMap((name): Profile | [] => {
+      const under = (key: string): Lesson[][] =>
+        [ENTRY.profile, ENTRY.cpuProfile, ENTRY.cpuTime].map((entry) => lessonsOf(state, entry, key));
+      // A resident agent teaches only its growth, and a turn that was not measured only what its tools took.
+      const all = [name, growthOf(name)].map(under).find((each) => each.flat().length > 0);
+      if (all === undefined) return [];
       const [bytes = [], cores = []] = all.map((lessons) => lessons.map(([size]) => size));
       const lastAtMs = Math.max(...all.map((lessons) => lessons.at(-1)?.[1] ?? -Infinity));
       return {

@@ -119,7 +119,7 @@ export function measureCommand(state: State, session: Session, command: Command)
   const isPaused = session.host.monitor.guard.paused.some(
     ({ sighting }) => sighting.sessionId === session.id && sighting.callId === command.callId,
   );
-  use.activity.note(state.time.nowMs, use.bytes, isPaused ? Infinity : use.cores);
+  use.activity.note(state.time.nowMs, use.bytes, isPaused ? 1 : use.cores);
 }
 
 /** A build tool's daemon stays on after the command that started it. It works for the next such command, and is charged to that. */
