@@ -8,7 +8,7 @@ import {
 import type { LiveTurn, TurnCommandBody, TurnCommandName } from "@turngate/scheduler";
 import type { Instance } from "./model/holders.ts";
 import { type Row, startedOn } from "./model/rows.ts";
-import { sense, TOTAL_BYTES } from "./model/sensing.ts";
+import { sense, TOTAL_BYTES, workAfter } from "./model/sensing.ts";
 import type { Host } from "./model/world.ts";
 import {
   type Fate,
@@ -116,11 +116,13 @@ export class Callers {
     const started = startedOn(world.rows, host.name);
     let measuredPercent = 0;
     for (const [id, bytes, cores = 0] of trees.filter(([id]) => started.some((row) => row.id === id))) {
+      const row = measured.find((each) => each.id === id);
+      if (row === undefined) continue;
       measuredPercent += (100 * cores) / (reading?.cores ?? Infinity);
-      if (!measured.some((row) => row.id === id)) continue;
       if (cores >= 0.02) world.clocks.noteSign(world, id);
-      const most = world.activity.get(id)?.bytes ?? 0;
-      if (cores >= 0.1 || bytes > most) world.activity.set(id, { atMs: time.nowMs, bytes: Math.max(most, bytes) });
+      const atMs = row.progress.startedAtMs ?? 0;
+      const before = world.activity.get(id) ?? { atMs, sampledAtMs: atMs, bytes: 0, behindMs: 0 };
+      world.activity.set(id, workAfter(before, bytes, cores, time.nowMs));
     }
     host.emptySamples = started.length > 0 ? 0 : host.emptySamples + 1;
     const explained = world.forecast.explainedPercent(host.name);

@@ -17,6 +17,7 @@ export function figuresOf(scheduler: Scheduler): Forecast {
     roomFor: (host, resource, id) => on(host, resource).roomFor(state.turns.get(id ?? "")),
     // biome-ignore lint/complexity/useLiteralKeys: the field is private
     explainedPercent: (host) => Math.max(...state.host(host).monitor["explained"]),
+    isLight: (profile) => scheduler.profiles().some(({ name, weight }) => name === profile && weight === "light"),
   };
 }
 
@@ -40,8 +41,10 @@ export function describeState(scheduler: Scheduler): string[] {
   for (const [name, lessons] of profiles) lines.push(`profile ${name} ${lessons}`);
   for (const host of hosts.values()) {
     const { label, record, holders, tools, lenders, reservedFor, started } = host;
-    if (started.size === 0 && record.lastStartAtMs === undefined) continue;
-    lines.push(`${label} ${record.lastStartAtMs} ${record.backfillUntilMs} ${reservedFor?.id}`);
+    if (started.size === 0 && (record.lastStartAtMs ?? record.lastPromptAtMs) === undefined) continue;
+    lines.push(
+      `${label} ${record.lastStartAtMs} ${record.lastPromptAtMs} ${record.backfillUntilMs} ${reservedFor?.id}`,
+    );
     lines.push(
       `${label} ${holders.size} ${host.general.holders.size} ${tools.holders.size} ${tools.inLine.size} ${lenders.size}`,
     );

@@ -17,7 +17,8 @@ import { Holders } from "./model/holders.ts";
 import { InteractivePasses } from "./model/interactive.ts";
 import { Ledger } from "./model/ledger.ts";
 import { Passes } from "./model/passes.ts";
-import { type Row, rowsOf } from "./model/rows.ts";
+import { isShortFor } from "./model/room.ts";
+import { isPrompt, type Row, rowsOf } from "./model/rows.ts";
 import { prospectOf, withTurn } from "./model/waits.ts";
 import { lineOf, type World } from "./model/world.ts";
 import { type Fate, HERE, type Scenario, THERE, Violation } from "./scenario.ts";
@@ -96,8 +97,9 @@ export class Service {
     world.holders.disconnect(world.rows, isRestart);
     world.clocks.reload(world);
     for (const host of world.hosts) {
-      const record = store.entries.get(host.key) as { lastStartAtMs?: number } | undefined;
+      const record = store.entries.get(host.key) as { lastStartAtMs?: number; lastPromptAtMs?: number } | undefined;
       host.lastStartAtMs = record?.lastStartAtMs ?? -Infinity;
+      host.lastPromptAtMs = record?.lastPromptAtMs ?? -Infinity;
       if (isRestart) Object.assign(host, { sensed: undefined, reportedAtMs: -Infinity, emptySamples: 0 });
     }
     if (isRestart) world.activity.clear();
@@ -192,7 +194,8 @@ export class Service {
     this.passes.count(world, line, row, host);
     this.interactivePasses.note(world, line, row, host);
     world.ledger.start(row);
-    if (row.takesHost) host.lastStartAtMs = time.nowMs;
+    if (isShortFor(world, row, host)) host.lastPromptAtMs = time.nowMs;
+    if (row.takesHost && !isPrompt(row)) host.lastStartAtMs = time.nowMs;
     host.emptySamples = 0;
     const holder = world.holders.of(id);
     Object.assign(holder, { toldAttempt: Math.min(holder.toldAttempt, row.progress.attempt), isAbandoned: false });

@@ -1,5 +1,5 @@
 import { HERE } from "../scenario.ts";
-import { holdsToolSlotOn, isRunning, type Row, startedOn, tenantOf } from "./rows.ts";
+import { holdsToolSlotOn, isPrompt, isRunning, type Row, startedOn, tenantOf } from "./rows.ts";
 import { isOnlyIoSevere, isSevere, isStrained } from "./sensing.ts";
 import { awaitingChildren, hasSettled } from "./waits.ts";
 import { type Host, hostsOf, isInLine, lineOf, RESOURCES, slotsLeft, type World } from "./world.ts";
@@ -13,6 +13,7 @@ type Rule<Scope> = (world: World, row: Row, ahead: readonly Row[], scope: Scope)
 export const NOBODY: readonly Row[] = [];
 export const ROUNDING = 1e-6;
 const STUCK_AFTER_MS = 600_000;
+const SLIGHT_CORES = 0.25;
 
 const reserverOf = (ahead: readonly Row[], key: string): Row | undefined =>
   ahead.find(({ progress }) => progress.reservation?.scopes.includes(key));
@@ -46,18 +47,29 @@ const QUOTA_RULES: [string, Rule<string>][] = Object.entries<Rule<string>>({
   },
 });
 
-function isIdle(world: World, { name }: Host): boolean {
+/** `ignores` picks the prompts that do not count. */
+function isIdle(world: World, { name }: Host, ignores?: (prompt: Row) => boolean): boolean {
   const awaiting = awaitingChildren(world);
-  return world.rows.every(
-    (row) => !(row.takesHost && isRunning(row) && row.progress.host === name) || awaiting.includes(row),
-  );
+  return world.rows
+    .filter((row) => row.takesHost && isRunning(row) && row.progress.host === name)
+    .every((row) => awaiting.includes(row) || (isPrompt(row) && ignores?.(row)));
 }
+
+const hasLongWaited = ({ progress }: Row): boolean => !!(progress.overdue || progress.reservation?.lapses);
+
+/** A tool that declares no size, and whose profile was measured as small and short. */
+const isLight = ({ forecast }: World, { isTool, spec: { memoryBytes, cpuCores, profile } }: Row): boolean =>
+  isTool && (memoryBytes ?? cpuCores) === undefined && profile !== undefined && forecast.isLight(profile);
 
 const isIntervalOver = ({ ledger, settings }: World, host: Host): boolean =>
   ledger.nowMs - host.lastStartAtMs >= settings.pacing.intervalMs;
 
-const isLastResort = (world: World, row: Row, host: Host): boolean =>
-  world.settings.paceByHostLoad && !!host.sensed && isSevere(host.sensed) && row.blocksParent && isIdle(world, host);
+/** The prompts that went ahead in spite of the pressure are not waited for, since there may be no end of them. */
+function isLastResort(world: World, row: Row, host: Host): boolean {
+  const { sensed } = host;
+  if (!world.settings.paceByHostLoad || !sensed || !isSevere(sensed) || !row.blocksParent) return false;
+  return isIdle(world, host, ({ progress }) => (progress.startedAtMs ?? 0) > sensed.severeSinceMs);
+}
 
 const takesKeptRoom = (world: World, row: Row, host: Host): boolean =>
   isLastResort(world, row, host) && !!host.sensed && !isOnlyIoSevere(host.sensed);
@@ -71,7 +83,7 @@ const isBelowToolOrRequest = ({ parent }: Row): boolean =>
 
 const isToolAtWork = (world: World, { name }: Host): boolean =>
   startedOn(world.rows, name).some(
-    (row) => row.isTool && (isRunning(row) || row.isResuming) && !hasSettled(world, row),
+    (row) => row.isTool && (isRunning(row) || row.isResuming) && !hasSettled(world, row) && !isLight(world, row),
   );
 
 const hasQuotas = (world: World, row: Row, ahead: readonly Row[]): boolean =>
@@ -120,7 +132,7 @@ const HOST_RULES: [string, Rule<Host>][] = Object.entries<Rule<Host>>({
   pressure(world, row, ahead, host) {
     const { settings, ledger } = world;
     const { sensed } = host;
-    if (!settings.paceByHostLoad || !sensed) return false;
+    if (!settings.paceByHostLoad || !sensed || isPrompt(row)) return false;
     if (row.isTool) return isSevere(sensed) && !isFirstTool(world, row, ahead, host);
     const isKept = reserverOf(ahead, host.key) !== undefined && !takesKeptRoom(world, row, host);
     if (isLastResort(world, row, host)) return !isIntervalOver(world, host) || isKept;
@@ -130,14 +142,13 @@ const HOST_RULES: [string, Rule<Host>][] = Object.entries<Rule<Host>>({
   },
   room(world, row, ahead, host) {
     const { settings, forecast } = world;
-    if (!settings.paceByHostLoad) return false;
+    if (!settings.paceByHostLoad || isPrompt(row)) return false;
     const reserver = row.isTool && row.parent ? undefined : reserverOf(ahead, host.key);
+    const isNext = !row.isTool && isIntervalOver(world, host) && (!reserver || takesKeptRoom(world, row, host));
+    // Prompts leave room for nobody, so a turn that has long waited does not wait for them to end.
     const mayUnstall = row.isTool
       ? isFirstTool(world, row, ahead, host)
-      : isIdle(world, host) &&
-        isIntervalOver(world, host) &&
-        (!reserver || takesKeptRoom(world, row, host)) &&
-        (row.progress.overdue || !isToolAtWork(world, host));
+      : isNext && isIdle(world, host, () => hasLongWaited(row)) && (row.progress.overdue || !isToolAtWork(world, host));
     if (mayUnstall) return false;
     const tool = toolAhead(world, row, ahead, host);
     const holder = !row.blocksParent || reserver?.progress.overdue ? reserver : undefined;
@@ -145,14 +156,32 @@ const HOST_RULES: [string, Rule<Host>][] = Object.entries<Rule<Host>>({
       const room = settings[resource].forecast ? forecast.roomFor(host.name, resource, row.id) : undefined;
       const sizeOf = (each: Row | undefined): number => (each ? forecast.of(host.name, resource, each.id).expected : 0);
       if (room === undefined) return false;
-      const isHarmless =
-        sizeOf(row) === 0 && room.floor === 0 && !holder?.progress.overdue && !holder?.progress.reservation?.lapses;
+      const size = sizeOf(row);
+      if (isLight(world, row) && (resource === "cpu" || size <= room.available - room.floor)) return false;
+      if (resource === "cpu" && size < SLIGHT_CORES && isNext) return false;
+      const isHarmless = size === 0 && room.floor === 0 && !(holder && hasLongWaited(holder));
       const holderSpare = (holder && forecast.roomFor(host.name, resource, holder.id)?.spare) ?? room.spare;
       const margin = Math.max(0, room.spare - holderSpare);
-      return !isHarmless && sizeOf(row) + (margin + sizeOf(tool) + sizeOf(holder)) > room.spare;
+      return !isHarmless && size + (margin + sizeOf(tool) + sizeOf(holder)) > room.spare;
     });
   },
+  // A prompt that the host is short for goes ahead after an interval, and an interval after the last that did so.
+  shortage: (world, row, _ahead, host) =>
+    isShortFor(world, row, host) &&
+    world.ledger.nowMs - Math.max(row.progress.submittedAtMs ?? -Infinity, host.lastPromptAtMs) <
+      world.settings.pacing.intervalMs,
 });
+
+/** Whether this is a prompt, and memory pressure is severe or it does not fit above the floor, beside other prompts. */
+export function isShortFor({ settings, forecast, rows }: World, row: Row, { name, sensed }: Host): boolean {
+  if (!settings.paceByHostLoad || !sensed || !isPrompt(row)) return false;
+  if (!isOnlyIoSevere(sensed)) return true;
+  const room = settings.memory.forecast ? forecast.roomFor(name, "memory") : undefined;
+  const promised = startedOn(rows, name)
+    .filter(isPrompt)
+    .reduce((sum, { id }) => sum + forecast.of(name, "memory", id).promised, 0);
+  return room !== undefined && forecast.of(name, "memory", row.id).expected > room.available - promised - room.floor;
+}
 
 /** The name of the first rule by which this quota or host refuses the turn. */
 export function lackAt(world: World, row: Row, ahead: readonly Row[], scope: string | Host): string | undefined {

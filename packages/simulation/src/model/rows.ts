@@ -109,6 +109,9 @@ export function rowsOf(records: Iterable<TurnRecord>): Row[] {
 
 export const isRunning = ({ progress }: TurnRecord): boolean => progress.state === "running";
 
+/** An interactive turn that no other turn waits for: a person does. */
+export const isPrompt = ({ takesHost, level, parent }: Row): boolean => takesHost && level === 0 && !parent;
+
 export const holdsSlotOn = (row: Row, host: string): boolean =>
   row.takesHost && row.progress.host === host && (isRunning(row) || row.isResuming);
 

@@ -54,3 +54,20 @@ export function sense(
   const after = { reading, misses: read ? 0 : (before?.misses ?? 0) + 1, past, severeSinceMs };
   return isUnknown(after) ? { ...after, past: [] } : after;
 }
+
+export interface Work {
+  /** When its processes were last at work, and when they were last sampled. */
+  atMs: number;
+  sampledAtMs: number;
+  /** The most that they have used. */
+  bytes: number;
+  /** How far their CPU time has fallen behind a tenth of a core, up to a second and a half. */
+  behindMs: number;
+}
+
+/** Growth is work. So is a tenth of a core, but after a rest only once it has made up for that: a flicker is none. */
+export function workAfter(before: Work, bytes: number, cores: number, nowMs: number): Work {
+  const behindMs = Math.min(1500, Math.max(0, before.behindMs + (0.1 - cores) * (nowMs - before.sampledAtMs)));
+  const isAtWork = bytes > before.bytes || (cores >= 0.1 && behindMs === 0);
+  return { atMs: isAtWork ? nowMs : before.atMs, sampledAtMs: nowMs, bytes: Math.max(bytes, before.bytes), behindMs };
+}

@@ -3,7 +3,7 @@ import type { Clocks } from "./clocks.ts";
 import type { Holders } from "./holders.ts";
 import type { Ledger } from "./ledger.ts";
 import { byRank, holdsSlotOn, type Row, threadBlocker } from "./rows.ts";
-import type { Sensed } from "./sensing.ts";
+import type { Sensed, Work } from "./sensing.ts";
 
 export interface Host {
   name: string;
@@ -11,7 +11,10 @@ export interface Host {
   key: string;
   sensed?: Sensed;
   reportedAtMs: number;
+  /** Of a turn that is no prompt. */
   lastStartAtMs: number;
+  /** When a prompt last started although the host was short for it. */
+  lastPromptAtMs: number;
   /** How many of its samples in a row have had no turn or tool to explain them. */
   emptySamples: number;
 }
@@ -29,6 +32,7 @@ export interface Forecast {
   ): Record<"available" | "floor" | "reserve" | "forTools" | "spare", number> | undefined;
   /** The share of the CPU's load that known work accounts for. */
   explainedPercent(host: string): number;
+  isLight(profile: string): boolean;
 }
 
 /** All that decides whether a turn may start. The ledger has the time. */
@@ -41,8 +45,8 @@ export interface World {
   clocks: Clocks;
   hosts: Host[];
   forecast: Forecast;
-  /** By started turn: when its processes last used the CPU or grew, and what they had grown to. */
-  activity: Map<string, { atMs: number; bytes: number }>;
+  /** By started turn: what its samples show of its work. */
+  activity: Map<string, Work>;
 }
 
 /** The hosts on which a waiting turn's holder is ready for it. */

@@ -1,5 +1,6 @@
 import type { CommandKind, StoredSpec } from "@turngate/contracts";
 import { HERE, Violation } from "../scenario.ts";
+import { build } from "./appetites.ts";
 import { Conversation } from "./hooks.ts";
 import { MIB, type Owner, type Process, type Script } from "./processes.ts";
 import type { World } from "./world.ts";
@@ -25,11 +26,9 @@ const threadFor = (world: World): string => (world.dice.chance(20) ? "common" : 
 /** Uses the CPU and grows for a while, and may start a run or an agent and wait for it. */
 function* compute(world: World, process: Process): Script {
   const { dice } = world;
-  Object.assign(process, {
-    cores: 1,
-    growthBytes: dice.pick([0, 50, 400]) * MIB,
-    peakBytes: dice.pick([100, 2000]) * MIB,
-  });
+  process.cores = 1;
+  if (world.memory.isScarce && dice.chance(70)) yield* build(world, process);
+  else Object.assign(process, { growthBytes: dice.pick([0, 50, 400]) * MIB, peakBytes: dice.pick([100, 2000]) * MIB });
   yield* idle(world, 3);
   Object.assign(process, { cores: 0, growthBytes: 0 });
   yield* nest(world, process, 55);
@@ -56,6 +55,7 @@ function* shellCommand(world: World, talk: Conversation, subagent: string | unde
   const isAlone = talk.upsets === 0 && subagent === undefined && talk.process.owners.length === 1;
   const isTool = id !== undefined && world.live(id)?.kind === "tool";
   if (isTool && isAlone && !isServer) process.scripts.push(keepsTool(world, talk, process, id));
+  if (isTool && isAlone) process.toolId = () => (talk.upsets === 0 ? id : undefined);
   if (!isServer && dice.chance(80)) yield* outlast(process);
   world.pass(50);
   talk.tell("tool-end", details);
@@ -213,13 +213,14 @@ export function startRun(world: World, origin?: Process): Process {
     const spec: StoredSpec = dice.chance(35)
       ? { kind: "tool", parentId: around.parentOfTool ?? undefined }
       : { ...(parentId && { parentId, blocksParent: true, callerId }) };
-    const owner: Owner = { threadId: undefined, upsets: 0 };
+    const owner: Owner = { threadId: undefined, upsets: 0, isTool: spec.kind === "tool" };
     const id = yield* acquire(world, process, owner, spec);
     if (id !== undefined) {
       process.turnId = id;
       const child = dice.chance(30) ? startAgent(world, process) : world.spawn("command", process);
       if (child.role === "command") child.scripts.push(compute(world, child));
       child.owners.unshift(owner);
+      if (owner.isTool && child.role === "command") child.toolId = () => id;
       world.service.call((scheduler) => {
         const turn = world.live(id);
         if (turn !== undefined) scheduler.applyTo(turn, "renew", { process: child.identity });

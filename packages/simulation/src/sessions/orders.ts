@@ -1,7 +1,18 @@
-import type { HostOrders } from "@turngate/contracts";
+import type { GuardOrders, HostOrders } from "@turngate/contracts";
 import { Violation } from "../scenario.ts";
+import type { Listing } from "./listing.ts";
 import type { Process } from "./processes.ts";
 import type { World } from "./world.ts";
+
+/** The guard waits this long after it has ended something, to see what that has freed. */
+const ENDING_MS = 1000;
+/**
+ * No pause lasts longer than `memory.maxPauseMs`, and this much for each process that has been paused, since those whose
+ * time is up are ended one at a time, and once more for the listing that finds it so.
+ */
+const PAUSE_SLACK_MS = 2500;
+
+const nameOf = ({ role, identity }: Process): string => `${role} ${identity.pid}`;
 
 /** Whether an operator has asked for this process's end, by the truth. */
 function mayKill(process: Process): boolean {
@@ -14,14 +25,76 @@ function mayKill(process: Process): boolean {
   return origin !== undefined && mayKill(origin);
 }
 
-/** The one place where the scheduler's orders are judged, and reach processes. */
-export function carryOut(world: World, { kill }: HostOrders): void {
-  for (const [ownerId, identity] of kill) {
-    const process = world.table.find(identity);
-    if (!process.isAlive) continue;
-    if (!mayKill(process))
-      throw new Violation("kill", `${process.role} ${identity.pid} is killed for ${ownerId}, which nobody asked for`);
-    world.note("the host kills", identity.pid);
-    for (const each of process.family()) world.exit(each);
+function checkOwned(process: Process, what: string): void {
+  if (process.role === "stranger") throw new Violation("stranger", `${nameOf(process)} is ${what}`);
+}
+
+/** An agent or a helper dies only as the largest process. A helper counts with what it has started. */
+function checkLargest({ sizes, roots }: Listing, resident: Process): void {
+  const own = resident.role === "helper" ? resident.family(roots) : [resident];
+  const bytes = own.reduce((sum, each) => sum + (sizes.get(each) ?? 0), 0);
+  const [larger] = [...sizes].find(([, size]) => size > bytes) ?? [];
+  if (larger) throw new Violation("runaway", `${nameOf(resident)} is killed, but ${nameOf(larger)} is larger`);
+}
+
+/** Judges and kills what no operator asked for. The guard must have said that it ends one thing. */
+function endForMemory(world: World, listing: Listing, tops: Process[]): void {
+  const { table, service } = world;
+  const isTooSoon = table.nowMs - world.guardEndedAtMs < ENDING_MS;
+  if (isTooSoon || new Set(tops.map((top) => listing.rootOf(top))).size > 1)
+    throw new Violation("one at a time", `${tops.map(nameOf)} ended, after another at ${world.guardEndedAtMs} ms`);
+  world.guardEndedAtMs = table.nowMs;
+  const [runaway] = tops.filter((top) => listing.residents.has(top));
+  if (runaway) checkLargest(listing, runaway);
+  for (const top of tops) {
+    world.note("the guard ends", nameOf(top));
+    const id = top.toolId?.();
+    if (id !== undefined && world.unstopped.has(id)) service.outOfMemory.add(id);
+    for (const owner of top.owners) owner.isForced = true;
+    for (const each of top.family(listing.roots)) world.exit(each);
   }
+}
+
+function killAll(world: World, kills: HostOrders["kill"]): void {
+  const { table, service, listing } = world;
+  const ends = service.guardActs.splice(0).filter(({ act }) => act === "ended" || act === "killed");
+  if (ends.length > 1) throw new Violation("one at a time", ends.map(({ message }) => message).join(" "));
+  const unasked = new Set<Process>();
+  for (const [ownerId, identity] of kills) {
+    const process = table.find(identity);
+    if (!process.isAlive) continue;
+    checkOwned(process, "killed");
+    if (mayKill(process)) {
+      world.note("the host kills", identity.pid);
+      for (const each of process.family()) world.exit(each);
+    } else if (ends.length > 0 && service.settings.memory.guard) unasked.add(process);
+    else throw new Violation("kill", `${nameOf(process)} is killed for ${ownerId}, which nobody asked for`);
+  }
+  if (listing && unasked.size > 0) endForMemory(world, listing, [...unasked]);
+}
+
+function pauseAll(world: World, { paused = [], commands = [] }: Partial<GuardOrders> = {}): void {
+  const { table, listing, service } = world;
+  const { guard, maxPauseMs } = service.settings.memory;
+  for (const target of listing ? [...paused, ...commands] : [])
+    checkOwned((listing as Listing).topOf(target), "taken for a command");
+  const wanted = new Set(paused.flatMap((target) => listing?.membersOf(listing.topOf(target)) ?? []));
+  const boundMs = maxPauseMs + PAUSE_SLACK_MS * (1 + table.all.filter(({ wasPaused }) => wasPaused).length);
+  for (const process of table.living) {
+    const isWanted = wanted.has(process);
+    if (isWanted && !guard) throw new Violation("pause", `${nameOf(process)} is paused with the guard off`);
+    if (isWanted && listing?.residents.has(process)) throw new Violation("pause", `${nameOf(process)} is paused`);
+    if ((process.pausedMs ?? 0) > boundMs)
+      throw new Violation("long pause", `${nameOf(process)} has been paused for over ${boundMs} ms`);
+    if (isWanted === process.isPaused) continue;
+    world.note("the host", isWanted ? "pauses" : "resumes", nameOf(process));
+    process.pausedMs = isWanted ? 0 : undefined;
+    process.wasPaused = true;
+  }
+}
+
+/** The one place where the scheduler's orders are judged, and reach processes. */
+export function carryOut(world: World, { kill, guard }: HostOrders): void {
+  killAll(world, kill);
+  pauseAll(world, guard);
 }

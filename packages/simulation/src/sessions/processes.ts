@@ -1,8 +1,6 @@
-import type { Ancestor, Branch, HostOrders, HostReport, ProcessIdentity, ProcessTree } from "@turngate/contracts";
-import { GIB, HERE } from "../scenario.ts";
+import type { Ancestor, ProcessIdentity } from "@turngate/contracts";
 
 export const MIB = 2 ** 20;
-const TOTAL_BYTES = 16 * GIB;
 
 /** What a process does. It yields whenever it lets time pass. */
 export type Script<Result = void> = Generator<void, Result, void>;
@@ -10,9 +8,11 @@ export type Script<Result = void> = Generator<void, Result, void>;
 /** A thread in one process, or the turn of a `turngate run`. */
 export interface Owner {
   threadId: string | undefined;
+  /** Whoever runs a process as a tool has called it a command. */
+  isTool?: boolean;
   /** The scheduler has been told of it. */
   isKnown?: boolean;
-  /** An operator has force-stopped it, or one of its commands. */
+  /** An operator has stopped it or one of its commands, or the guard has killed its process. */
   isForced?: boolean;
   hasForcedTool?: boolean;
   /** Counts what may rightly cost it a turn: an event out of place, a forced stop, a person who is asked. */
@@ -34,9 +34,14 @@ export class Process {
   startedFor: Owner | undefined;
   /** `TURNGATE_TURN_ID`. */
   turnId: string | undefined;
+  /** Gives the tool that it runs as, where there can be no doubt of that. */
+  toolId: (() => string | undefined) | undefined;
   scripts: Script[] = [];
   isAlive = true;
   isCleaned = false;
+  /** Set while it is paused: for how long, less any sleep. It then takes no step, and does not grow. */
+  pausedMs: number | undefined;
+  wasPaused = false;
   bytes = 20 * MIB;
   /** It grows by this much a second, up to its peak. */
   growthBytes = 0;
@@ -53,10 +58,30 @@ export class Process {
     origin?.children.push(this);
   }
 
-  /** Itself and all that it started, as far as they live. */
-  family(found: Process[] = []): Process[] {
+  get isPaused(): boolean {
+    return this.pausedMs !== undefined;
+  }
+
+  get isGrowing(): boolean {
+    return !this.isPaused && this.growthBytes > 0 && this.bytes < this.peakBytes;
+  }
+
+  get coresInUse(): number {
+    return this.isPaused ? 0 : this.cores;
+  }
+
+  /** An agent that has made itself known, or a helper of a living one whose hooks have. */
+  get isResident(): boolean {
+    const { role, origin, owners } = this;
+    if (role === "helper")
+      return !!origin?.isAlive && origin.owners.some(({ isKnown, threadId }) => isKnown && threadId !== undefined);
+    return (role === "agent" || role === "program") && owners.some(({ isKnown, isTool }) => isKnown && !isTool);
+  }
+
+  /** Itself and all that it started, as far as they live, but for the families of those `apart`. */
+  family(apart?: ReadonlySet<Process>, found: Process[] = []): Process[] {
     if (this.isAlive) found.push(this);
-    for (const child of this.children) child.family(found);
+    for (const child of this.children) if (!apart?.has(child)) child.family(apart, found);
     return found;
   }
 
@@ -92,6 +117,10 @@ export class ProcessTable {
     this.nowMs += ms;
     for (const process of isAsleep ? [] : this.all) {
       if (!process.isAlive) continue;
+      if (process.pausedMs !== undefined) {
+        process.pausedMs += ms;
+        continue;
+      }
       process.cpuMs += process.cores * ms;
       const grown = process.bytes + Math.round((process.growthBytes * ms) / 1000);
       process.bytes = Math.max(process.bytes, Math.min(process.peakBytes, grown));
@@ -101,43 +130,7 @@ export class ProcessTable {
   lineOf(process: Process): Ancestor[] {
     return process.line().map(({ identity, startedAtMs }) => ({ ...identity, ageMs: this.nowMs - startedAtMs }));
   }
-
-  /** What a sampler with these orders sees now. */
-  report({ measure, watch }: HostOrders): HostReport {
-    const availableBytes = Math.max(0, TOTAL_BYTES - sum(this.living, "bytes"));
-    const trees = measure.flatMap(([id, process]): [string, number, number][] => {
-      const family = this.find(process).family();
-      return this.find(process).isAlive ? [[id, sum(family, "bytes"), sum(family, "cores")]] : [];
-    });
-    return {
-      host: HERE,
-      ageMs: 0,
-      sample: { readings: { memoryFull: 0 }, memory: { totalBytes: TOTAL_BYTES, availableBytes }, cores: 8, trees },
-      gone: measure.flatMap(([, process]) => (this.find(process).isAlive ? [] : process)),
-      processes: { ageMs: 0, ageErrorMs: 10, trees: watch.map(({ process }) => this.treeOf(this.find(process))) },
-    };
-  }
-
-  private treeOf({ identity: { pid, startTime }, isAlive, startedAtMs, bytes, children }: Process): ProcessTree {
-    const branches = children.flatMap((child) => this.branchOf(child) ?? []);
-    return { pid, startTime, isAlive, ageMs: this.nowMs - startedAtMs, bytes: isAlive ? bytes : 0, cores: 0, branches };
-  }
-
-  private branchOf(top: Process): Branch | undefined {
-    const family = top.family();
-    if (family.length === 0) return undefined;
-    return {
-      pid: top.identity.pid,
-      startTime: top.identity.startTime,
-      name: top.role,
-      ageMs: this.nowMs - top.startedAtMs,
-      bytes: sum(family, "bytes"),
-      cores: sum(family, "cores"),
-      cpuMs: sum(family, "cpuMs"),
-      orphans: family.filter((each) => each !== top && !each.origin?.isAlive).map(({ identity }) => identity),
-    };
-  }
 }
 
-const sum = (processes: Process[], figure: "bytes" | "cores" | "cpuMs"): number =>
+export const sum = (processes: Process[], figure: "bytes" | "coresInUse" | "cpuMs"): number =>
   processes.reduce((total, process) => total + process[figure], 0);

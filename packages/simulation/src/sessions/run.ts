@@ -1,11 +1,12 @@
-import type { HostReport } from "@turngate/contracts";
+import type { LiveTurn } from "@turngate/scheduler";
 import { describeSessions } from "../inspect.ts";
 import type { Result } from "../run.ts";
 import { DAY_MS, HERE, Violation } from "../scenario.ts";
 import { startAgent, startProgram, startRun } from "./actors.ts";
+import { hoard, makeMemoryTrouble } from "./appetites.ts";
 import { deliver } from "./hooks.ts";
 import { carryOut } from "./orders.ts";
-import { World } from "./world.ts";
+import { type Sample, World } from "./world.ts";
 
 const TROUBLED_TICKS = 25;
 /** Longer than every wait that ends by itself. The longest is a silent agent's, which lends its slot after five minutes. */
@@ -13,9 +14,29 @@ const STILL_MS = 8 * 60_000;
 /** While nothing moves, time passes in steps that a holder's lease outlasts. */
 const LONG_TICK_MS = 12_000;
 
-function observe(world: World, report: HostReport): void {
-  world.service.call((scheduler) => scheduler.apply("observe", report));
-  carryOut(world, world.service.scheduler.ordersFor(HERE));
+/** While something grows, memory is read this often between samples. */
+const LOOK_MS = 250;
+
+function observe(world: World, { report, listing }: Sample): void {
+  const { service } = world;
+  const unstopped = [...service.scheduler.turns.values()].filter((turn) => turn.isStarted && !turn.progress.stop);
+  world.unstopped = new Set(unstopped.map(({ id }) => id));
+  world.listing = listing ?? world.listing;
+  service.call((scheduler) => scheduler.apply("observe", report));
+  carryOut(world, service.scheduler.ordersFor(HERE));
+}
+
+/** A cancelled turn is forced once its grace is over, so either may cost it its processes. */
+function stop(world: World, turn: LiveTurn | undefined, how: "cancel" | "forceStop"): void {
+  const owner = world.ownerOfTurn.get(turn?.id ?? "");
+  if (turn === undefined || owner === undefined) return;
+  world.note("the operator calls", how, "on", turn.id);
+  owner.upsets++;
+  owner[turn.kind === "tool" && owner.threadId !== undefined ? "hasForcedTool" : "isForced"] = true;
+  world.service.call((scheduler) => {
+    const live = world.live(turn.id);
+    if (live !== undefined) scheduler.applyTo(live, how, {});
+  });
 }
 
 function forceStop(world: World): void {
@@ -28,16 +49,13 @@ function forceStop(world: World): void {
     service.call((scheduler) => scheduler.apply("forceStopThread", { threadId }));
     return;
   }
-  const turn = dice.pick([...service.scheduler.turns.values()].filter(({ isStarted }) => isStarted));
-  const owner = world.ownerOfTurn.get(turn?.id);
-  if (owner === undefined) return;
-  world.note("the operator force-stops", turn.id);
-  owner.upsets++;
-  owner[turn.kind === "tool" && owner.threadId !== undefined ? "hasForcedTool" : "isForced"] = true;
-  service.call((scheduler) => {
-    const live = world.live(turn.id);
-    if (live !== undefined) scheduler.applyTo(live, "forceStop", {});
-  });
+  stop(world, dice.pick([...service.scheduler.turns.values()].filter(({ isStarted }) => isStarted)), "forceStop");
+}
+
+function stopPaused(world: World): void {
+  const { dice, service } = world;
+  const paused = [...service.scheduler.turns.values()].filter((turn) => service.scheduler.view(turn).paused);
+  stop(world, dice.pick(paused), dice.pick(["cancel", "forceStop"]));
 }
 
 /** The operator names every pid there is. Only what a dead process left may go. */
@@ -55,6 +73,13 @@ function makeTrouble(world: World): void {
     world.spawn("stranger");
   }
   if (world.strikes("forcedStops")) forceStop(world);
+  makeMemoryTrouble(world);
+  if (world.strikes("failedListings")) world.blindUntilMs = table.nowMs + dice.pick([1500, 5000, 45_000]);
+  if (world.strikes("switches")) {
+    const { settings } = service;
+    world.note("the guard is switched", settings.memory.guard ? "off" : "on");
+    service.configure({ ...settings, memory: { ...settings.memory, guard: !settings.memory.guard } });
+  }
   if (world.strikes("cleaning")) clean(world);
   if (world.strikes("clockSteps"))
     service.time = { ...service.time, wallMs: service.time.wallMs + dice.pick([-DAY_MS, -5000, DAY_MS]) };
@@ -64,16 +89,34 @@ function makeTrouble(world: World): void {
   }
   if (world.strikes("restarts")) {
     world.note("the service restarts");
+    // The watchdog lets every paused process go on.
+    for (const process of table.all) process.pausedMs = undefined;
     world.pass(dice.pick([100, 5000, 60_000]));
     service.restart();
     observe(world, world.sample());
   }
 }
 
+/** Lets time pass. The kernel kills what does not fit, and the host reports early if the guard has asked for that. */
+function elapse(world: World, ms: number): void {
+  const { table, memory, service } = world;
+  const stepMs = memory.isScarce && table.living.some(({ isGrowing }) => isGrowing) ? LOOK_MS : ms;
+  for (let leftMs = ms - stepMs; leftMs >= 0; leftMs -= stepMs) {
+    world.pass(stepMs);
+    for (let victim = memory.victim(); victim !== undefined; victim = memory.victim()) {
+      world.note("the kernel kills", victim.identity.pid);
+      world.exit(victim);
+    }
+    if (leftMs > 0 && memory.freeBytes < (service.scheduler.ordersFor(HERE).guard?.sampleBelowBytes ?? -Infinity))
+      observe(world, world.sample());
+  }
+}
+
 /** Every process takes a step, and the host reports. */
 function tick(world: World, ms: number): void {
   const { table, dice } = world;
-  const early = world.strikes("lateReports") ? { report: world.sample(), atMs: table.nowMs } : undefined;
+  const early = world.strikes("lateReports") ? { ...world.sample(), atMs: table.nowMs } : undefined;
+  if (table.living.some(({ isPaused }) => isPaused) && world.strikes("stopsOfPaused")) stopPaused(world);
   const { outages } = world.service;
   for (const sent of world.late.splice(0)) {
     if (dice.chance(50)) world.late.push(sent);
@@ -84,12 +127,14 @@ function tick(world: World, ms: number): void {
   }
   for (const process of table.living)
     for (const script of process.scripts.slice())
-      if (process.isAlive && script.next().done) process.scripts = process.scripts.filter((each) => each !== script);
+      if (process.isAlive && !process.isPaused && script.next().done)
+        process.scripts = process.scripts.filter((each) => each !== script);
   if (early?.report.processes && outages === world.service.outages) {
     const ageMs = table.nowMs - early.atMs;
-    observe(world, { ...early.report, ageMs, processes: { ...early.report.processes, ageMs } });
+    observe(world, { ...early, report: { ...early.report, ageMs, processes: { ...early.report.processes, ageMs } } });
   }
-  world.pass(ms);
+  elapse(world, ms);
+  hoard(world);
   observe(world, world.sample());
 }
 
@@ -101,7 +146,8 @@ function settle(world: World, check: string, left: () => string): void {
   while (left() !== "") {
     const [before, stillMs] = [progress(), table.nowMs - movedAtMs];
     if (stillMs > STILL_MS) throw new Violation(check, left());
-    tick(world, stillMs > 4000 ? LONG_TICK_MS : 1000);
+    const isCalm = !world.hoarder?.isAlive && !table.living.some(({ isGrowing, isPaused }) => isGrowing || isPaused);
+    tick(world, isCalm && stillMs > 4000 ? LONG_TICK_MS : 1000);
     if (progress() !== before) movedAtMs = table.nowMs;
   }
 }
@@ -129,6 +175,11 @@ function play(world: World): void {
   settle(world, "starvation", () => (world.late.length > 0 ? "events are on their way" : turns("running")));
   for (const process of table.living) world.exit(process);
   settle(world, "leak", () => turns() + describeSessions(service.scheduler));
+  for (const id of service.outOfMemory) {
+    const { outcome, endReason } = service.ended.get(id) ?? {};
+    if (outcome !== "failed" || endReason?.code !== "out_of_memory")
+      throw new Violation("end reason", `the guard ended ${id}, which is ${outcome} (${endReason?.code})`);
+  }
 }
 
 /** Plays one seed of the world of sessions. */

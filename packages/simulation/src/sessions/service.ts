@@ -1,4 +1,4 @@
-import { type Progress, type Settings, TurngateError } from "@turngate/contracts";
+import { type GuardAct, type Settings, type Turn, TurngateError } from "@turngate/contracts";
 import { Presence, Scheduler, type Time } from "@turngate/scheduler";
 import { copyOfPresence } from "../inspect.ts";
 import { HERE, Violation } from "../scenario.ts";
@@ -19,10 +19,14 @@ export class Service {
   steps = 0;
   readonly starts: string[] = [];
   /** How each turn ended, as it was stored. */
-  readonly ended = new Map<string, Progress>();
+  readonly ended = new Map<string, Turn>();
+  settings: Settings;
+  /** What the guard has said that it did, since this was last emptied. */
+  readonly guardActs: GuardAct[] = [];
+  /** The tools whose processes the guard has ended. */
+  readonly outOfMemory = new Set<string>();
   private presence = new Presence(HERE);
   private readonly store = new ModelStore();
-  private readonly settings: Settings;
   private readonly dice: Dice;
   private readonly note: (...words: unknown[]) => void;
 
@@ -36,6 +40,11 @@ export class Service {
   restart(): void {
     this.presence = new Presence(HERE);
     this.rebuild();
+  }
+
+  configure(settings: Settings): void {
+    this.settings = settings;
+    this.call((scheduler) => scheduler.apply("configure", settings));
   }
 
   /** One call, which its caller repeats until a commit succeeds. A refusal gives nothing. */
@@ -66,17 +75,20 @@ export class Service {
   /** Gives whether the caller is answered. A commit that fails may have landed all the same. */
   private commit(): boolean {
     const { scheduler, store, dice } = this;
-    const { changes } = scheduler.takeStep();
+    const { changes, guardActs } = scheduler.takeStep();
+    for (const { message } of guardActs) this.note("  the guard:", message);
+    this.guardActs.push(...guardActs);
     if (changes === null) return true;
     const hasFailed = dice.chance(this.failurePercent);
     const isDropped = hasFailed && dice.chance(50);
     if (hasFailed) this.note("  the commit fails, and", isDropped ? "is dropped" : "lands");
     if (isDropped) return false;
     store.commit(changes);
-    for (const { id, progress } of [...changes.added, ...changes.updated]) {
-      if (progress.state !== "ended") continue;
-      this.ended.set(id, progress);
-      this.note(`  ${id} ends`, progress.outcome, progress.endReason?.code ?? "");
+    for (const record of [...changes.added, ...changes.updated]) {
+      if (record.progress.state !== "ended") continue;
+      const turn = scheduler.view(record);
+      this.ended.set(turn.id, turn);
+      this.note(`  ${turn.id} ends`, turn.outcome, turn.endReason?.code ?? "");
     }
     if (store.turns.size !== scheduler.turns.size)
       throw new Violation("lost turn", `${store.turns.size} turns are stored, and ${scheduler.turns.size} are live`);

@@ -2,7 +2,9 @@ import { type Activity, DEFAULT_SETTINGS, type HostReport, type SessionEvent } f
 import type { LiveTurn } from "@turngate/scheduler";
 import { HERE, Violation } from "../scenario.ts";
 import { Dice } from "./dice.ts";
-import { type Owner, type Process, ProcessTable, type Script } from "./processes.ts";
+import { Listing } from "./listing.ts";
+import { Memory } from "./memory.ts";
+import { type Owner, type Process, ProcessTable, type Script, sum } from "./processes.ts";
 import { Service } from "./service.ts";
 
 /** Each trouble, with the percentage of seeds that have it, and how often it then strikes when it can. */
@@ -20,7 +22,23 @@ const TROUBLES = {
   clockSteps: [30, 10],
   lateReports: [30, 25],
 } as const;
-export type Trouble = keyof typeof TROUBLES;
+/** Only where memory is scarce. */
+const MEMORY_TROUBLES = {
+  visitors: [45, 10],
+  hoarder: [8, 15],
+  runaways: [35, 8],
+  stalls: [25, 10],
+  failedListings: [30, 8],
+  switches: [20, 10],
+  stopsOfPaused: [30, 25],
+} as const;
+export type Trouble = keyof typeof TROUBLES | keyof typeof MEMORY_TROUBLES;
+
+/** A report, and the listing behind it unless that failed. */
+export interface Sample {
+  report: HostReport;
+  listing?: Listing;
+}
 
 /** A hook or a program that waits for a start. */
 interface Wait {
@@ -35,6 +53,7 @@ interface Wait {
 export class World {
   readonly dice: Dice;
   readonly table = new ProcessTable();
+  readonly memory: Memory;
   readonly service: Service;
   /** What the agents' own files say, by path. */
   readonly records = new Map<string, Activity>();
@@ -44,6 +63,13 @@ export class World {
   late: { event: SessionEvent; owner: Owner }[] = [];
   /** How many more runs and agents may be started inside others, which keeps a seed short. */
   nestingsLeft: number;
+  /** The last listing that the scheduler was given. Every listing fails until `blindUntilMs`. */
+  listing: Listing | undefined;
+  blindUntilMs = 0;
+  /** The started turns and tools that nothing had stopped before the last report. */
+  unstopped = new Set<string>();
+  guardEndedAtMs = -Infinity;
+  hoarder: Process | undefined;
   private readonly troubles = new Map<string, number>();
   private readonly waits = new Set<Wait>();
   private readonly trace: string[] | undefined;
@@ -53,15 +79,22 @@ export class World {
     const dice = new Dice(seed);
     this.dice = dice;
     this.trace = trace;
-    for (const [name, [seeds, percent]] of Object.entries(TROUBLES))
+    this.memory = new Memory(this.table, dice);
+    const { isScarce, totalBytes, swapBytes } = this.memory;
+    for (const [name, [seeds, percent]] of Object.entries({ ...TROUBLES, ...(isScarce && MEMORY_TROUBLES) }))
       if (dice.chance(seeds)) this.troubles.set(name, percent);
     const limits = {
-      maxRunningTurns: dice.pick([1, 1, 2, 3, null]),
-      maxRunningTools: dice.pick([1, 1, 2, null]),
+      maxRunningTurns: dice.pick(isScarce ? [1, 3, null, null] : [1, 1, 2, 3, null]),
+      maxRunningTools: dice.pick(isScarce ? [1, 2, null, null] : [1, 1, 2, null]),
       paceByHostLoad: dice.chance(15),
+      memory: {
+        ...DEFAULT_SETTINGS.memory,
+        guard: dice.chance(isScarce ? 90 : 30),
+        maxPauseMs: dice.pick([4000, 15_000, 15_000, DEFAULT_SETTINGS.memory.maxPauseMs]),
+      },
     };
     this.nestingsLeft = dice.pick([0, 2, 4, 7]);
-    this.note(limits, [...this.troubles.keys()]);
+    this.note(limits, { totalBytes, swapBytes }, [...this.troubles.keys()]);
     this.service = new Service({ ...DEFAULT_SETTINGS, ...limits }, dice, (...words) => this.note(...words));
     this.service.failurePercent = this.troubles.get("failedCommits") ?? 0;
   }
@@ -93,6 +126,7 @@ export class World {
     const { nowMs, asleepMs, wallMs } = this.service.time;
     this.service.time = { nowMs: nowMs + ms, asleepMs: asleepMs + (isAsleep ? ms : 0), wallMs: wallMs + ms };
     this.table.pass(ms, isAsleep);
+    if (!isAsleep) this.memory.pass(ms);
   }
 
   spawn(role: Process["role"], origin?: Process): Process {
@@ -110,14 +144,23 @@ export class World {
   }
 
   /** What the sampler finds, to be given to the scheduler now or a little later. */
-  sample(): HostReport {
+  sample(): Sample {
+    const { table } = this;
     const orders = this.service.scheduler.ordersFor(HERE);
     const sessions = orders.atWork.map(({ id, revision, recordPath }) => ({
       id,
       revision,
       activity: this.records.get(recordPath ?? ""),
     }));
-    return { ...this.table.report(orders), sessions };
+    const report = { host: HERE, ageMs: 0, sample: this.memory.read(), gone: [], sessions };
+    if (table.nowMs < this.blindUntilMs) return { report };
+    const listing = new Listing(table, orders);
+    const trees = orders.measure.flatMap(([id, process]): [string, number, number][] => {
+      const members = listing.membersOf(table.find(process));
+      return table.find(process).isAlive ? [[id, sum(members, "bytes"), sum(members, "coresInUse")]] : [];
+    });
+    const gone = orders.measure.flatMap(([, process]) => (table.find(process).isAlive ? [] : process));
+    return { listing, report: { ...report, sample: { ...report.sample, trees }, gone, processes: listing.report } };
   }
 
   /** Keeps a wait open. Only a hook, which has `onGone`, is killed while it waits. */
