@@ -3,9 +3,10 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { chartOf } from "./chart.mjs";
 import { compare } from "./compare.mjs";
+import { LAPTOPS, playWorkingDay } from "./working-day.mjs";
 import { generateRuns, generateToolRuns, MACHINES, randomFrom, readRuns, SHAPES, shuffled } from "./workloads.mjs";
 
-const USAGE = `Usage: npm run replay -- [FILE | --shape ${Object.keys(SHAPES).join("|")}|tools] [--seed N] [--half 1|2] [--caution N] [--no-guard] [--brief] [--chart FILE.svg]`;
+const USAGE = `Usage: npm run replay -- [FILE | --shape ${Object.keys(SHAPES).join("|")}|tools|day] [--seed N] [--half 1|2] [--caution N] [--no-guard] [--brief] [--chart FILE.svg]`;
 const QUEUES = 3;
 const COPIES = 3;
 const GENERATED_RUNS = 113;
@@ -28,14 +29,17 @@ function readPlan() {
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const { shape = "usual", seed = "1", half, caution = "1" } = values;
   if (positionals.length + Number(values.shape !== undefined) > 1) throw new Error("Give one file, or a shape");
-  if (shape !== "tools" && !Object.hasOwn(SHAPES, shape)) throw new Error(`--shape: there is no shape "${shape}"`);
+  if (!["tools", "day"].includes(shape) && !Object.hasOwn(SHAPES, shape))
+    throw new Error(`--shape: there is no shape "${shape}"`);
   if (!/^\d{1,9}$/.test(seed)) throw new Error("--seed: give a whole number");
+  if (shape === "day" && values.chart) throw new Error("--chart: the working day has no chart");
   if (![undefined, "1", "2"].includes(half)) throw new Error("--half: give 1 or 2");
   if (!(Number(caution) >= 0 && Number(caution) <= 100)) throw new Error("--caution: give a number from 0 to 100");
 
   const random = randomFrom(Number(seed));
   const plan = { ...values, memory: { caution: Number(caution), guard: !values["no-guard"] } };
   const times = (count, make) => Array.from({ length: count }, make);
+  if (shape === "day") return { ...plan, random };
   if (shape === "tools") {
     return { ...plan, machines: MACHINES.slice(1), queues: times(QUEUES, () => generateToolRuns(TOOL_RUNS, random)) };
   }
@@ -67,6 +71,23 @@ function print({ machine, turngate, caps, oracle, best }, { queues, brief }) {
   console.table(rows);
 }
 
+async function printWorkingDay({ memory, random }) {
+  const rows = [];
+  for (const machine of LAPTOPS) {
+    const { waitsMs, overflowSeconds, pauses, lostCommands } = await playWorkingDay(machine, memory, random);
+    rows.push({
+      "MB in all": machine.totalMb,
+      prompts: waitsMs.length,
+      "% under a second": Number(((100 * waitsMs.filter((ms) => ms < 1000).length) / waitsMs.length).toFixed(1)),
+      "longest wait, s": waitsMs.at(-1) / 1000,
+      "overflow seconds": overflowSeconds,
+      pauses,
+      "lost commands": lostCommands,
+    });
+  }
+  console.table(rows);
+}
+
 let plan;
 try {
   plan = readPlan();
@@ -75,7 +96,8 @@ try {
   process.exit(2);
 }
 const comparisons = [];
-for (const machine of plan.machines) {
+if (plan.shape === "day") await printWorkingDay(plan);
+for (const machine of plan.machines ?? []) {
   comparisons.push(await compare(plan.queues, machine, plan.memory));
   print(comparisons.at(-1), plan);
 }

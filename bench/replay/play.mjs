@@ -152,7 +152,9 @@ export async function openStage(machine, memory) {
       const sum = (name) => Object.values(processes).reduce((total, use) => total + use[name], 0);
       mostMb = Math.max(mostMb, sum("bytes") / MB);
       const cpuPercent = (100 * sum("cores")) / (machine.cores ?? CORES);
-      host.set({ availableBytes: machine.availableMb * MB - sum("bytes"), cpuPercent, processes });
+      const availableBytes = machine.availableMb * MB - sum("bytes");
+      const pressure = machine.pressureAt?.(availableBytes / MB / machine.totalMb);
+      host.set({ availableBytes, cpuPercent, processes, ...(pressure && { pressure }) });
       await advance(1000 / parts);
       moveOn(STEPS / parts);
     }
@@ -160,23 +162,36 @@ export async function openStage(machine, memory) {
     await advance(0);
   }
 
-  return { gate, advance, newPid, play, playSecond, result: () => ({ ...resultOf(inUseMb, machine), ...counts }) };
+  /** A tool that the guard ends is counted as lost, and its agent goes on. */
+  const runTools = (turn, job) => (playing) => {
+    const tool = job.tools?.[playing.second];
+    if (tool === undefined) return;
+    playing.isInTool = true;
+    void Promise.allSettled([turn.tool({ profile: "suite" }, work(tool))]).then(() => (playing.isInTool = false));
+  };
+
+  /** The work of a turn or a tool that plays the job in a new process. */
+  const work = (job) => async (turn) => {
+    const pid = newPid();
+    await turn.registerProcess(pid);
+    await play(job, pid, runTools(turn, job));
+  };
+
+  return {
+    gate,
+    advance,
+    newPid,
+    play,
+    runTools,
+    work,
+    playSecond,
+    result: () => ({ ...resultOf(inUseMb, machine), ...counts }),
+  };
 }
 
 /** The real scheduler, with pacing on, no cap, no size declared and nothing learned. */
 export async function playTurngate(queue, machine, memory = {}) {
-  const { gate, advance, newPid, play, playSecond, result } = await openStage(machine, memory);
-  const work = (job) => async (turn) => {
-    const pid = newPid();
-    await turn.registerProcess(pid);
-    await play(job, pid, (playing) => {
-      const tool = job.tools?.[playing.second];
-      if (tool === undefined) return;
-      playing.isInTool = true;
-      // A tool that the guard ends is counted as lost, and its agent goes on.
-      void Promise.allSettled([turn.tool({ profile: "suite" }, work(tool))]).then(() => (playing.isInTool = false));
-    });
-  };
+  const { gate, advance, work, playSecond, result } = await openStage(machine, memory);
   let left = queue.length;
   const all = Promise.allSettled(queue.map((job) => gate.run({ profile: "agent" }, work(job)).finally(() => left--)));
   for (await advance(0); left > 0; ) await playSecond();

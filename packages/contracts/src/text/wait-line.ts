@@ -12,8 +12,16 @@ export function waitLine({ id, waitingOn, canStartNow }: Turn): string | undefin
   const message = plain(waitingOn.message);
   const remedy = canStartNow ? ` · turngate start-now ${shellWord(shortId(id))}` : "";
   const room = MAX_LENGTH - remedy.length;
-  if (position === null) return cut(message, room) + remedy;
-  const whole = `#${position} in line · ${message}`;
-  const brief = `#${position} ${message.startsWith("Waiting for ") ? message.slice("Waiting ".length) : `· ${message}`}`;
-  return (whole.length <= room ? whole : cut(brief, room)) + remedy;
+  // Whole sentences give way first, from the last.
+  const sentences = message.split(/(?=\. (?:In the way|Setting): )/);
+  const forms = sentences.flatMap((_sentence, index) =>
+    formsOf(sentences.slice(0, sentences.length - index).join(""), position),
+  );
+  return (forms.find((form) => form.length <= room) ?? cut(forms.at(-1) ?? "", room)) + remedy;
+}
+
+function formsOf(message: string, position: number | null): string[] {
+  if (position === null) return [message];
+  const brief = message.startsWith("Waiting for ") ? message.slice("Waiting ".length) : `· ${message}`;
+  return [`#${position} in line · ${message}`, `#${position} ${brief}`];
 }

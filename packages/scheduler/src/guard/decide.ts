@@ -3,9 +3,10 @@ import type { EndCause } from "@turngate/contracts";
 // The guard's rules, as a pure function of what was just measured.
 //
 // 1. Commands that grow are served oldest first. One is paused when the room left would not cover its next step and
-//    what the older ones may yet take. The oldest may go on down to half the usual line, so that one can finish.
+//    what the older ones may yet take. The oldest may go on below the usual line, so that one can finish.
 // 2. A paused command goes on once there is room for it again.
-// 3. A command is ended only when waiting cannot help. An agent or a helper is killed only as the last step.
+// 3. When waiting cannot help, a command gets a last try in all the room that is left, and is ended if that is too little.
+// 4. An agent or a helper is killed only as the last step.
 
 const MIB = 2 ** 20;
 /** How long a shortage may take to pass by itself, before a command with nothing to wait for is ended. */
@@ -20,7 +21,7 @@ export interface Grower {
   bytes: number;
   startedAtMs: number;
   isGrowing: boolean;
-  /** What it gained between the last two listings in which it ran, and in about the last quarter of a minute. */
+  /** What it may gain before a pause can take hold, and what it gained in about the last quarter of a minute. */
   stepBytes: number;
   recentBytes: number;
   /** What programs with no owner have gained since it started. */
@@ -29,8 +30,8 @@ export interface Grower {
   pause?: { sinceMs: number; roomBytes: number };
   /** How long it has been paused in this shortage. */
   pausedMs: number;
-  /** It has been paused for as long as a command may be, and was let go on. */
-  isExcused: boolean;
+  /** Waiting could not help it, so it was let go on. */
+  isOnLastTry: boolean;
 }
 
 export interface Situation<Subject extends Grower> {
@@ -39,6 +40,8 @@ export interface Situation<Subject extends Grower> {
   pauseBelowBytes: number;
   /** The host is stalled on memory, which may well pass once the commands stand still. */
   isStalled: boolean;
+  /** The room has shrunk in the last seconds. */
+  isFalling: boolean;
   /** What work that is going on will free when it ends. */
   freeableBytes: number;
   /** The last command that was ended has yet to give its memory back. */
@@ -53,8 +56,8 @@ export interface Situation<Subject extends Grower> {
 
 export interface Decision<Subject> {
   paused: Set<Subject>;
-  /** Those that go on only because they may not be paused any longer. */
-  excused: Subject[];
+  /** Those that go on only because waiting cannot help them. */
+  lastTries: Subject[];
   end?: { subject: Subject; cause: EndCause };
 }
 
@@ -68,64 +71,71 @@ const endBelowBytes = ({ pauseBelowBytes }: Situation<Grower>): number => Math.m
 const isWorthEnding = ({ pauseBelowBytes }: Situation<Grower>, { bytes, othersGainBytes }: Grower): boolean =>
   bytes >= Math.max(pauseBelowBytes, othersGainBytes) / 4;
 
-/** The oldest's line is half the others'. A paused command needs a margin more, so that it does not stop and go. */
-function shortfall(situation: Situation<Grower>, command: Grower, claimedBytes: number | undefined): number {
-  const { roomBytes, pauseBelowBytes: line } = situation;
-  const kept = claimedBytes === undefined ? line / 2 : line + claimedBytes;
-  return kept + command.stepBytes + (command.pause ? line / 4 : 0) - roomBytes;
+/** The oldest's line is below the others'. Small commands are paused last: most end in seconds, and paused they pile up. */
+function keptFrom(situation: Situation<Grower>, command: Grower, claimedBytes: number | undefined): number {
+  const line = situation.pauseBelowBytes;
+  if (command.bytes < line / 4) return endBelowBytes(situation) * (command.pause ? 1.5 : 1);
+  const kept = claimedBytes === undefined ? (line * 3) / 4 : line + claimedBytes;
+  // A paused command needs a margin more, so that it does not stop and go.
+  return kept + (command.pause ? line / 4 : 0);
+}
+
+/** It is paused, and nothing that could make room is going on. */
+function isStuck(situation: Situation<Grower>, { pause, isOnLastTry, othersGainBytes }: Grower): boolean {
+  const { nowMs, isStalled, freeableBytes, pauseBelowBytes } = situation;
+  if (pause === undefined || (nowMs - pause.sinceMs < GRACE_MS && !isOnLastTry)) return false;
+  // Another program that has grown, such as the user's own build, may shrink again.
+  return !isStalled && freeableBytes < pauseBelowBytes / 4 && othersGainBytes < pauseBelowBytes / 2;
 }
 
 export function decide<Subject extends Grower>(situation: Situation<Subject>): Decision<Subject> {
-  const { commands, pauseBelowBytes, maxPauseMs } = situation;
-  const decision: Decision<Subject> = { paused: new Set(), excused: [] };
+  const { commands, roomBytes, pauseBelowBytes, maxPauseMs, isStalled } = situation;
+  const decision: Decision<Subject> = { paused: new Set(), lastTries: [] };
+  // At the very end a large command counts even if it does not grow, since something else does.
+  const isRunningOut = situation.isFalling && roomBytes < endBelowBytes(situation);
   const contenders = commands
-    .filter(({ bytes, isGrowing, pause }) => pause !== undefined || (isGrowing && bytes >= pauseBelowBytes / 16))
+    .filter(
+      (command) =>
+        command.pause ||
+        (command.isGrowing && command.bytes >= pauseBelowBytes / 16) ||
+        (isRunningOut && isWorthEnding(situation, command)),
+    )
     .sort((a, b) => a.startedAtMs - b.startedAtMs);
   let claimedBytes: number | undefined;
   for (const command of contenders) {
-    const hasWaitedEnough = command.isExcused || command.pausedMs >= maxPauseMs;
-    // One that has waited its longest goes on like the oldest, and if it is too small to end, whatever the room.
-    const isShort = shortfall(situation, command, hasWaitedEnough ? undefined : claimedBytes) > 0;
-    if (isShort && (!hasWaitedEnough || isWorthEnding(situation, command))) decision.paused.add(command);
-    else if (hasWaitedEnough && !command.isExcused) decision.excused.push(command);
+    const fitsAbove = (keptBytes: number): boolean => !isStalled && roomBytes - command.stepBytes >= keptBytes;
+    const isOverdue = command.pausedMs >= maxPauseMs;
+    const isLastTry = command.isOnLastTry || isOverdue || (claimedBytes === undefined && isStuck(situation, command));
+    if (!fitsAbove(keptFrom(situation, command, claimedBytes))) {
+      // One that has waited its longest and is too small to end goes on, whatever the room.
+      const goesOn =
+        (isLastTry && fitsAbove(endBelowBytes(situation))) || (isOverdue && !isWorthEnding(situation, command));
+      if (goesOn) decision.lastTries.push(command);
+      else decision.paused.add(command);
+    }
     claimedBytes = (claimedBytes ?? 0) + CLAIM_FACTOR * command.recentBytes;
   }
-  if (situation.isEnding) return decision;
-  const [oldest] = contenders;
-  if (oldest !== undefined && isStuck(situation, decision, oldest) && mayTryOnce(situation, oldest))
-    decision.paused.delete(oldest);
-  else decision.end = commandToEnd(situation, decision, oldest) ?? runawayToKill(situation, decision);
+  if (!situation.isEnding)
+    decision.end = commandToEnd(situation, decision, contenders[0]) ?? runawayToKill(situation, decision);
   return decision;
 }
 
-/** The oldest is paused, and nothing that could make room is going on. */
-function isStuck(situation: Situation<Grower>, { paused }: Decision<Grower>, oldest: Grower): boolean {
-  const { nowMs, isStalled, freeableBytes, pauseBelowBytes } = situation;
-  if (!paused.has(oldest) || nowMs - (oldest.pause?.sinceMs ?? nowMs) < GRACE_MS) return false;
-  // Another program that has grown, such as the user's own build, may shrink again.
-  return !isStalled && freeableBytes < pauseBelowBytes / 4 && oldest.othersGainBytes < pauseBelowBytes / 2;
-}
-
-/** It was paused on a guess at its next step. Before it is given up, it gets the room that is left, if that is half a step. */
-const mayTryOnce = (situation: Situation<Grower>, oldest: Grower): boolean =>
-  shortfall(situation, oldest, undefined) <= oldest.stepBytes / 2;
-
 function commandToEnd<Subject extends Grower>(
   situation: Situation<Subject>,
-  decision: Decision<Subject>,
+  { paused }: Decision<Subject>,
   oldest: Subject | undefined,
 ): Decision<Subject>["end"] {
   const { nowMs, roomBytes, maxPauseMs } = situation;
-  const endable = [...decision.paused].filter((command) => command.pause && isWorthEnding(situation, command));
+  const endable = [...paused].filter((command) => command.pause && isWorthEnding(situation, command));
   const line = endBelowBytes(situation);
   const hasFallen = endable.some(({ pause }) => roomBytes < (pause?.roomBytes ?? 0) - line / 4);
   const isRunningOut = roomBytes < line && (hasFallen || roomBytes < line / 2);
   const overdue = endable.filter(({ pausedMs }) => pausedMs >= maxPauseMs);
-  const isTooLarge = oldest !== undefined && isStuck(situation, decision, oldest);
+  const isTooLarge = oldest !== undefined && paused.has(oldest) && isStuck(situation, oldest);
   const worth = ({ bytes, startedAtMs, pausedMs }: Grower): number =>
     bytes / (nowMs - startedAtMs - pausedMs + RESTART_COST_MS);
   const [subject] = (isRunningOut || isTooLarge ? endable : overdue).sort((a, b) => worth(b) - worth(a));
-  return subject && { subject, cause: isRunningOut ? "runningOut" : isTooLarge ? "tooLarge" : "pausedTooLong" };
+  return subject && { subject, cause: isTooLarge ? "tooLarge" : isRunningOut ? "runningOut" : "pausedTooLong" };
 }
 
 function runawayToKill<Subject extends Grower>(

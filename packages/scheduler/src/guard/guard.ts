@@ -99,7 +99,6 @@ function closePause(state: State, watched: Watched): number {
 
 function resume(state: State, host: Host, watched: Watched): void {
   const pausedMs = closePause(state, watched);
-  watched.stepBytes = 0;
   record(state, host, watched, "resumed", (facts) => guardMessages.resumed(facts, pausedMs));
 }
 
@@ -153,7 +152,9 @@ function culpritOf({ monitor }: Host, all: Watched[]): Host["monitor"]["guard"][
     return isCommand ? null : { name: label === owner ? label : `${label}, a helper of ${owner}`, bytes };
   }
   const [program] = monitor.unowned?.programs ?? [];
-  return program ? { name: program.name, bytes: program.bytes } : null;
+  // Memory may also go where no process shows it, such as into a tmpfs.
+  const isLarge = program !== undefined && program.bytes >= pauseBelowBytesOf(monitor.memory?.totalBytes ?? 0) / 2;
+  return isLarge ? { name: program.name, bytes: program.bytes } : null;
 }
 
 /** Call after each of the host's reports. Without a fresh listing, what is paused stays so for as long as it may. */
@@ -227,6 +228,7 @@ function act(state: State, host: Host, pauseBelowBytes: number, isStalled: boole
     roomBytes,
     pauseBelowBytes,
     isStalled,
+    isFalling: nowMs - own.fellAtMs < FALLING_MS,
     freeableBytes: all.some(({ pause }) => pause) ? freeableBytes(state, living) : 0,
     isEnding: nowMs - own.endedAtMs < ENDING_MS,
     maxPauseMs: host.settings.memory.maxPauseMs,
@@ -236,7 +238,7 @@ function act(state: State, host: Host, pauseBelowBytes: number, isStalled: boole
       ? Math.max(0, ...leavingBytes, ...unowned.programs.map(({ largestBytes }) => largestBytes))
       : undefined,
   });
-  for (const watched of decision.excused) watched.isExcused = true;
+  for (const watched of decision.lastTries) watched.isOnLastTry = true;
   if (decision.end !== undefined) {
     own.endedAtMs = nowMs;
     end(state, host, decision.end.subject, decision.end.cause);
@@ -268,7 +270,7 @@ export function guardOrders({ monitor, settings }: Host, isAtWork: boolean): Gua
   const line = pauseBelowBytesOf(memory.totalBytes);
   const spareBytes = Math.max(0, Math.min(own.roomBytes, memory.availableBytes + line) - line / 2);
   const commands = [...own.watched.values()].filter(({ sighting }) => sighting.isCommand);
-  const stepBytes = Math.max(0, ...commands.map((watched) => (watched.pause ? 0 : watched.stepBytes)));
+  const stepBytes = Math.max(0, ...commands.map((watched) => (watched.pause ? 0 : watched.gainBytes)));
   const lookMs = isAtWork || own.isShort ? (spareBytes - stepBytes) / BURST_BYTES_PER_MS : Infinity;
   return {
     commands: commands.flatMap(({ sighting }) => sighting.targets),

@@ -21,7 +21,6 @@ const nameOf = (turn: LiveTurn): string => labelOf(turn) ?? `${turn.kind} ${turn
 function ofBranches(host: Host, tree: ProcessTree, branches: Branch[], owner: Owner, isCommand: boolean): Sighting {
   const [first] = branches.toSorted((a, b) => b.ageMs - a.ageMs) as [Branch];
   return {
-    ...owner,
     key: processKey(first),
     label: first.name,
     isCommand,
@@ -30,6 +29,7 @@ function ofBranches(host: Host, tree: ProcessTree, branches: Branch[], owner: Ow
     isAtWork: isCommand && branches.some(({ cores }) => cores >= QUIET_CORES),
     targets: branches.map((branch) => ({ root: identityOf(tree), branch: identityOf(branch) })),
     tops: branches.flatMap((branch) => [identityOf(branch), ...branch.orphans]),
+    ...owner,
   };
 }
 
@@ -37,7 +37,6 @@ function ofRoot(host: Host, tree: ProcessTree, owner: Owner): Sighting {
   const root = identityOf(tree);
   const startedAtMs = host.monitor.listedAtMs - tree.ageMs;
   return {
-    ...owner,
     key: processKey(root),
     label: owner.owner,
     isCommand: false,
@@ -46,6 +45,7 @@ function ofRoot(host: Host, tree: ProcessTree, owner: Owner): Sighting {
     isAtWork: false,
     targets: [{ root }],
     tops: [root],
+    ...owner,
   };
 }
 

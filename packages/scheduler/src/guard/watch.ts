@@ -5,6 +5,8 @@ const MIB = 2 ** 20;
 /** A process is growing if it has passed its former size by this much, this recently. */
 const GROWTH_BYTES = 4 * MIB;
 const GROWING_MS = 3000;
+/** From growth to the pause that answers it, when the guard looks its fastest. */
+const REACTION_MS = 100;
 /** Growth fades from `recentBytes` with this time constant. */
 const RECENT_MS = 15_000;
 /** After running this long, a command's earlier pauses belong to a shortage that is over. */
@@ -28,12 +30,14 @@ export interface Sighting extends Pick<GuardAct, "label" | "owner" | "turnId" | 
 export class Watched implements Grower {
   sighting: Sighting;
   isGrowing = false;
+  /** Between the last two listings in which it ran. */
+  gainBytes: number;
   stepBytes: number;
   recentBytes: number;
   othersGainBytes = 0;
   pause: Grower["pause"];
   pausedMs = 0;
-  isExcused = false;
+  isOnLastTry = false;
   endedAtMs: number | undefined;
   /** It is not paused again before then, so that it can act on a request to stop. */
   sparedUntilMs = -Infinity;
@@ -51,7 +55,8 @@ export class Watched implements Grower {
     // All that a young process has is growth. Of an old one that is seen for the first time, nothing is known.
     this.grownAtMs = ageMs < GROWING_MS ? nowMs : -Infinity;
     this.recentBytes = ageMs < GROWING_MS ? sighting.bytes : 0;
-    this.stepBytes = this.recentBytes / 4;
+    this.gainBytes = this.recentBytes;
+    this.stepBytes = this.recentBytes * Math.min(1 / 4, REACTION_MS / Math.max(1, ageMs));
   }
 
   get bytes(): number {
@@ -72,9 +77,11 @@ export class Watched implements Grower {
       this.pausedMs += spanMs;
       this.ranSinceMs = this.grownAtMs = nowMs;
     } else if (sighting !== this.sighting) {
-      this.stepBytes = gainBytes;
+      // A first large gain hurries the next listing. If that shows as much again, listings come no faster on this host.
+      this.stepBytes = Math.max(gainBytes * Math.min(1, REACTION_MS / spanMs), Math.min(gainBytes, this.gainBytes));
+      this.gainBytes = gainBytes;
       this.recentBytes = this.recentBytes * Math.exp(-spanMs / RECENT_MS) + gainBytes;
-      if (nowMs - this.ranSinceMs > NEW_SHORTAGE_MS && !this.isExcused) this.pausedMs = 0;
+      if (nowMs - this.ranSinceMs > NEW_SHORTAGE_MS) [this.pausedMs, this.isOnLastTry] = [0, false];
     }
     if (sighting.bytes >= this.grownToBytes + GROWTH_BYTES) this.grownAtMs = nowMs;
     if (sighting.bytes >= this.grownToBytes + GROWTH_BYTES || sighting.bytes < this.grownToBytes)

@@ -2,7 +2,17 @@ import type { Expectation } from "@turngate/contracts";
 import type { Host, LiveTurn } from "../model.ts";
 import type { Lesson, State } from "../state.ts";
 import { commandsOf, learnedNameOf } from "./profiles.ts";
-import { atLeastOnce, meanOf, NO_RISK, type Risk, reserveFor, summarize, together, usualOf } from "./reserve.ts";
+import {
+  atLeastOnce,
+  caughtByGuard,
+  meanOf,
+  NO_RISK,
+  type Risk,
+  reserveFor,
+  summarize,
+  together,
+  usualOf,
+} from "./reserve.ts";
 import type { Resource } from "./resources.ts";
 import type { Observed, Series } from "./series.ts";
 
@@ -54,6 +64,8 @@ class Forecast {
   used = 0;
   promised = 0;
   promisedToPrompts = 0;
+  /** The started turn that takes most, or is about to. */
+  largest: { turn: LiveTurn; amount: number } | undefined;
   private risk = NO_RISK;
   private excessInUse = 0;
   private toolLoad = NO_TOOLS;
@@ -85,6 +97,7 @@ class Forecast {
       const commandBytes = observed?.whole.count ? observed.whole.now - (observed.baseBytes ?? 0) - (used ?? 0) : 0;
       if (basis === "learned") this.excessInUse += Math.max(0, (used ?? 0) + commandBytes - expected);
       this.takenByTools += turn.kind === "tool" && turn.parent !== null ? expected : commandBytes;
+      this.noteSize(turn, (used ?? 0) + promised + commandBytes);
       if (turn.isPrompt) this.promisedToPrompts += promised;
       this.toolLoad = withTools(this.toolLoad, this.toolLoadOf(turn));
     }
@@ -122,18 +135,18 @@ class Forecast {
     // On an empty host there is nobody to protect, and no wait would make more room.
     const newcomer = host.started.size > 0 ? turn : undefined;
     const risk = newcomer ? together(this.risk, this.outlookOf(newcomer).risk) : this.risk;
-    const reserve = Math.max(
-      0,
-      Math.round(
-        reserveFor(risk, (supply.available + this.used) / 2, host.settings.memory.guard) *
-          resource.caution(host.settings) -
-          this.excessInUse,
-      ),
-    );
+    const freed = host.settings.memory.guard ? caughtByGuard(this.used, host.started.size) : 0;
+    const wanted = reserveFor(risk, (supply.available + this.used) / 2, freed) * resource.caution(host.settings);
+    const reserve = Math.max(0, Math.round(wanted - this.excessInUse));
     const toolLoad = newcomer ? withTools(this.toolLoad, this.toolLoadOf(newcomer)) : this.toolLoad;
     const forTools = turn?.kind === "tool" ? 0 : Math.max(0, roomForTools(toolLoad) - this.takenByTools);
     const spare = supply.available - this.promised - Math.max(supply.floor, reserve) - forTools;
     return { ...supply, promised: this.promised, reserve, forTools, spare };
+  }
+
+  private noteSize(turn: LiveTurn, amount: number): void {
+    const lead = amount - (this.largest?.amount ?? 0);
+    if (lead > 0 || (lead === 0 && turn.seq < (this.largest?.turn.seq ?? 0))) this.largest = { turn, amount };
   }
 
   private seriesOf(turn: LiveTurn): Series | undefined {
@@ -195,7 +208,10 @@ class Forecast {
       const lessons = this.lessonsOf(name);
       // Until one of its turns has been seen to the end, a profile may yet take the default. So a host fills by steps.
       const [ended, unknown] = [state.profiles.get(resource.entry + name)?.length ?? 0, resource.unknown(turn, host)];
-      const summary = lessons.length === 0 ? undefined : summarize(lessons, resource.headroom, ended ? 0 : unknown);
+      const summary =
+        lessons.length === 0
+          ? undefined
+          : summarize(lessons, resource.headroom, ended ? 0 : unknown, host.settings.memory.guard);
       // Among more turns than have been seen to the end, one is likely to go higher than any did.
       if (summary && (this.startedCounts.get(name) ?? 0) >= ended) {
         summary.risk = atLeastOnce(summary.risk, unknown - summary.usual);

@@ -156,7 +156,7 @@ function learnFrom(
   if (turn.kind === "tool" && isComplete) learn(state, ENTRY.cpuTime, name, [Math.round(cpuMs), nowMs, 0]);
   const runsCommands =
     commands.peak > 0 || (isComplete && commands.count > 0 && state.profiles.has(ENTRY.profile + commandsOf(name)));
-  if (runsCommands) learn(state, ENTRY.profile, commandsOf(name), [commands.peak, nowMs, Math.round(commands.mean)]);
+  if (runsCommands) learn(state, ENTRY.profile, commandsOf(name), [commands.peak, nowMs, Math.floor(commands.mean)]);
 }
 
 function coresOf(state: State, host: Host, turn: LiveTurn, observed: Observed | undefined): number {

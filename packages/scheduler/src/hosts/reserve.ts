@@ -10,7 +10,8 @@ import type { Lesson } from "../state.ts";
 // - the mean + 3 deviations of the sum of the *lasting* excess. A size lasts if it is common, or if the turn held it
 //   on average. So the reserve grows in step with n where many turns are large, or where large ones stay so.
 //
-// It is never more than every turn's largest excess at once.
+// It is never more than every turn's largest excess at once. The guard makes commands take turns, so with it they count
+// toward the first guess alone.
 
 const COMMON_QUANTILE = 0.95;
 const DEVIATIONS = 3;
@@ -41,11 +42,20 @@ function varianceOf(values: readonly number[]): number {
  * What a profile usually takes, and the risk that one turn takes more. There must be a lesson. `doubt` is a size that
  * has not been seen and cannot be ruled out yet: it counts as one more turn toward the risk, and not toward the usual.
  */
-export function summarize(lessons: readonly Lesson[], headroom: number, doubt = 0): { usual: number; risk: Risk } {
+export function summarize(
+  lessons: readonly Lesson[],
+  headroom: number,
+  doubt = 0,
+  isGuarded = false,
+): { usual: number; risk: Risk } {
   const usual = usualOf(lessons, headroom);
-  const peaks = lessons.map(([size, , mean, withCommands = size]) => ({ peak: withCommands, mean }));
+  const peaks = lessons.map(([size, , mean, withCommands = size]) => ({
+    peak: isGuarded ? size : withCommands,
+    withCommands,
+    mean,
+  }));
   const sorted = new Float64Array(peaks.map(({ peak }) => peak)).sort();
-  const largest = Math.max(sorted.at(-1) as number, doubt) - usual;
+  const largest = Math.max(doubt, ...peaks.map(({ withCommands }) => withCommands)) - usual;
   if (largest <= 0) return { usual, risk: NO_RISK };
   const all = doubt > usual ? [...peaks, { peak: doubt, mean: doubt }] : peaks;
   const common = sorted[Math.floor((sorted.length - 1) * COMMON_QUANTILE)] as number;
@@ -78,9 +88,17 @@ export function together(a: Risk, b: Risk): Risk {
   };
 }
 
-/** `most` bounds what is kept for a single rare peak. The guard catches peaks that meet, so with it only one is covered. */
-export function reserveFor(risk: Risk, most: number, isGuarded: boolean): number {
+/** `most` bounds what is kept for a rare peak, and `freed` is what it can wait for. */
+export function reserveFor(risk: Risk, most: number, freed: number): number {
   const { largest, worst, variance, lastingMean, lastingVariance } = risk;
-  const rare = Math.min(most, isGuarded ? largest : Math.max(largest, Math.sqrt(variance)));
-  return Math.min(worst, Math.max(rare, lastingMean + (isGuarded ? 0 : DEVIATIONS * Math.sqrt(lastingVariance))));
+  const rare = Math.min(most, Math.max(largest - freed, Math.sqrt(variance)));
+  return Math.min(worst, Math.max(rare, lastingMean + DEVIATIONS * Math.sqrt(lastingVariance)));
+}
+
+/**
+ * How much of a rare peak need not be kept, since its command can wait for it, paused. About a third of the turns end meanwhile, but among
+ * few that is chance, so only the rest is counted on.
+ */
+export function caughtByGuard(usedBytes: number, turns: number): number {
+  return (usedBytes * Math.max(0, 1 - 3 / Math.sqrt(turns))) / 3;
 }

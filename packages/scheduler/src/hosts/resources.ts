@@ -70,7 +70,8 @@ export const MEMORY: Resource = {
   sizeOf: ({ peak }) => peak,
   supply({ settings, monitor: { memory } }) {
     if (memory === null) return undefined;
-    const floor = settings.memory.floorBytes ?? Math.min(2 * GIB, Math.round(memory.totalBytes / 10));
+    const most = settings.memory.guard ? 1.25 * GIB : 2 * GIB;
+    const floor = settings.memory.floorBytes ?? Math.min(most, Math.round(memory.totalBytes / 10));
     return { available: memory.availableBytes, floor };
   },
 };

@@ -9,6 +9,7 @@ export const concurrency: Limit<Quota> = (state, quota, _turn, kept) => {
   return {
     reason: `${quota.kind}_limit`,
     message: () => waitMessages.concurrency(quota.label, used, limit, Math.max(0, limit - used)),
+    setting: "maxConcurrent",
     retryAtMs: Infinity,
     waitMs: (ahead) =>
       quota.durations.untilFreedMs(ahead + 1 + Math.max(0, used - limit), quota.holders, state.time.nowMs),

@@ -1,5 +1,6 @@
 import type { WaitReason } from "@turngate/contracts";
-import type { LiveTurn, Quota } from "../model.ts";
+import type { ResourceName } from "../hosts/series.ts";
+import type { Host, LiveTurn, Quota } from "../model.ts";
 import type { State } from "../state.ts";
 
 /** Why a limit has no room for a turn. */
@@ -14,6 +15,8 @@ export interface Shortage {
   quota?: Quota;
   /** The turns that have what is lacking. */
   blockedBy?: Iterable<LiveTurn>;
+  /** For a host that is short of memory or CPU: whatever takes most of that is in the way. */
+  lacking?: { host: Host; name: ResourceName };
   /** The one setting that would change the answer. */
   setting?: string;
   /** Set by a host limit that goes by the turn's size: whether a smaller turn may still find room. */

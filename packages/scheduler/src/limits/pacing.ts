@@ -3,7 +3,7 @@ import { slotsAwaitedBy } from "../commands/deadlock.ts";
 import { hasSettled, isToolAtWork } from "../hosts/measurement.ts";
 import type { Host, LiveTurn, Slots } from "../model.ts";
 import type { State } from "../state.ts";
-import type { Kept, Limit } from "./limit.ts";
+import type { Kept, Limit, Shortage } from "./limit.ts";
 
 /** Severe I/O pressure that lasts this long may be a stuck signal, and then only paces. */
 const STUCK_AFTER_MS = 600_000;
@@ -69,6 +69,13 @@ function pacedDespiteSevereAtMs(state: State, host: Host, turn: LiveTurn): numbe
   return monitor.severeSinceMs + (isIdle(state, host) ? settings.pacing.intervalMs : STUCK_AFTER_MS);
 }
 
+/** Nothing is measured of who causes I/O pressure. */
+function lackingOn(host: Host): Shortage["lacking"] {
+  const { pressure, worst } = host.monitor;
+  if (pressure !== "severe" && pressure !== "elevated") return { host, name: "cpu" };
+  return worst === "ioFull" ? undefined : { host, name: "memory" };
+}
+
 export const pacing: Limit<Host> = (state, host, turn, { reserver }) => {
   if (!host.settings.paceByHostLoad) return undefined;
   const { nowMs } = state.time;
@@ -84,12 +91,14 @@ export const pacing: Limit<Host> = (state, host, turn, { reserver }) => {
       reason: "host_load",
       message: () => waitMessages.hostSevere(worst),
       retryAtMs,
+      lacking: lackingOn(host),
       setting: `pacing.${worst}`,
     };
   return {
     reason: "host_load",
     message: () => waitMessages.hostPaced(pressure === "elevated" ? worst : "cpu", host.settings.pacing.intervalMs),
     retryAtMs,
+    lacking: lackingOn(host),
     setting: "pacing.intervalMs",
     waitMs: (ahead) => Math.max(0, dueAtMs - nowMs) + ahead * host.settings.pacing.intervalMs,
   };

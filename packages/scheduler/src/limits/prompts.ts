@@ -41,6 +41,7 @@ export const promptRoom: Limit<Host> = (state, host, turn) => {
     retryAtMs,
     waitMs: (ahead) => retryAtMs - state.time.nowMs + ahead * intervalMs,
     blockedBy: host.started,
+    lacking: { host, name: "memory" },
     setting: "pacing.intervalMs",
     passable: true,
     isLasting: true,

@@ -10,6 +10,7 @@ function shortOf(state: State, quota: Quota, unit: "requests" | "tokens", rate: 
   return {
     reason: quota.isTenants ? "tenant_limit" : "rate_limit",
     message: () => waitMessages.rate(quota.label, unit, rate.perMinute),
+    setting: `${unit}PerMinute`,
     retryAtMs,
     waitMs: (ahead) => retryAtMs - state.time.nowMs + (ahead * needed * 60_000) / rate.perMinute,
   };

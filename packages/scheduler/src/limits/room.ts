@@ -56,6 +56,7 @@ export function room(resource: Resource): Limit<Host> {
           : waitMessages.roomKept(label, ahead[0]?.kind ?? "turn", format(keptAmount)),
       retryAtMs,
       setting: resource.setting,
+      lacking: needed > spare ? { host, name: resource.name } : undefined,
       waitMs: (place) =>
         retryAtMs < Infinity
           ? retryAtMs - state.time.nowMs + place * host.settings.pacing.intervalMs

@@ -6,6 +6,7 @@ import { shortageOf } from "../line/verdict.ts";
 import type { Lane, LiveTurn, OwnReason } from "../model.ts";
 import { routeOf } from "../quotas/record.ts";
 import type { Depth, State } from "../state.ts";
+import { causeOf } from "./cause.ts";
 import { lineWaitMs, ownWaitMs } from "./estimate.ts";
 import { timestampAfter } from "./timestamp.ts";
 
@@ -72,11 +73,14 @@ export function explain(state: State, turn: LiveTurn): WaitingOn | null {
   }
   const shortage = laneShortage(state, lane as Lane);
   noteShown(lane as Lane, shortage.reason);
-  const blockedBy = firstIds(shortage.blockedBy);
-  const message = shortage.message();
+  const blockers = take(shortage.blockedBy ?? [], MAX_BLOCKED_BY + 1);
+  const blockedBy = firstIds(blockers);
+  const cause = causeOf(state, shortage, blockers, blockers.length === blockedBy.length);
   return {
     reason: shortage.reason,
-    message: isOnlyCaller(turn, blockedBy) ? waitMessages.callerInTheWay(message) : message,
+    message: isOnlyCaller(turn, blockedBy)
+      ? waitMessages.callerInTheWay(shortage.message())
+      : waitMessages.withCause(shortage.message(), cause, shortage.setting),
     position,
     blockedBy,
     estimatedStartAt: timestampAfter(lineWaitMs(state, turn, shortage, (position ?? 1) - 1), state.time),

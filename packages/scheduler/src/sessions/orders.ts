@@ -96,7 +96,8 @@ export function ordersFor(state: State, host: Host): HostOrders {
       threadId,
       ...(work && recordPath && { agent, recordPath }),
     })),
-    isCloseLook: guard?.isUrgent === true || state.presence.nowMs < state.presence.closeLookUntilMs,
+    isCloseLook:
+      guard?.isUrgent === true || isPacing(state, host) || state.presence.nowMs < state.presence.closeLookUntilMs,
     guard,
   };
 }
@@ -136,4 +137,10 @@ export function clean(state: State, { host: name, pids }: Input<"clean">): numbe
   for (const { pid, startTime, orphans } of found)
     for (const process of [{ pid, startTime }, ...orphans]) killLater(state, host, `leftover ${pid}`, process);
   return [...new Set(found.map(({ pid }) => pid))];
+}
+
+/** While turns wait for load that may be another program's, their message should name it. */
+function isPacing(state: State, { settings, monitor }: Host): boolean {
+  const isLoaded = monitor.cpuBusy || monitor.pressure === "elevated" || monitor.pressure === "severe";
+  return settings.paceByHostLoad && isLoaded && state.inLineForHost.size > 0;
 }
