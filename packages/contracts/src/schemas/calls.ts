@@ -1,9 +1,9 @@
 import * as Schema from "effect/Schema";
 import { BOUNDS } from "../bounds.ts";
-import type { Input, OperationName, Output, StreamName } from "../operations.ts";
+import type { Input, OperationName, Output, StreamName } from "../protocol/operations.ts";
 import { TURN_STATES } from "../turn.ts";
 import { AccountStatus, WindowsBody } from "./accounts.ts";
-import { decoderOf } from "./decoder.ts";
+import { decoderOf } from "./decoding/decoder.ts";
 import { Duration, Flag, integer, Label, Message, Name, object, oneOf, optional, Pid } from "./fields.ts";
 import { checkPatchIsJson } from "./patch.ts";
 import { Report } from "./report.ts";

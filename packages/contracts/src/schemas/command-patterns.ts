@@ -1,5 +1,5 @@
 import type { SettingsPatch } from "../settings.ts";
-import { invalid } from "./refusals.ts";
+import { invalid } from "./decoding/refusals.ts";
 
 const QUOTED = /\\.|'[^']*'|"(?:\\.|[^"\\])*"/g;
 const REDIRECTION = /(\d*|&)[<>]+&? *[^\s;&|]*/g;

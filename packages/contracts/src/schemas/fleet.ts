@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema";
 import type * as Types from "../host.ts";
-import { decoderOf } from "./decoder.ts";
+import { decoderOf } from "./decoding/decoder.ts";
 import { Count, Flag, integer, Name, object, optional } from "./fields.ts";
 import { Activity, ancestor, Line, Process, Unowned, use } from "./sessions.ts";
 import { Leftover } from "./status.ts";

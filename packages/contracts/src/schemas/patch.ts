@@ -3,9 +3,9 @@ import { PRESSURE_SIGNALS } from "../host.ts";
 import type * as Types from "../settings.ts";
 import { DEFAULT_SETTINGS, isJsonObject, mergePatch, settingsOfHost } from "../settings.ts";
 import { checkNewPatterns } from "./command-patterns.ts";
-import { decoderOf } from "./decoder.ts";
-import { checkJson, isPlainObject } from "./json.ts";
-import { invalid, type Path, show } from "./refusals.ts";
+import { decoderOf } from "./decoding/decoder.ts";
+import { checkJson, isPlainObject } from "./decoding/json.ts";
+import { invalid, type Path, show } from "./decoding/refusals.ts";
 import { Settings, SettingsPatch, Threshold } from "./settings.ts";
 
 const decodePatch = decoderOf(SettingsPatch);

@@ -5,10 +5,10 @@ import { AGENT_MODES, SESSION_EVENTS, WEIGHTS } from "../sessions.ts";
 import { Count, type Fields, Figure, Flag, Label, list, Name, object, oneOf, optional, Pid, text } from "./fields.ts";
 import { Time } from "./turn.ts";
 
-export const Path = text(4096);
+const Path = text(4096);
 const OptionalName = Schema.NullOr(Name);
 
-export const identity: Fields<Host.ProcessIdentity> = { pid: Pid, startTime: Name };
+const identity: Fields<Host.ProcessIdentity> = { pid: Pid, startTime: Name };
 export const ancestor: Fields<Host.Ancestor> = { ...identity, ageMs: Schema.Finite };
 export const use: Fields<Host.ResourceUse> = { bytes: Schema.Finite, cores: Schema.Finite };
 export const Process = object<Host.ProcessIdentity>(identity);

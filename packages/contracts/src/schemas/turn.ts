@@ -3,9 +3,9 @@ import { BOUNDS } from "../bounds.ts";
 import { formatBytes } from "../text/format.ts";
 import type * as Types from "../turn.ts";
 import { OUTCOMES, PRIORITIES, TURN_KINDS, TURN_STATES } from "../turn.ts";
+import { checkJson } from "./decoding/json.ts";
+import { invalid, show } from "./decoding/refusals.ts";
 import { Duration, Flag, integer, Label, Name, number, object, oneOf, optional, Pid } from "./fields.ts";
-import { checkJson } from "./json.ts";
-import { invalid, show } from "./refusals.ts";
 
 export const Kind = oneOf(...TURN_KINDS);
 const Cores = number(0, BOUNDS.cpuCores);

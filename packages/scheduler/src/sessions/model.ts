@@ -8,7 +8,7 @@ import {
 import type { Host, LiveTurn } from "../model.ts";
 
 /** One shell command, from its hook until its last process has ended. Times are on the service's clock. */
-export interface CommandRecord {
+interface CommandRecord {
   callId: string;
   /** None for one that no hook announced. */
   kind?: CommandKind;

@@ -17,7 +17,7 @@ import { forceSession, isAtWork } from "./registry.ts";
 // Effects follow from state: a process is killed because its turn or its session is forced, whoever made it so.
 
 /** What is killed to end a command. */
-export const topsOf = (session: Session, command: Command): ProcessIdentity[] =>
+const topsOf = (session: Session, command: Command): ProcessIdentity[] =>
   livingBranches(session, command).flatMap(({ pid, startTime, orphans }) => [{ pid, startTime }, ...orphans]);
 
 /** A process dies only when every turn and session that has it is forced, idle ones included. */

@@ -1,6 +1,6 @@
-import { BOUNDS } from "../bounds.ts";
-import { TurngateError } from "../errors.ts";
-import { formatBytes } from "../text/format.ts";
+import { BOUNDS } from "../../bounds.ts";
+import { TurngateError } from "../../errors.ts";
+import { formatBytes } from "../../text/format.ts";
 import { invalid, type Path, show } from "./refusals.ts";
 
 /** Also true of an object from another realm, whose `Object.prototype` is not ours. */

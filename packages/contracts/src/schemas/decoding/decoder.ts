@@ -1,7 +1,7 @@
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import * as AST from "effect/SchemaAST";
-import { BOUNDS } from "../bounds.ts";
+import { BOUNDS } from "../../bounds.ts";
 import { isPlainObject } from "./json.ts";
 import { invalid, type Path, show, unknownField } from "./refusals.ts";
 

@@ -1,13 +1,13 @@
-import type { AccountStatus, WindowsBody } from "./accounts.ts";
-import type { GateEvent } from "./reads/events.ts";
-import type { HistoryLoss } from "./reads/history-loss.ts";
-import type { Report, ReportQuery } from "./reads/report.ts";
-import type { Cooldowns, Status, StatusQuery, TurnPage } from "./reads/status.ts";
-import type { Timeline, TimelineQuery } from "./reads/timeline.ts";
-import type { Owner, Profile, SessionEvent } from "./sessions.ts";
-import type { Settings, SettingsPatch } from "./settings.ts";
-import type { EndCode, Outcome, Priority, Turn, TurnKind, TurnSpec, TurnState, Usage, WaitReason } from "./turn.ts";
-import type { AttachBody, WorkerEvent, WorkerSession } from "./workers.ts";
+import type { AccountStatus, WindowsBody } from "../accounts.ts";
+import type { GateEvent } from "../reads/events.ts";
+import type { HistoryLoss } from "../reads/history-loss.ts";
+import type { Report, ReportQuery } from "../reads/report.ts";
+import type { Cooldowns, Status, StatusQuery, TurnPage } from "../reads/status.ts";
+import type { Timeline, TimelineQuery } from "../reads/timeline.ts";
+import type { Owner, Profile, SessionEvent } from "../sessions.ts";
+import type { Settings, SettingsPatch } from "../settings.ts";
+import type { EndCode, Outcome, Priority, Turn, TurnKind, TurnSpec, TurnState, Usage, WaitReason } from "../turn.ts";
+import type { AttachBody, WorkerEvent, WorkerSession } from "../workers.ts";
 
 export interface ListQuery {
   /** `live` is any state but `ended`. */

@@ -1,4 +1,4 @@
-import { TurngateError } from "../errors.ts";
+import { TurngateError } from "../../errors.ts";
 
 const SHOWN_LENGTH = 40;
 
