@@ -1,5 +1,6 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { processes } from "@turngate/host";
 import { expect, onTestFinished } from "vitest";
 import { CLI, test, until } from "../testing/sandbox.ts";
 
@@ -104,7 +105,8 @@ test("knows its caller with no variable: by the call's session, the agent's prom
 
   expect(await caller()).toBe("wrapped");
   expect(await caller({ "x-codex-turn-metadata": { session_id: "session" } })).toBe("session");
-  const payload = { origin: { process: { pid: transport.pid } } };
-  await box.api("POST", "/v1/turns", { id: "agent-0123456789ab", payload, leaseMs: 600_000 });
+  const agent = await processes.identify(transport.pid);
+  const source = { agent: "claude", title: "Claude Code", threadId: "prompted", process: agent };
+  await box.api("POST", "/v1/sessions/events", { type: "prompt", id: "agent-0123456789ab", source });
   expect(await caller()).toBe("agent-0123456789ab");
 });
