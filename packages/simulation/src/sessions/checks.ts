@@ -1,4 +1,4 @@
-import type { Settings } from "@turngate/contracts";
+import { PRIORITIES, type Settings } from "@turngate/contracts";
 import type { LiveTurn, Scheduler } from "@turngate/scheduler";
 import { checkReload } from "../checks.ts";
 import { describeSessions } from "../inspect.ts";
@@ -29,13 +29,17 @@ export function checkStart(turns: LiveTurn[], settings: Settings, starter: LiveT
   if (ofThread(starter).some((turn) => turn.progress.state !== "waiting"))
     throw new Violation("hard limit", `${id} starts while its thread is busy`);
   if (settings.paceByHostLoad || spec.parentId !== undefined) return;
+  // A thread's next turn ranks as the best that waits on the thread.
+  const ranksAs = PRIORITIES.find((priority) =>
+    [starter, ...ofThread(starter)].some((turn) => (turn.progress.priority ?? "normal") === priority),
+  );
   const passed = others.find(
     (turn) =>
       turn.progress.state === "waiting" &&
       !turn.progress.away &&
       turn.spec.parentId === undefined &&
       turn.progress.age < progress.age &&
-      turn.progress.priority === progress.priority &&
+      (turn.progress.priority ?? "normal") === ranksAs &&
       ofThread(turn).length === 0,
   );
   if (passed !== undefined) throw new Violation("starvation", `${id} passes ${passed.id}, which is older`);
