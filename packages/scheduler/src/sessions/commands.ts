@@ -122,7 +122,8 @@ export function settle(state: State, session: Session, command: Command, outcome
   releasedAtMs(state, command);
   command.isSettled = true;
   if (tool !== undefined) end(state, tool, isWhole ? "completed" : "cancelled", reasonFor(tool, isWhole));
-  learnCommand(state, command, isWhole && session.record.process !== undefined);
+  const livesOn = livingBranches(session, command).length > 0;
+  learnCommand(state, command, isWhole && session.record.process !== undefined, livesOn);
 }
 
 const reasonFor = (

@@ -44,7 +44,7 @@ export function learnHeavy(state: State, commands: readonly { profile: string; a
 }
 
 /** Call as a command ends or goes quiet. What could not be seen whole can show that it is heavy, never that it is small. */
-export function learnCommand(state: State, command: Command, isWhole: boolean): void {
+export function learnCommand(state: State, command: Command, isWhole: boolean, livesOn: boolean): void {
   const { kind, use, releasedAtMs = 0, returnedAtMs = 0, toolId } = command;
   if (kind === undefined) return;
   const { nowMs } = state.time;
@@ -57,8 +57,11 @@ export function learnCommand(state: State, command: Command, isWhole: boolean): 
   // That `ls` is small is no news, and would cost a write and a profile each time.
   const matters =
     toolId !== undefined || kind.weight === "heavy" || lessonsOf(state, ENTRY.cpuTime, kind.profile).length > 0;
-  if (!isLarge && !(matters && isWhole && wasSeen && !use.isPartial && !kind.usesDaemon)) return;
+  const isMeasured = isWhole && !use.isPartial && !kind.usesDaemon;
+  const showsWeight = isLarge || (matters && isMeasured && wasSeen);
+  // A server or a watcher keeps its memory, so its size is news. Its quiet start says nothing of the work to come.
+  if (!showsWeight && !(livesOn && isMeasured && !matters)) return;
   learn(state, ENTRY.profile, kind.profile, [use.peakBytes, nowMs, use.peakBytes]);
   learn(state, ENTRY.cpuProfile, kind.profile, [cores, nowMs, cores]);
-  learn(state, ENTRY.cpuTime, kind.profile, [cpuMs, nowMs, 0]);
+  if (showsWeight) learn(state, ENTRY.cpuTime, kind.profile, [cpuMs, nowMs, 0]);
 }
