@@ -6,8 +6,8 @@ import { mix } from "./arbitraries.ts";
 
 export const ALL_ROUTES = { ...ROUTES, ...STREAM_ROUTES };
 
-/** Never generated: a pid would name a real process for force-stop to kill, and an upstream a real host. */
-const NEVER = ["pid", "upstream"];
+/** Never generated: a pid would name a real process for force-stop or clean to kill, and an upstream a real host. */
+const NEVER = ["pid", "pids", "upstream"];
 
 const NEED_A_START = ["acknowledge", "suspend", "backoff", "forceStop"];
 
