@@ -34,7 +34,7 @@ test("on a Mac a process's size includes its compressed pages", async () => {
     file.endsWith("top")
       ? "Processes: 2 total\n\nPID    MEM\n12     200M+\n13     1024K\n"
       : ["12 1 12 Ss 102400", "13 12 12 S 4096"]
-          .map((line) => `${line} 1:02.50 Fri Dec  4 08:00:00 2026 /a/b c\n`)
+          .map((line) => `${line} 1:02.50 ?? Fri Dec  4 08:00:00 2026 /a/b c\n`)
           .join(""),
   );
   const entries = await table.list();

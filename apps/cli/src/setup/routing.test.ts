@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { createServer } from "node:net";
@@ -17,6 +18,8 @@ async function route(box, names: string[], env = {}) {
   save(box.dir, { "data/server.port": "0" });
   const result = await box.start(["setup", ...names, "--gateway"], env).done;
   expect(result).toMatchObject({ code: 0, stderr: "" });
+  // Setup turns pacing on, and on a busy machine that would hold back each prompt.
+  await box.api("PATCH", "/v1/settings", { paceByHostLoad: false });
   return result.stdout;
 }
 
@@ -92,7 +95,9 @@ test("case 98: a routed prompt is stopped when no server can start, or turngate 
 test("case 99: a session that was started for another vendor than the gateway's is stopped", async ({ box }) => {
   await route(box, ["claude", "opencode"], { ANTHROPIC_BASE_URL: VENDOR });
   const gateway = claudeEnv(box).ANTHROPIC_BASE_URL;
-  const startedFor = (ANTHROPIC_BASE_URL?: string) => startClaude(box, { ANTHROPIC_BASE_URL })();
+  // Each terminal has its own conversation, or a prompt would wait for the one before it.
+  const newPrompt = () => JSON.stringify({ ...JSON.parse(PROMPT), session_id: randomUUID() });
+  const startedFor = (ANTHROPIC_BASE_URL?: string) => startClaude(box, { ANTHROPIC_BASE_URL })(newPrompt());
   expect(await startedFor(OTHER_VENDOR)).toEqual(
     stopped(/to call http:..127.0.0.1:2, .* to http:..127.0.0.1:1,.*--settings/),
   );

@@ -1,7 +1,6 @@
 import { execFile, spawn, spawnSync } from "node:child_process";
 import { promisify } from "node:util";
 import { HOOK_PATH } from "@turngate/agents";
-import { processes } from "@turngate/host";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { serve } from "../testing/harness.ts";
 
@@ -43,14 +42,13 @@ describe.runIf(process.platform === "linux" && process.geteuid() === 0)("case 10
 
   test("a client's hook cannot name another user's process as its agent", async () => {
     const server = await serve();
-    const identify = vi.spyOn(processes, "identify");
-    onTestFinished(() => identify.mockRestore());
-    const pid = processOfRoot();
-    const prompt = (token, session) =>
-      postAsNobody(server.url + HOOK_PATH, token, { agent: "claude", type: "prompt", session, atMs: 0, pids: [pid] });
-    expect(await prompt(server.tokens.client, "a")).toBe(200);
-    expect(identify).not.toHaveBeenCalledWith(pid);
-    await prompt(server.tokens.operator, "b");
-    expect(identify).toHaveBeenCalledWith(pid);
+    const hook = { agent: "claude", type: "prompt", atMs: 0, pid: processOfRoot(), parentPid: process.pid };
+    const agentOfPrompt = async (token, session) => {
+      expect(await postAsNobody(server.url + HOOK_PATH, token, { ...hook, session })).toBe(200);
+      const { body } = await server.operator("GET", "/v1/status");
+      return body.hosts[0].sessions.find(({ threadId }) => threadId === session).pid;
+    };
+    expect(await agentOfPrompt(server.tokens.client, "a")).toBe(null);
+    expect(await agentOfPrompt(server.tokens.operator, "b")).toBe(process.pid);
   });
 });
