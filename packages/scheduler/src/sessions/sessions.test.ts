@@ -177,6 +177,21 @@ test.each(["a", "b"])("a heavy command that never began gives up its room to one
   expect(story.turn(build).state).toBe("running");
 });
 
+test("after a restart, a command whose end was never reported keeps its room while it runs, and then gives it up", () => {
+  const story = new Story({ maxRunningTools: 1 });
+  const agents = new Agents(story);
+  for (const thread of ["a", "b"]) agents.hear(thread, "prompt");
+  agents.before("a", "test");
+  agents.spawn("a", "test", 100).run(400).hear("a", "asking");
+  const build = agents.before("b", "make");
+  story.restart();
+  agents.hear("a", "subagent-start", { subagent: "s" });
+  agents.run(5).exit("test").run(299);
+  expect(story.waiting).toEqual({ [build]: "tool_limit" });
+  agents.run(2);
+  expect(story.turn(build).state).toBe("running");
+});
+
 test("a run beneath a shared process belongs to the session that works, not to one that waits", () => {
   const story = new Story({ maxRunningTurns: 1 });
   const process = { pid: 100, startTime: "" };

@@ -64,11 +64,11 @@ function giveUpUnusedRoom(state: State, session: Session): void {
     const tool = toolOf(state, command);
     if (!tool?.isStarted || command.returnedAtMs !== undefined || session.record.process === undefined) continue;
     command.releasedAtMs ??= tool.progress.startedAtMs;
-    const unusedMs = Math.min(
-      state.time.nowMs - (command.use.seenAtMs ?? command.releasedAtMs ?? 0),
-      state.presence.nowMs - state.presence.wokeAtMs,
-    );
-    if (unusedMs <= SILENCE_MS || (command.use.isPartial && command.branches.length > 0)) continue;
+    // When its processes were last seen is not stored, so after a restart the count begins again.
+    const { seenAtMs, isPartial, activeAtMs } = command.use;
+    const usedAtMs = seenAtMs ?? (isPartial && command.branches.length > 0 ? activeAtMs : command.releasedAtMs);
+    const unusedMs = Math.min(state.time.nowMs - (usedAtMs ?? 0), state.presence.nowMs - state.presence.wokeAtMs);
+    if (unusedMs <= SILENCE_MS) continue;
     command.toolId = undefined;
     end(state, tool, "cancelled", tool.progress.stop === undefined ? endReasons.interrupted() : undefined);
   }
