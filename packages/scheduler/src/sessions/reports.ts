@@ -4,9 +4,9 @@ import type { Host, LiveTurn } from "../model.ts";
 import type { State } from "../state.ts";
 import { claimBranches, livingBranches, measureCommand, reviewCommands, toolOf } from "./commands.ts";
 import { forgetIfOver } from "./events.ts";
-import type { Session } from "./model.ts";
+import type { Command, Session } from "./model.ts";
 import { forgetSession, saveSession, workOf } from "./registry.ts";
-import { endWork, followRecord, reviewWork, setAsking } from "./work.ts";
+import { endWork, followRecord, reviewWork, SILENCE_MS, setAsking } from "./work.ts";
 
 /** Finds and measures the sessions' commands in the host's latest listing. */
 export function measureSessions(state: State, host: Host, { processes }: HostReport): void {
@@ -94,11 +94,13 @@ export function reviewSessions(state: State, host: Host, report: HostReport): vo
   }
 }
 
+/** One that stays quiet may be a server whose return was never reported, so it does not speak for its agent for ever. */
 function isWaitingForCommand(state: State, session: Session): boolean {
+  const isAtWork = (command: Command): boolean =>
+    livingBranches(session, command).length > 0 && state.time.nowMs - command.use.activeAtMs <= SILENCE_MS;
   return session.commands.some(
     (command) =>
-      command.returnedAtMs === undefined &&
-      (livingBranches(session, command).length > 0 || toolOf(state, command)?.isStarted === false),
+      command.returnedAtMs === undefined && (isAtWork(command) || toolOf(state, command)?.isStarted === false),
   );
 }
 

@@ -29,6 +29,15 @@ test("a command that runs is no silence", () => {
   expect(story.waiting).toEqual({ b: "capacity" });
 });
 
+test("a server whose call was never reported back keeps the slot only until it has been quiet for ten minutes", () => {
+  const { story, agents } = twoPrompts();
+  agents.before("a", "serve", { weight: "light" });
+  agents.spawn("a", "serve", 100, 1).run(700).spawn("a", "serve", 100, 0).run(595);
+  expect(story.running).toBe("a");
+  agents.run(10);
+  expect(story.running).toBe("b");
+});
+
 test("case 131: with no renewal, a sleep and a clock that steps back, the slot stays taken", () => {
   const story = new Story({ maxRunningTurns: 1 });
   const agents = new Agents(story);

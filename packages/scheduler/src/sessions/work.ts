@@ -7,7 +7,7 @@ import type { Session } from "./model.ts";
 import { workOf } from "./registry.ts";
 
 /** With no event and no command running for this long, the slot is lent. */
-const SILENCE_MS = 5 * 60_000;
+export const SILENCE_MS = 5 * 60_000;
 /** How long after an answer a message that was typed mid-turn may take to begin. */
 const FOLLOW_UP_MS = 1500;
 const LENDING_KEY = "agent";

@@ -8,8 +8,8 @@ import { carryOut } from "./orders.ts";
 import { World } from "./world.ts";
 
 const TROUBLED_TICKS = 25;
-/** Longer than every wait that ends by itself. The longest is a silent agent's, which lends its slot after five minutes. */
-const STILL_MS = 8 * 60_000;
+/** Longer than every wait that ends by itself. The longest is a silent agent's, which lends its slot within ten minutes. */
+const STILL_MS = 13 * 60_000;
 /** While nothing moves, time passes in steps that a holder's lease outlasts. */
 const LONG_TICK_MS = 12_000;
 
