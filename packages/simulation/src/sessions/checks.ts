@@ -28,7 +28,8 @@ export function checkStart(turns: LiveTurn[], settings: Settings, starter: LiveT
       : turns.filter((each) => each !== turn && each.spec.threadId === turn.spec.threadId);
   if (ofThread(starter).some((turn) => turn.progress.state !== "waiting"))
     throw new Violation("hard limit", `${id} starts while its thread is busy`);
-  if (settings.paceByHostLoad || spec.parentId !== undefined) return;
+  // An overdue turn goes ahead of older ones. The world of the queue checks when a turn becomes overdue.
+  if (settings.paceByHostLoad || spec.parentId !== undefined || progress.overdue) return;
   // A thread's next turn ranks as the best that waits on the thread.
   const ranksAs = PRIORITIES.find((priority) =>
     [starter, ...ofThread(starter)].some((turn) => (turn.progress.priority ?? "normal") === priority),
