@@ -143,7 +143,8 @@ function outcomeOf(state: State, session: Session, command: Command): "completed
     // While the agent waits for it, a command may well be quiet, as is one whose daemon does the work.
     const quietMs =
       returnedAtMs !== undefined ? QUIET_MS : kind?.usesDaemon ? Infinity : session.host.settings.memory.rampMs;
-    return nowMs - use.activeAtMs >= quietMs ? "completed" : undefined;
+    const awakeMs = state.presence.nowMs - state.presence.wokeAtMs;
+    return Math.min(nowMs - use.activeAtMs, awakeMs) >= quietMs ? "completed" : undefined;
   }
   if (returnedAtMs !== undefined) return hasRun || branches.length > 0 ? "completed" : "cancelled";
   if (session.record.work?.isAsking || nowMs - Math.max(sinceMs, use.seenAtMs ?? use.activeAtMs) < APPEAR_MS)

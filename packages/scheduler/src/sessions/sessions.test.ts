@@ -38,6 +38,17 @@ test("a server whose call was never reported back keeps the slot only until it h
   expect(story.running).toBe("b");
 });
 
+test("a sleep of the machine is no quiet of a command", () => {
+  const story = new Story();
+  const agents = new Agents(story);
+  agents.hear("a", "prompt");
+  const build = agents.before("a", "make");
+  agents.spawn("a", "make", 100, 0).run(2);
+  story.stall(600_000);
+  agents.run(2);
+  expect(story.turn(build).state).toBe("running");
+});
+
 test("case 131: with no renewal, a sleep and a clock that steps back, the slot stays taken", () => {
   const story = new Story({ maxRunningTurns: 1 });
   const agents = new Agents(story);
