@@ -143,7 +143,8 @@ export function settle(state: State, session: Session, command: Command, outcome
   command.isSettled = true;
   if (tool?.isStarted) keepWait(state, command, tool);
   if (tool !== undefined) end(state, tool, isWhole ? "completed" : "cancelled", reasonFor(tool, isWhole));
-  learnCommand(state, command, isWhole && session.record.process !== undefined);
+  const livesOn = livingBranches(session, command).length > 0;
+  learnCommand(state, command, isWhole && session.record.process !== undefined, livesOn);
 }
 
 const reasonFor = (
@@ -163,7 +164,7 @@ export function endForMemory(state: State, session: Session, command: Command, r
   command.isSettled = true;
   command.use.pausedMs = 0;
   if (tool !== undefined) end(state, tool, "failed", reason);
-  learnCommand(state, command, false, true);
+  learnCommand(state, command, false, false, true);
   leaveNote(session, command, note);
 }
 
@@ -178,7 +179,8 @@ function outcomeOf(state: State, session: Session, command: Command): "completed
     // While the agent waits for it, a command may well be quiet, as is one whose daemon does the work.
     const quietMs =
       returnedAtMs !== undefined ? QUIET_MS : kind?.usesDaemon ? Infinity : session.host.settings.memory.rampMs;
-    return nowMs - use.activity.atMs >= quietMs ? "completed" : undefined;
+    const awakeMs = state.presence.nowMs - state.presence.wokeAtMs;
+    return Math.min(nowMs - use.activity.atMs, awakeMs) >= quietMs ? "completed" : undefined;
   }
   if (returnedAtMs !== undefined) return hasRun || branches.length > 0 ? "completed" : "cancelled";
   if (session.record.work?.isAsking || nowMs - Math.max(sinceMs, use.seenAtMs ?? use.activity.atMs) < APPEAR_MS)

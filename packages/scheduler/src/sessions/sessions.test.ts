@@ -29,6 +29,26 @@ test("a command that runs is no silence", () => {
   expect(story.waiting).toEqual({ b: "capacity" });
 });
 
+test("a server whose call was never reported back keeps the slot only until it has been quiet for ten minutes", () => {
+  const { story, agents } = twoPrompts();
+  agents.before("a", "serve", { weight: "light" });
+  agents.spawn("a", "serve", 100, 1).run(700).spawn("a", "serve", 100, 0).run(595);
+  expect(story.running).toBe("a");
+  agents.run(10);
+  expect(story.running).toBe("b");
+});
+
+test("a sleep of the machine is no quiet of a command", () => {
+  const story = new Story();
+  const agents = new Agents(story);
+  agents.hear("a", "prompt");
+  const build = agents.before("a", "make");
+  agents.spawn("a", "make", 100, 0).run(2);
+  story.stall(600_000);
+  agents.run(2);
+  expect(story.turn(build).state).toBe("running");
+});
+
 test("case 131: with no renewal, a sleep and a clock that steps back, the slot stays taken", () => {
   const story = new Story({ maxRunningTurns: 1 });
   const agents = new Agents(story);
@@ -172,6 +192,21 @@ test.each(["a", "b"])("a heavy command that never began gives up its room to one
     command: { profile: "make", label: "make", weight: "heavy" },
   });
   agents.run(299);
+  expect(story.waiting).toEqual({ [build]: "tool_limit" });
+  agents.run(2);
+  expect(story.turn(build).state).toBe("running");
+});
+
+test("after a restart, a command whose end was never reported keeps its room while it runs, and then gives it up", () => {
+  const story = new Story({ maxRunningTools: 1 });
+  const agents = new Agents(story);
+  for (const thread of ["a", "b"]) agents.hear(thread, "prompt");
+  agents.before("a", "test");
+  agents.spawn("a", "test", 100).run(400).hear("a", "asking");
+  const build = agents.before("b", "make");
+  story.restart();
+  agents.hear("a", "subagent-start", { subagent: "s" });
+  agents.run(5).exit("test").run(299);
   expect(story.waiting).toEqual({ [build]: "tool_limit" });
   agents.run(2);
   expect(story.turn(build).state).toBe("running");
