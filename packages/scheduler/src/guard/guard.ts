@@ -132,10 +132,8 @@ function freeableBytes(state: State, all: Watched[]): number {
   );
   const willEnd = (watched: Watched): boolean => {
     const turn = turnOf(state, watched);
-    if (watched.sighting.isCommand)
-      return (
-        watched.sighting.isAtWork && watched.pause === undefined && !heldUp.has(turn?.kind === "tool" ? turn : null)
-      );
+    const { isCommand, isAtWork } = watched.sighting;
+    if (isCommand) return isAtWork && watched.pause === undefined && !(turn?.kind === "tool" && heldUp.has(turn));
     const isWaiting = [...(turn?.dependents?.representatives() ?? [])].some(({ isStarted }) => !isStarted);
     return turn?.progress.process !== undefined && turn.progress.state === "running" && !heldUp.has(turn) && !isWaiting;
   };

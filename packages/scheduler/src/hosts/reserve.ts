@@ -57,10 +57,15 @@ export function summarize(
   const sorted = new Float64Array(peaks.map(({ peak }) => peak)).sort();
   const largest = Math.max(doubt, ...peaks.map(({ withCommands }) => withCommands)) - usual;
   if (largest <= 0) return { usual, risk: NO_RISK };
-  const all = doubt > usual ? [...peaks, { peak: doubt, mean: doubt }] : peaks;
   const common = sorted[Math.floor((sorted.length - 1) * COMMON_QUANTILE)] as number;
-  const lasting = all.map(({ peak, mean }) => Math.max(Math.min(peak, common), mean) - usual);
-  const variance = varianceOf(all.map(({ peak }) => Math.max(0, peak - usual)));
+  // Among many runs, the one largest is no pattern. It is covered once, as `largest`.
+  const most = sorted.length > RECENT_RUNS ? (sorted.at(-2) as number) : Infinity;
+  const doubts = doubt > usual ? [doubt] : [];
+  const lasting = [
+    ...peaks.map(({ peak, mean }) => Math.max(Math.min(peak, common), Math.min(mean, most))),
+    ...doubts,
+  ].map((size) => size - usual);
+  const variance = varianceOf([...sorted, ...doubts].map((peak) => Math.max(0, peak - usual)));
   const lastingMean = Math.max(0, meanOf(lasting));
   return { usual, risk: { largest, worst: largest, variance, lastingMean, lastingVariance: varianceOf(lasting) } };
 }
