@@ -8,7 +8,7 @@ export {
   serviceLayer,
 } from "./admission.ts";
 export { asTurngateError } from "./errors.ts";
-export { killOrdered } from "./holders/kills.ts";
+export { killOrdered, pauseOrdered } from "./holders/kills.ts";
 export { Lookout } from "./holders/lookout.ts";
 export { sampleHost } from "./holders/sampler.ts";
 export { ManualClock } from "./loop/manual-clock.ts";

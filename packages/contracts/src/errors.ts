@@ -29,6 +29,8 @@ export const ERROR_STATUS = {
   lost: 409,
   /** The turn's `runTimeoutMs` or `idleTimeoutMs` has passed. */
   timed_out: 409,
+  /** The guard ended the work, because the machine had no memory for it. */
+  out_of_memory: 409,
   /** The work asked for a retry on its last attempt. */
   attempts_exhausted: 429,
 } as const;

@@ -4,7 +4,8 @@ import type { BackoffBody, Turn, TurnSpec, Usage, WaitingOn } from "@turngate/co
 export interface RunningRequest extends Turn {
   /**
    * Aborts when the caller's signal does (with its reason), or with a `TurngateError`: `cancelled` when a stop was
-   * asked for, `timed_out` at a timeout, `lost` when the slot is no longer this turn's, `shutting_down` when the gate closes.
+   * asked for, `timed_out` at a timeout, `out_of_memory` when the guard ends it, `lost` when the slot is no longer this
+   * turn's, `shutting_down` when the gate closes.
    * Nothing else interrupts the work. The gate starts to watch for a stop when this is first read.
    */
   readonly signal: AbortSignal;

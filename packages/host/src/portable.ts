@@ -1,6 +1,6 @@
 import { availableParallelism, totalmem } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { readMacos } from "./macos.ts";
+import { openMacosMemory } from "./macos.ts";
 import { availablePercent, type Memory, percent, type Reading, toSample } from "./reading.ts";
 import { type RunProgram, runProgram } from "./run-program.ts";
 import type { Sensors } from "./sensors.ts";
@@ -19,6 +19,7 @@ export async function openPortableSensors(
   const system = await import("systeminformation");
   const currentLoad = bounded(() => system.currentLoad());
   const mem = bounded(() => system.mem());
+  const macos = platform === "darwin" ? openMacosMemory(run, totalBytes) : undefined;
   let glancedAtMs = -Infinity;
   let lastLoad: number | undefined;
 
@@ -32,7 +33,7 @@ export async function openPortableSensors(
   }
 
   async function readMemory(): Promise<{ level?: number | null; memory: Memory | null }> {
-    if (platform === "darwin") return readMacos(run, totalBytes);
+    if (macos) return macos.read();
     const found = await mem();
     if (found === null || !(found.total > 0 && found.available >= 0)) return { memory: null };
     return { memory: { totalBytes: found.total, availableBytes: Math.min(found.total, found.available) } };
@@ -43,6 +44,7 @@ export async function openPortableSensors(
   await sleep(BASELINE_MS);
   return {
     async sample() {
+      glancedAtMs = performance.now();
       const [cpu, { level, memory }] = await Promise.all([readCpu(), readMemory()]);
       return toSample(
         { macosLevel: level, availableMemory: availablePercent(memory), cpu },
@@ -54,7 +56,7 @@ export async function openPortableSensors(
       // Each reading runs a program.
       if (performance.now() - glancedAtMs < GLANCE_MS) return undefined;
       glancedAtMs = performance.now();
-      return (await readMemory()).memory?.availableBytes;
+      return (macos ? await macos.glance() : (await readMemory()).memory)?.availableBytes;
     },
     async close() {
       if (platform === "win32") await system.powerShellRelease();

@@ -149,7 +149,7 @@ function within<Held, A, E, R>(
     return Effect.flatMap(
       Effect.exit(used),
       (exit): Effect.Effect<A, E | TurngateError> =>
-        hasCode(thrown, "timed_out") ? Effect.fail(toTurngateError(thrown)) : exit,
+        hasCode(thrown, "timed_out", "out_of_memory") ? Effect.fail(toTurngateError(thrown)) : exit,
     );
   });
 }

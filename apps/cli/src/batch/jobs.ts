@@ -5,6 +5,7 @@ import { INHERITED_STDIO } from "../run/descriptors.ts";
 import { describeEnding, type Ending } from "../run/ending.ts";
 import type { TurnEnv } from "../run/gateway-env.ts";
 import { keepingIgnored } from "../run/ignored-signals.ts";
+import { guardNotesOf, wakeFor } from "../run/pauses.ts";
 import { startFailure } from "../run/start-failure.ts";
 import { Stop } from "../run/stop.ts";
 import type { Progress } from "./progress.ts";
@@ -34,7 +35,7 @@ export function labelFor(template: string, line: string): string {
 function signalJob(child: ChildProcess, signal: NodeJS.Signals): void {
   try {
     if (process.platform === "win32" || child.pid === undefined) child.kill();
-    else process.kill(-child.pid, signal);
+    else if (process.kill(-child.pid, signal)) wakeFor(signal, -child.pid);
   } catch {
     // It ended a moment ago.
   }
@@ -87,7 +88,7 @@ export class Jobs {
     turn.signal.addEventListener("abort", () => {
       const { reason } = turn.signal;
       if (!this.#running.has(child) || !(reason instanceof TurngateError)) return;
-      if (hasCode(reason, "cancelled", "timed_out"))
+      if (hasCode(reason, "cancelled", "timed_out", "out_of_memory"))
         stop = new Stop(gate, turn.id, { child, isRegistered: onServersHost, terminate });
       else progress.note(`${reason.message} The job runs on, but is no longer counted.`);
     });
@@ -98,6 +99,9 @@ export class Jobs {
     }
     const ending = await exited.finally(() => stop?.done).finally(() => this.#running.delete(child));
     await Promise.race([closed, new Promise((resolve) => setTimeout(resolve, LAST_OUTPUT_MS).unref())]);
-    if (ending !== 0) throw withEndCode("exit", new JobFailure(ending));
+    if (ending === 0) return;
+    if (typeof ending === "number" || ending === "SIGKILL")
+      for (const note of await guardNotesOf(gate, turn.id)) progress.note(note);
+    throw withEndCode("exit", new JobFailure(ending));
   }
 }

@@ -30,7 +30,8 @@ function verdictOf(result: BatchResult<Line, void>, interrupted: boolean): Verdi
 
 function recordOf(result: BatchResult<Line, void>, status: Verdict): Record<string, unknown> {
   const reason: unknown = result.status === "rejected" ? result.reason : undefined;
-  const ending = result.status === "fulfilled" ? 0 : reason instanceof JobFailure ? reason.ending : null;
+  const failure = reason instanceof JobFailure ? reason.ending : hasCode(reason, "out_of_memory") ? "SIGKILL" : null;
+  const ending = result.status === "fulfilled" ? 0 : failure;
   return {
     line: result.input.number,
     input: result.input.text,

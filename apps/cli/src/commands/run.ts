@@ -15,7 +15,8 @@ export const command = defineCommand(
     usage: ["[OPTIONS] [--] COMMAND [ARGUMENT...]"],
     description: `Waits for a turn, then runs the command with no shell, passing on its streams and signals.
 Exits as the command did, or with 124 (a timeout passed), 125 (turngate failed, or the waiting
-turn was cancelled), 126 (the command cannot be run) or 127 (it was not found).`,
+turn was cancelled), 126 (the command cannot be run) or 127 (it was not found). A command that
+the guard ends for lack of memory ends as by SIGKILL, which a shell shows as 137.`,
     flags: RUN_FLAGS,
     operands: "rest",
   },

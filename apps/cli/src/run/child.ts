@@ -6,6 +6,7 @@ import { INHERITED_STDIO } from "./descriptors.ts";
 import type { Ending } from "./ending.ts";
 import { startGroupWitness } from "./group-witness.ts";
 import { keepingIgnored } from "./ignored-signals.ts";
+import { wakeFor } from "./pauses.ts";
 import { startFailure } from "./start-failure.ts";
 import { Stop } from "./stop.ts";
 
@@ -63,9 +64,11 @@ export function startChild(file: string, args: string[], env: NodeJS.ProcessEnv)
       .finally(witness.close),
     whyNotStarted: () => whyNotStarted,
     relay: async (signal) => {
-      const received = (await witness.sharedByGroup(signal)) && !leadsGroup(child?.pid);
+      const [isShared, isLeader] = [await witness.sharedByGroup(signal), leadsGroup(child?.pid)];
+      const received = isShared && !isLeader;
       // Once the command has ended, the signal is for what a stop still waits for.
       if (!received && !child?.kill(signal)) stop?.signal(signal);
+      else if (child?.pid !== undefined) wakeFor(signal, received ? 0 : isLeader ? -child.pid : child.pid);
     },
     stop: (gate, turnId, isRegistered) => {
       if (child === undefined) return;

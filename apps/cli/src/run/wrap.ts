@@ -4,6 +4,7 @@ import { type Child, PASSED_SIGNALS, startChild } from "./child.ts";
 import { describeEnding, type Ending, endAs, TIMED_OUT } from "./ending.ts";
 import type { TurnEnv } from "./gateway-env.ts";
 import { onSignals } from "./ignored-signals.ts";
+import { guardNotesOf } from "./pauses.ts";
 import { createWaitReport } from "./wait-report.ts";
 
 const TURNGATE_FAILED = 125;
@@ -42,9 +43,11 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
 
   const onTurnAborted = ({ id, signal: { reason } }: RunningTurn): void => {
     if (running === undefined) return;
-    if (hasCode(reason, "cancelled", "timed_out")) {
+    if (hasCode(reason, "cancelled", "timed_out", "out_of_memory")) {
       hasTimedOut = hasCode(reason, "timed_out");
-      report.note(hasTimedOut ? messageOf(reason) : "The turn was asked to stop.");
+      // An end for memory is told last, beneath whatever the command still prints.
+      if (!hasCode(reason, "out_of_memory"))
+        report.note(hasTimedOut ? messageOf(reason) : "The turn was asked to stop.");
       running.stop(gate, id, job.onServersHost);
     } else {
       report.note(`${messageOf(reason)} The command runs on, but is no longer counted.`);
@@ -69,6 +72,8 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
     ending = await ended;
     running = undefined;
     if (ending === 0) return;
+    if (typeof ending === "number" || ending === "SIGKILL")
+      for (const note of await guardNotesOf(gate, turn.id)) report.note(note);
     throw (
       turn.signal.reason ??
       withEndCode("exit", new Error(whyNotStarted() ?? `The command failed: ${describeEnding(ending)}`))
@@ -94,6 +99,10 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
     // Past its grace, a turn ends without its work. The command is being killed, perhaps by this process alone.
     ending ??= await running?.ended;
     if (hasTimedOut) return TIMED_OUT;
+    if (hasCode(error, "out_of_memory")) {
+      report.note(messageOf(error));
+      return "SIGKILL";
+    }
     if (ending !== undefined && !hasCode(error, "timed_out")) return ending;
     report.note(messageOf(error));
     return hasCode(error, "expired", "timed_out") ? TIMED_OUT : TURNGATE_FAILED;

@@ -1,4 +1,4 @@
-import { killOrdered, Lookout, type MachineService, sampleHost } from "@turngate/admission";
+import { killOrdered, Lookout, type MachineService, pauseOrdered, sampleHost } from "@turngate/admission";
 import type { HostOrders } from "@turngate/contracts";
 import type { CurrentRoute, LeaderRoute } from "./route.ts";
 
@@ -18,8 +18,9 @@ export async function startReporting(current: CurrentRoute, machine: MachineServ
     const sampledAtMs = performance.now();
     const found = await sampleHost(machine, orders ?? { measure: [] });
     const ageMs = Math.round(performance.now() - sampledAtMs);
+    const before = orders;
     orders = await leader.report({ host: machine.name, ageMs, ...found() });
-    await Promise.all([machine.processes.guard(orders.guard), killOrdered(machine, orders)]);
+    await Promise.all([pauseOrdered(machine, orders, before), killOrdered(machine, orders)]);
     lookout.follow(orders.guard, REPORT_INTERVAL_MS);
   }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { HostOrders, ProcessIdentity } from "@turngate/contracts";
+import { type HostOrders, type ProcessIdentity, processKey } from "@turngate/contracts";
 import type { LiveTurn, Scheduler } from "@turngate/scheduler";
 import * as Effect from "effect/Effect";
 import type { MachineService } from "../machine.ts";
@@ -12,6 +12,17 @@ const TELL_HOLDER_MS = 20;
 /** Carries out the kills among a host's orders. Never rejects. */
 export function killOrdered({ processes }: MachineService, orders: HostOrders): Promise<unknown> {
   return Promise.allSettled(orders.kill.map(([turnId, process]) => processes.killTree(process, undefined, turnId)));
+}
+
+/** Carries out the pauses. A command that was paused and is now to be killed stays still, or it would grow until the kill. */
+export function pauseOrdered(
+  { processes }: MachineService,
+  { guard, kill }: HostOrders,
+  before: HostOrders | undefined,
+): Promise<void> {
+  const doomed = new Set(kill.map(([, process]) => processKey(process)));
+  const held = before?.guard?.paused.filter(({ root, branch }) => doomed.has(processKey(branch ?? root))) ?? [];
+  return processes.guard(guard && { ...guard, paused: [...guard.paused, ...held] });
 }
 
 /** Kills this host's processes of the turns that become `forced`. What it misses, each sample kills. */

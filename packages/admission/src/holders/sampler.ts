@@ -4,7 +4,7 @@ import type { Watch } from "@turngate/host";
 import type { LiveTurn, Scheduler } from "@turngate/scheduler";
 import type { Inbox } from "../loop/inbox.ts";
 import type { MachineService } from "../machine.ts";
-import { killOrdered } from "./kills.ts";
+import { killOrdered, pauseOrdered } from "./kills.ts";
 import { Lookout } from "./lookout.ts";
 
 const SAMPLE_INTERVAL_MS = 1000;
@@ -101,7 +101,7 @@ export class Sampler {
         batch.scheduler.apply("observe", { host: machine.name, ageMs: 0, ...found() });
         batch.isSampled = true;
         // A pause is not stored, and must not wait for a commit on a host that is short of memory.
-        guarded = orders.guard && machine.processes.guard(batch.scheduler.ordersFor(machine.name).guard);
+        guarded = orders.guard && pauseOrdered(machine, batch.scheduler.ordersFor(machine.name), orders);
       },
       answer: ({ scheduler }) => (orders.guard ? scheduler.ordersFor(machine.name) : { ...orders, kill: [] }),
     });

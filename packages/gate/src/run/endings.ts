@@ -45,18 +45,26 @@ export function hasTimedOut({ stopReason }: Stopped): boolean {
   return stopReason?.code === "run_timeout" || stopReason?.code === "idle_timeout";
 }
 
-const isOutOfMemory = ({ stopReason }: Stopped): boolean => stopReason?.code === "out_of_memory";
+/** The error for a stop that fails the turn, whatever its work then returns or throws. */
+export function failureOf(turn: Stopped, cause?: unknown): TurngateError | undefined {
+  const { id, endReason, stopReason } = turn;
+  const why = (endReason ?? stopReason)?.message;
+  if (hasTimedOut(turn)) return new TurngateError("timed_out", `Turn ${id} timed out. ${why}`, { cause });
+  if (stopReason?.code !== "out_of_memory") return undefined;
+  return new TurngateError("out_of_memory", `Turn ${id} failed. ${why}`, { cause });
+}
 
 /** The service has ended the turn, and waits for its work no longer. */
 export function isEvicted(turn: Turn): boolean {
   return turn.state === "ended" && (turn.stop === "forced" || hasTimedOut(turn));
 }
 
-export function endedError(turn: Stopped, cause?: unknown): TurngateError {
+export function endedError(turn: Stopped): TurngateError {
   const { id, outcome, endReason } = turn;
   const why = endReason ? `. ${endReason.message}` : undefined;
-  if (hasTimedOut(turn)) return new TurngateError("timed_out", `Turn ${id} timed out${why ?? ""}`, { cause });
-  switch (isOutOfMemory(turn) ? "cancelled" : outcome) {
+  const failure = failureOf(turn);
+  if (failure) return failure;
+  switch (outcome) {
     case "cancelled":
       return new TurngateError("cancelled", `Turn ${id} was cancelled${why ?? ""}`);
     case "expired":
@@ -69,10 +77,5 @@ export function endedError(turn: Stopped, cause?: unknown): TurngateError {
 }
 
 export function stopError(turn: Stopped): TurngateError {
-  return hasTimedOut(turn)
-    ? new TurngateError("timed_out", `Turn ${turn.id} timed out. ${turn.stopReason?.message}`)
-    : new TurngateError(
-        "cancelled",
-        `Turn ${turn.id} was asked to stop${isOutOfMemory(turn) ? `. ${turn.stopReason?.message}` : ""}`,
-      );
+  return failureOf(turn) ?? new TurngateError("cancelled", `Turn ${turn.id} was asked to stop`);
 }

@@ -4,7 +4,7 @@ import { hasCode } from "../retry.ts";
 import type { DelegateOptions, RunningTurn, Work } from "../work-types.ts";
 import { checkedUsage, cooldownOnly, exhaustedError, isRetryOf, mayTryAgain, Retry } from "./attempts.ts";
 import { delegate, suspend } from "./delegation.ts";
-import { endedError, hasTimedOut, reasonOfAbort, reasonOfFailure, withEndCode } from "./endings.ts";
+import { failureOf, reasonOfAbort, reasonOfFailure, withEndCode } from "./endings.ts";
 import type { GateContext, HeldTurn } from "./held-turn.ts";
 import { runUnder } from "./slotless.ts";
 import { toucher } from "./touch.ts";
@@ -115,8 +115,9 @@ export async function perform<Result>(
   context.finishes.add();
   const ended = await held.release(ending, cooldown);
   context.finishes.done();
-  // Only the service knows whether the finish came in time.
-  if (ended && hasTimedOut(ended) && !hasCode(failure?.error, "timed_out")) throw endedError(ended, failure?.error);
+  // Only the service knows whether the finish came in time, and why a process died.
+  const overruling = ended && failureOf(ended, failure?.error);
+  if (overruling && !hasCode(failure?.error, overruling.code)) throw overruling;
   if (failure) throw failure.error;
   return result as Result;
 }

@@ -21,17 +21,38 @@ export async function readMemory(
   for (const [depth, { folder, versions }] of levels.entries()) {
     for (const version of versions) rooms.push(await cgroupRoom(files, folder, version, depth === levels.length - 1));
   }
-  // A cgroup's limit may bar it from swap, so swap counts only where the host's own memory is what runs out.
   const isHostTightest = rooms.every((room) => !room || room.availableBytes >= (rooms[0]?.availableBytes ?? 0));
-  const swapFreeKib = isHostTightest ? parseField(meminfo ?? "", "SwapFree") : null;
+  const hostSwapBytes = 1024 * (parseField(meminfo ?? "", "SwapFree") ?? 0);
+  const swapFreeBytes =
+    isHostTightest || hostSwapBytes === 0 ? hostSwapBytes : Math.min(hostSwapBytes, await cgroupSwap(files, levels));
   return {
-    ...(swapFreeKib && { swapFreeBytes: swapFreeKib * 1024 }),
+    ...(swapFreeBytes > 0 && { swapFreeBytes }),
     memory: combine<Memory>(rooms, (...known) => ({
       totalBytes: Math.min(...known.map((room) => room.totalBytes)),
       availableBytes: Math.min(...known.map((room) => room.availableBytes)),
     })),
     percentAvailable: combine(rooms.filter((room) => room?.measured !== false).map(availablePercent), Math.min),
   };
+}
+
+/** The swap that the cgroups may still fill. None, unless one of them says how much. */
+async function cgroupSwap(files: SensorFiles, levels: CgroupLevel[]): Promise<number> {
+  const rooms: number[] = [];
+  for (const { folder, versions } of levels) {
+    const read = async (name: string, parse: (text: string) => number | null): Promise<number> =>
+      mapReading(await files.read(`${folder}/memory.${name}`), parse) ?? Number.NaN;
+    const left = async (limit: string, usage: string): Promise<number> =>
+      (await read(limit, parseLimit)) - (await read(usage, parseCount));
+    if (versions.includes(2)) rooms.push(await left("swap.max", "swap.current"));
+    if (!versions.includes(1)) continue;
+    // Version 1 limits memory and swap together.
+    const both = await left("memsw.limit_in_bytes", "memsw.usage_in_bytes");
+    rooms.push(
+      (await read("swappiness", parseCount)) === 0 ? 0 : both - (await left("limit_in_bytes", "usage_in_bytes")),
+    );
+  }
+  const known = rooms.filter((bytes) => !Number.isNaN(bytes));
+  return known.length === 0 ? 0 : Math.min(...known);
 }
 
 async function hostRoom(files: SensorFiles, procfs: string, meminfo: Reading<string>): Promise<Reading<Room>> {

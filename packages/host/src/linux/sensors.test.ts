@@ -32,6 +32,30 @@ async function host(files: Files, { discover = false } = {}) {
   return { root, sample, read: async (changes?: Files) => (await sample(changes)).readings };
 }
 
+test("a container's swap counts as far as its own limit allows", async () => {
+  const withSwap = { "proc/meminfo": `${meminfo(8000, 6000)}SwapFree: ${1000 * 1024} kB\n` };
+  const v2 = await host({
+    ...withSwap,
+    "cg/cgroup.controllers": "memory",
+    "cg/memory.max": 500 * MIB,
+    "cg/memory.current": 400 * MIB,
+  });
+  const swapMib = async ({ sample }: typeof v2, changes?: Files) => ((await sample(changes)).swapFreeBytes ?? 0) / MIB;
+  expect(await swapMib(v2)).toBe(0);
+  expect(await swapMib(v2, { "cg/memory.swap.max": 300 * MIB, "cg/memory.swap.current": 100 * MIB })).toBe(200);
+  expect(await swapMib(v2, { "cg/memory.swap.max": "max" })).toBe(1000);
+  expect(await swapMib(v2, { "cg/memory.swap.max": 0 })).toBe(0);
+  const v1 = await host({
+    ...withSwap,
+    "cg/memory.limit_in_bytes": 500 * MIB,
+    "cg/memory.usage_in_bytes": 400 * MIB,
+    "cg/memory.memsw.limit_in_bytes": 800 * MIB,
+    "cg/memory.memsw.usage_in_bytes": 450 * MIB,
+  });
+  expect(await swapMib(v1)).toBe(250);
+  expect(await swapMib(v1, { "cg/memory.swappiness": 0 })).toBe(0);
+});
+
 describe("pressure", () => {
   test("empty folders give nothing from the real host", async () => {
     for (const discover of [true, false]) {

@@ -1,13 +1,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type GuardOrders, type GuardTarget, processKey } from "@turngate/contracts";
+import { type GuardOrders, type GuardTarget, type ProcessIdentity, processKey } from "@turngate/contracts";
 import type { Forest } from "../processes/forest.ts";
 import type { ProcessEntry, ProcessTable } from "../processes/process-table.ts";
 import { send } from "../processes/signal-tree.ts";
-import { Watchdog } from "./watchdog.ts";
+import { REPEAT_AFTER_MS, Watchdog } from "./watchdog.ts";
 
 /** With this, the kernel takes a command before any ordinary process of up to four fifths of the memory. */
-const OOM_SCORE_ADJUSTMENT = "800";
+const OOM_SCORE_ADJUSTMENT = 800;
 /** How long a command that somebody else has woken or signalled may run, to act on that. */
 const SIGNALLED_MS = 2000;
 const STOP_WAIT = { times: 20, ms: 2 };
@@ -15,6 +15,12 @@ const STOP_WAIT = { times: 20, ms: 2 };
 const ENDING_SIGNALS = 0x4007n;
 
 const isShell = ({ name }: ProcessEntry): boolean => /^-?(ba|da|a|z|k|c|tc|fi)?sh$/.test(name);
+
+/** These stop themselves when their child stops, even if they were paused first, so their children are never paused. */
+const MIRRORS_STOPS = /^(script|su|sudo|runuser)$/;
+
+const isSame = (a: ProcessIdentity, b: ProcessIdentity | undefined): boolean =>
+  a.pid === b?.pid && a.startTime === b.startTime;
 
 function attempt<Result>(act: () => Result): Result | undefined {
   try {
@@ -31,6 +37,10 @@ function hasEndingSignal(pid: number): boolean {
   return (BigInt(`0x${mask ?? 0}`) & ENDING_SIGNALS) !== 0n;
 }
 
+const scoreOf = (pid: number): number => Number(attempt(() => readFileSync(`/proc/${pid}/oom_score_adj`, "latin1")));
+const setScore = (pid: number, score: number): void =>
+  attempt(() => writeFileSync(`/proc/${pid}/oom_score_adj`, String(score)));
+
 /** Carries out the guard's orders, by signals. It decides nothing. Calls must not overlap with the forest's. */
 export class Pauser {
   readonly #forest: Forest;
@@ -40,8 +50,10 @@ export class Pauser {
   #stopped = new Map<string, { entry: ProcessEntry; atMs: number }>();
   /** By target, until when it is left to run. */
   #spared = new Map<string, number>();
-  #adjusted = new Set<string>();
-  #resumedAtMs = -Infinity;
+  /** By process, whether it was an agent when its score was set. */
+  #adjusted = new Map<string, boolean>();
+  /** What this has let go on and when, for as long as the last listing may show it stopped. */
+  readonly #resumed = new Map<string, number>();
 
   constructor(forest: Forest, table: ProcessTable) {
     this.#forest = forest;
@@ -50,6 +62,14 @@ export class Pauser {
 
   async apply({ commands = [], paused = [] }: Partial<GuardOrders> = {}): Promise<void> {
     if (process.platform === "win32" || commands.length + this.#stopped.size + this.#adjusted.size === 0) return;
+    const { names, listing, listedAtMs } = this.#forest;
+    for (const [key, atMs] of this.#resumed) if (atMs < listedAtMs) this.#resumed.delete(key);
+    // An agent that is a script is known only by its command line.
+    if (paused.length > 0)
+      await names.learn(
+        paused.flatMap((target) => this.#entriesOf(target)),
+        listing,
+      );
     const nowMs = performance.now();
     const spared = new Map<string, number>();
     const wanted = paused.flatMap((target) => {
@@ -62,19 +82,23 @@ export class Pauser {
     this.#spared = spared;
     this.#resumeAllBut(wanted);
     if (this.#watchdog.watch(wanted.map(({ pid }) => pid).reverse())) await this.#stop(wanted);
+    else this.#resumeAllBut([]);
     if (process.platform === "linux") this.#adjustScores(commands);
+  }
+
+  /** A listing is slowest when memory is shortest, and is no hang. What is paused stays so until `work` has ended. */
+  keepDuring<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#stopped.size === 0) return work();
+    const timer = setInterval(() => this.#watchdog.putOff(), REPEAT_AFTER_MS);
+    return work().finally(() => clearInterval(timer));
   }
 
   #entriesOf({ root, branch }: GuardTarget): ProcessEntry[] {
     const members = this.#forest.live.get(processKey(root))?.members ?? [];
     const ownLine = this.#forest.listing.ownLine();
     return members
-      .filter(
-        (member) =>
-          !member.isAgent &&
-          (branch === undefined || (member.branch && processKey(member.branch.first) === processKey(branch))),
-      )
-      .flatMap(({ entry }) => (ownLine.has(entry.pid) ? [] : entry));
+      .filter(({ entry, branch: own }) => !ownLine.has(entry.pid) && (!branch || isSame(branch, own?.first)))
+      .map(({ entry }) => entry);
   }
 
   /** Whether its parent is a shell that has made a job of it, and would take its stop for a Ctrl-Z. */
@@ -87,11 +111,11 @@ export class Pauser {
   #pausable(target: GuardTarget): ProcessEntry[] {
     const pids = new Set<number>();
     return this.#entriesOf(target).filter((entry) => {
-      const isOthers =
-        entry.state === "stopped" &&
-        !this.#stopped.has(processKey(entry)) &&
-        this.#resumedAtMs < this.#forest.listedAtMs;
-      return !isOthers && (!this.#isJob(entry) || pids.has(entry.parentPid)) && pids.add(entry.pid);
+      const key = processKey(entry);
+      const isOthers = entry.state === "stopped" && !this.#stopped.has(key) && !this.#resumed.has(key);
+      const isMirrored = MIRRORS_STOPS.test(this.#forest.listing.parentOf(entry)?.name ?? "");
+      if (isOthers || isMirrored || this.#forest.isAgent(entry)) return false;
+      return (!this.#isJob(entry) || pids.has(entry.parentPid)) && pids.add(entry.pid);
     });
   }
 
@@ -109,7 +133,7 @@ export class Pauser {
     for (const [key, { entry }] of [...this.#stopped].reverse()) {
       if (kept.has(key)) continue;
       this.#stopped.delete(key);
-      this.#resumedAtMs = performance.now();
+      this.#resumed.set(key, performance.now());
       // A listing that shows another process under its pid has seen it end.
       if ((this.#forest.listing.byPid.get(entry.pid)?.startTime ?? entry.startTime) === entry.startTime)
         send(entry.pid, "SIGCONT");
@@ -119,10 +143,12 @@ export class Pauser {
   async #stop(wanted: readonly ProcessEntry[]): Promise<void> {
     for (const entry of wanted) {
       const known = this.#stopped.get(processKey(entry));
-      if (known !== undefined) {
-        if (known.atMs < this.#forest.listedAtMs) known.entry = entry;
+      if (known !== undefined && known.atMs > this.#forest.listedAtMs) continue;
+      if (known !== undefined && entry.state === "stopped") {
+        known.entry = entry;
         continue;
       }
+      // One that was woken before any listing showed it stopped is stopped again.
       if (this.#isJob(entry)) await this.#untilStopped(entry.parentPid);
       if (send(entry.pid, "SIGSTOP"))
         this.#stopped.set(processKey(entry), { entry: { ...entry, state: "running" }, atMs: performance.now() });
@@ -136,12 +162,17 @@ export class Pauser {
     }
   }
 
-  /** Anyone may raise the score, and children inherit it. */
+  /** Anyone may raise the score, and children inherit it. An agent beneath a command gives it back. */
   #adjustScores(commands: readonly GuardTarget[]): void {
-    const entries = commands.flatMap((target) => this.#entriesOf(target));
-    for (const entry of entries)
-      if (!this.#adjusted.has(processKey(entry)))
-        attempt(() => writeFileSync(`/proc/${entry.pid}/oom_score_adj`, OOM_SCORE_ADJUSTMENT));
-    this.#adjusted = new Set(entries.map(processKey));
+    const adjusted = new Map<string, boolean>();
+    for (const entry of commands.flatMap((target) => this.#entriesOf(target))) {
+      const [key, isAgent] = [processKey(entry), this.#forest.isAgent(entry)];
+      adjusted.set(key, isAgent);
+      if (this.#adjusted.get(key) === isAgent) continue;
+      const score = scoreOf(entry.pid);
+      if (isAgent && score === OOM_SCORE_ADJUSTMENT) setScore(entry.pid, scoreOf(process.pid));
+      else if (!isAgent && score < OOM_SCORE_ADJUSTMENT) setScore(entry.pid, OOM_SCORE_ADJUSTMENT);
+    }
+    this.#adjusted = adjusted;
   }
 }

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 
 /** Less than ten seconds, and well above the time between two samples. */
 const RELEASE_AFTER_S = 7;
-const REPEAT_AFTER_MS = 2000;
+export const REPEAT_AFTER_MS = 2000;
 
 /** Each line that it reads lists all that are paused. It lets them go on when its input ends, or no next line comes in time. */
 const SCRIPT = `trap '' HUP INT
@@ -11,7 +11,7 @@ while read -r line; do
   pids=$line timer=
   [ -z "$pids" ] || { (sleep ${RELEASE_AFTER_S}; kill -s CONT $pids) & timer=$!; }
 done
-[ -z "$pids" ] || kill -s CONT $pids`;
+[ -z "$pids" ] || { kill -s CONT $pids; kill "$timer"; }`;
 
 /**
  * No pause outlives the guard. This shell runs in a session of its own, takes about a megabyte, and needs nobody to
@@ -24,8 +24,17 @@ export class Watchdog {
   /** Call before any of them is stopped, in the order in which they are to go on. False if nobody would release them. */
   watch(pids: readonly number[]): boolean {
     const line = pids.join(" ");
-    const isKnown = line === this.#told.line && (line === "" || performance.now() - this.#told.atMs < REPEAT_AFTER_MS);
-    if (isKnown && (line === "" || this.#shell !== undefined)) return true;
+    const isFresh = this.#shell !== undefined && performance.now() - this.#told.atMs < REPEAT_AFTER_MS;
+    return (line === this.#told.line && (line === "" || isFresh)) || this.#tell(line);
+  }
+
+  /** Puts the release off, unless it has already come. */
+  putOff(): void {
+    const { line, atMs } = this.#told;
+    if (line !== "" && performance.now() - atMs < 1000 * RELEASE_AFTER_S) this.#tell(line);
+  }
+
+  #tell(line: string): boolean {
     const shell = (this.#shell ??= this.#start());
     this.#told = { line, atMs: performance.now() };
     if (line === "") this.#shell = undefined;

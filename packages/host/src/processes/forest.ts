@@ -36,6 +36,11 @@ export class Forest {
     this.#marks = new Marks(table);
   }
 
+  /** Whether it is called like a coding agent. It is then never paused, wherever it runs. */
+  isAgent(entry: ProcessEntry): boolean {
+    return this.#isAgent(this.names.nameOf(entry));
+  }
+
   treeOf(root: ProcessIdentity, turnId?: string): Tree {
     let tree = this.live.get(processKey(root));
     if (tree === undefined) {
@@ -141,12 +146,10 @@ export class Forest {
         tree =
           (staysPut ? remembered : parent?.tree) ?? remembered ?? branches.treeOfOrphan(entry) ?? (await adopt(entry));
       }
-      const isAgent = tree !== undefined && this.#isAgent(this.names.nameOf(entry));
       const member = tree && {
         entry,
         tree,
-        branch: branches.of(entry, tree, parent, isAgent),
-        isAgent,
+        branch: branches.of(entry, tree, parent, this.isAgent(entry)),
         sessionId: entry.sessionId ?? before?.sessionId ?? (parent ?? tree).sessionId,
         isDaemon: false,
         isSignalled: before?.isSignalled ?? false,

@@ -50,7 +50,7 @@ export class Measurer {
       entry.state !== "dead" && !forest.members.has(processKey(entry));
     const unowned = isCloseLook ? [...forest.listing.byPid.values()].filter(isUnowned) : [];
     const entries = [...owned, ...unowned];
-    const sizes = await this.#table.sizes(entries);
+    const sizes = await this.#table.sizes(entries, guard?.isUrgent);
     const bytesOf = new Map(entries.map((entry, index) => [entry, sizes[index] ?? null]));
     const sizeOf: SizeOf = (entry) => bytesOf.get(entry) ?? 0;
     // Where a read runs a program, names wait until somebody looks.

@@ -1,10 +1,13 @@
 import { basename } from "node:path";
 import { processKey } from "@turngate/contracts";
-import { type RunProgram, runProgram } from "../run-program.ts";
+import { MEASURING_TIMEOUT_MS, type RunProgram, runProgram } from "../run-program.ts";
 import { type ProcessEntry, type ProcessTable, stateOf } from "./process-table.ts";
 
 /** `top` costs far more than `ps`, and idle pages are compressed slowly. */
 const FOOTPRINT_INTERVAL_MS = 5000;
+/** While memory is short, pages are compressed as fast as they are taken, and only the footprint shows growth. */
+const URGENT_FOOTPRINT_INTERVAL_MS = 300;
+const TOP_ARGUMENTS = ["-l", "1", "-F", "-stats", "pid,mem"];
 const PS_COLUMNS = ["pid", "ppid", "pgid", "stat", "rss", "time", "tty", "lstart", "ucomm"];
 const PS_LINE =
   /^ *(\d{1,10}) +(\d{1,10}) +(\d{1,10}) +(\S+) +(\S+) +(\S+) +(\S+) +(\w+ +\w+ +\d+ +[\d:]+ +\d{4})(?: +(.*))?$/gm;
@@ -46,7 +49,8 @@ export function psTable(run: RunProgram = runProgram): ProcessTable {
   const columns = PS_COLUMNS.flatMap((name) => ["-o", `${name}=`]);
   return tableOf(async (pids) => {
     const which = pids === undefined ? ["-A"] : ["-p", pids.join(",")];
-    const text = await run("/bin/ps", [...which, "-ww", ...columns]).catch((error) => {
+    const timeoutMs = pids === undefined ? MEASURING_TIMEOUT_MS : undefined;
+    const text = await run("/bin/ps", [...which, "-ww", ...columns], timeoutMs).catch((error) => {
       // That is how `ps` says that none of them lives.
       if (pids !== undefined && error.code === 1) return "";
       throw error;
@@ -57,13 +61,26 @@ export function psTable(run: RunProgram = runProgram): ProcessTable {
 
 /** The resident size that `ps` gives leaves out compressed pages. The footprint that `top` gives has them. */
 export function macosTable(run: RunProgram = runProgram): ProcessTable {
-  let footprints = new Map<string, number>();
-  let dueAtMs = 0;
+  let footprints = new Map<string, { bytes: number; residentBytes: number }>();
+  let refreshedAtMs = -Infinity;
   async function refresh(entries: readonly ProcessEntry[]): Promise<void> {
-    dueAtMs = Infinity;
-    const found = parseFootprints(await run("/usr/bin/top", ["-l", "1", "-F", "-stats", "pid,mem"]).catch(() => ""));
-    footprints = new Map(entries.map((entry) => [processKey(entry), found.get(entry.pid) ?? 0]));
-    dueAtMs = performance.now() + FOOTPRINT_INTERVAL_MS;
+    refreshedAtMs = Infinity;
+    const text = await run("/usr/bin/top", TOP_ARGUMENTS, MEASURING_TIMEOUT_MS).catch(() => undefined);
+    refreshedAtMs = performance.now();
+    if (text === undefined) return;
+    const found = parseFootprints(text);
+    footprints = new Map(
+      entries.map((entry) => [
+        processKey(entry),
+        { bytes: found.get(entry.pid) ?? 0, residentBytes: entry.residentBytes ?? 0 },
+      ]),
+    );
+  }
+  /** What has become resident since the last footprint is growth. What has left was compressed, as far as is known. */
+  function sizeOf(entry: ProcessEntry): number {
+    const { residentBytes = 0 } = entry;
+    const known = footprints.get(processKey(entry));
+    return Math.max(residentBytes, known ? known.bytes + Math.max(0, residentBytes - known.residentBytes) : 0);
   }
   return {
     ...psTable(run),
@@ -79,10 +96,11 @@ export function macosTable(run: RunProgram = runProgram): ProcessTable {
       const lines = text.matchAll(/^ *(\d{1,10}) +(.*)$/gm);
       return new Map(Array.from(lines, ([, pid, line = ""]) => [Number(pid), line.split(" ")]));
     },
-    async sizes(entries) {
+    async sizes(entries, isUrgent) {
+      const intervalMs = isUrgent ? URGENT_FOOTPRINT_INTERVAL_MS : FOOTPRINT_INTERVAL_MS;
       // No sample waits for `top`.
-      if (entries.length > 0 && performance.now() >= dueAtMs) void refresh(entries);
-      return entries.map((entry) => Math.max(entry.residentBytes ?? 0, footprints.get(processKey(entry)) ?? 0));
+      if (entries.length > 0 && performance.now() - refreshedAtMs >= intervalMs) void refresh(entries);
+      return entries.map(sizeOf);
     },
   };
 }

@@ -26,8 +26,8 @@ export interface ProcessTable {
   isCostly: boolean;
   /** With `pids`, it may leave out all others. */
   list(pids?: readonly number[]): Promise<ProcessEntry[]>;
-  /** The memory of each of these listed processes; `null` for one that has ended since. */
-  sizes(entries: readonly ProcessEntry[]): Promise<(number | null)[]>;
+  /** The memory of each of these listed processes; `null` for one that has ended since. `isUrgent`: memory is short. */
+  sizes(entries: readonly ProcessEntry[], isUrgent?: boolean): Promise<(number | null)[]>;
   /** The variables that a process started with, as `NAME=value`; `undefined` when they cannot be read. */
   environmentOf(pid: number): Promise<string[] | undefined>;
   /** The words that each of these processes started with, where they can be read. It never rejects. */

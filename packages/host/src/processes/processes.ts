@@ -34,7 +34,7 @@ export function openProcesses(
   const pauser = new Pauser(forest, table);
   let latest: Promise<unknown> = Promise.resolve();
   function inOrder<T>(work: () => Promise<T>): Promise<T> {
-    const result = latest.then(work);
+    const result = latest.then(() => pauser.keepDuring(work));
     latest = result.catch(() => undefined);
     return result;
   }

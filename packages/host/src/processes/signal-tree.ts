@@ -25,6 +25,7 @@ export interface Signalling {
  * whole tree is stopped first, and listed again until a listing taken while all of it stood still shows nobody new.
  */
 export async function signalTree(forest: Forest, tree: Tree, how: Signalling): Promise<number> {
+  const earlier = forest.listing;
   await forest.update();
   if (forest.listing.find(tree.root) && forest.listing.ownLine().has(tree.root.pid)) return 0;
 
@@ -48,6 +49,10 @@ export async function signalTree(forest: Forest, tree: Tree, how: Signalling): P
         member.isSignalled = true;
         stopped.set(processKey(member.entry), member);
       }
+      // A paused command has stood still through two listings already, and another may take long.
+      const wasPaused = ({ entry }: Member): boolean =>
+        entry.state === "stopped" && earlier.find(entry)?.state === "stopped";
+      if (round === 0 && found.every(wasPaused)) break;
       if (!CAN_STOP || tried.size === 0 || (wasStill && found.length === 0)) break;
       const isStill = ({ entry }: Member): boolean => forest.listing.find(entry)?.state === "stopped";
       wasStill = found.length === 0 && [...stopped.values()].every(isStill);

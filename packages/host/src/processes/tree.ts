@@ -18,8 +18,6 @@ export interface Member {
   branch: TreeBranch | undefined;
   /** Where the table does not tell it, the one that it was born in. */
   sessionId: number | undefined;
-  /** It is called like a coding agent, and so is never paused, wherever it runs. */
-  isAgent: boolean;
   isDaemon: boolean;
   /** Whether it has been told to end. It is then awaited, even if the death of its parent leaves it like a daemon. */
   isSignalled: boolean;

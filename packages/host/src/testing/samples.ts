@@ -28,6 +28,8 @@ Pages wired down:                        136227.
 Pages purgeable:                          20526.
 File-backed pages:                       487429.
 Anonymous pages:                        1326807.
+Pages stored in compressor:              292837.
+Pages occupied by compressor:            108121.
 `;
 
 export const PROCESS_STAT = "42 (a) Z 9 (b\n) S 7 42 42 0 -1 4194304 1 0 0 0 0 0 0 0 20 0 1 0 5555 100 10\n";
