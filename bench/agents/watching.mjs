@@ -13,15 +13,15 @@ const COMMAND = { tool_name: "Bash", tool_use_id: "1", tool_input: { command: "c
 
 export const method = `the CPU time of a server that watches ${SESSIONS} sessions of 10 processes each: an agent, four helpers and a
 command of five. It is taken over ${WINDOW_MS} ms, ${SETTLE_MS} ms after the last hook, beside that of an empty server in the same window.
-Both have pacing on. At work, each session has a running turn and is within its command.`;
+A third watches the same sessions with the guard on. All have pacing on. At work, each session has a running turn and is within its command.`;
 
-function startAgent(dataDir) {
-  const child = fork(new URL("stand-in.mjs", import.meta.url), [CLI, dataDir], { env: BARE_ENVIRONMENT });
+function startAgent(dataDirs) {
+  const child = fork(new URL("stand-in.mjs", import.meta.url), [CLI, ...dataDirs], { env: BARE_ENVIRONMENT });
   return {
     async send(event) {
       child.send(event);
-      const [reply] = await once(child, "message");
-      if (reply !== "{}\n") throw new Error(`A hook said: ${reply}`);
+      const [replies] = await once(child, "message");
+      for (const reply of replies) if (reply !== "{}\n") throw new Error(`A hook said: ${reply}`);
     },
     close: () => child.disconnect(),
   };
@@ -32,16 +32,23 @@ async function measure(sessions, servers, running) {
   const before = await Promise.all(servers.map((server) => server.cpuMs()));
   await sleep(WINDOW_MS);
   const after = await Promise.all(servers.map((server) => server.cpuMs()));
-  const status = await servers[0].call("GET", "/v1/status");
-  if (status.running !== running) throw new Error(`${status.running} turns run, where ${running} should.`);
-  const [watching, empty] = after.map((ms, index) => Number((((ms - before[index]) / WINDOW_MS) * 100).toFixed(2)));
-  return { sessions, "% of a core": watching, empty, above: Number((watching - empty).toFixed(2)) };
+  const statuses = await Promise.all(servers.slice(0, 2).map((server) => server.call("GET", "/v1/status")));
+  for (const status of statuses)
+    if (status.running !== running) throw new Error(`${status.running} turns run, where ${running} should.`);
+  if (statuses[1].hosts[0].guard?.isShort !== false) throw new Error("The guard is off, or the host is not calm.");
+  const [watching, guarding, empty] = after.map((ms, index) =>
+    Number((((ms - before[index]) / WINDOW_MS) * 100).toFixed(2)),
+  );
+  const [above, added] = [watching - empty, guarding - watching].map((share) => Number(share.toFixed(2)));
+  return { sessions, "% of a core": watching, empty, above, "the guard adds": added };
 }
 
 export const run = () =>
   closingAfter(async (keep) => {
-    const servers = [keep(await startServer([])), keep(await startServer([]))];
-    const agents = Array.from({ length: SESSIONS }, () => keep(startAgent(servers[0].dataDir)));
+    const servers = [keep(await startServer([])), keep(await startServer([])), keep(await startServer([]))];
+    await servers[1].call("PATCH", "/v1/settings", { memory: { guard: true } });
+    const dataDirs = servers.slice(0, 2).map(({ dataDir }) => dataDir);
+    const agents = Array.from({ length: SESSIONS }, () => keep(startAgent(dataDirs)));
     const sendAll = async (...events) => {
       for (const agent of agents) for (const event of events) await agent.send(event);
     };

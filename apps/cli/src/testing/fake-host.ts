@@ -1,10 +1,8 @@
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-const TOTAL_KIB = 16_000_000;
-
 /** The files of a Linux host and one cgroup, calm until `set` says otherwise. */
-export function fakeHost(dir: string, { psi = true } = {}) {
+export function fakeHost(dir: string, { psi = true, totalKib = 16_000_000 } = {}) {
   const write = (path: string, text: string) => {
     const file = join(dir, path);
     mkdirSync(dirname(file), { recursive: true });
@@ -20,8 +18,8 @@ export function fakeHost(dir: string, { psi = true } = {}) {
     pressure("proc/pressure/memory", memorySome, memoryFull);
     pressure("proc/pressure/io", ioFull, ioFull);
     pressure("cgroup/memory.pressure", cgroupMemoryFull, cgroupMemoryFull);
-    const available = Math.round((TOTAL_KIB * availableMemory) / 100);
-    write("proc/meminfo", `MemTotal: ${TOTAL_KIB} kB\nMemFree: 1000 kB\nMemAvailable: ${available} kB\n`);
+    const available = Math.round((totalKib * availableMemory) / 100);
+    write("proc/meminfo", `MemTotal: ${totalKib} kB\nMemFree: 1000 kB\nMemAvailable: ${available} kB\n`);
   };
   write("cgroup/cgroup.controllers", "memory\n");
   write("cgroup/memory.max", "max\n");

@@ -33,10 +33,11 @@ function scratch(name: string, text: string): string {
 const onLinux = process.platform === "linux";
 
 describe.runIf(onLinux).for(["linux", "darwin"] as const)("with the process table of %s", (platform) => {
+  const launch = (script: string) => start(script, { platform });
   const table = () => processTableOf(platform);
 
   test("a whole tree is paused, with a child born after the listing, and goes on", async () => {
-    const script = start("(sleep 600 & echo $!; wait) & read -r _; sleep 600 & echo $!; wait");
+    const script = launch("(sleep 600 & echo $!; wait) & read -r _; sleep 600 & echo $!; wait");
     const [root, grandchild] = [await script.processAt(0), await script.processAt(1)];
     const guard = guardOf(root, table());
     await guard.list();
@@ -51,14 +52,14 @@ describe.runIf(onLinux).for(["linux", "darwin"] as const)("with the process tabl
   });
 
   test("a branch is paused without its root or its sibling", async () => {
-    const script = start("sleep 600 & echo $!; sleep 600 & echo $!; wait");
+    const script = launch("sleep 600 & echo $!; sleep 600 & echo $!; wait");
     const [root, branch, sibling] = [await script.processAt(0), await script.processAt(1), await script.processAt(2)];
     await guardOf(root, table()).sample([{ root, branch }]);
     await areStopped([root, branch, sibling], [false, true, false]);
   });
 
   test("what somebody else stopped stays stopped, however pauses and listings alternate", async () => {
-    const script = start("sleep 600 & echo $!; wait");
+    const script = launch("sleep 600 & echo $!; wait");
     const [root, child] = [await script.processAt(0), await script.processAt(1)];
     process.kill(child.pid, "SIGSTOP");
     await areStopped([child], [true]);
@@ -72,7 +73,7 @@ describe.runIf(onLinux).for(["linux", "darwin"] as const)("with the process tabl
   });
 
   test("a process that is woken before a listing showed it stopped is paused again", async () => {
-    const root = await start("exec sleep 600").processAt(0);
+    const root = await launch("exec sleep 600").processAt(0);
     const guard = guardOf(root, table());
     await guard.sample([{ root }]);
     process.kill(root.pid, "SIGCONT");
@@ -81,20 +82,20 @@ describe.runIf(onLinux).for(["linux", "darwin"] as const)("with the process tabl
   });
 
   test("an agent beneath a command is not paused, even at first sight, and its own commands are", async () => {
-    const script = start(`sh ${scratch("agent.sh", "echo $$; sleep 600 & echo $!; wait")}; :`);
+    const script = launch(`sh ${scratch("agent.sh", "echo $$; sleep 600 & echo $!; wait")}; :`);
     const [root, agent, inner] = [await script.processAt(0), await script.processAt(1), await script.processAt(2)];
     await guardOf(root, table()).sample([{ root }]);
     await areStopped([root, agent, inner], [true, false, true]);
   });
 
-  // `script` gives the terminal, and the first shell is its child.
+  // `script` gives the terminal, and its own child is never paused.
   test.for([
     ["a shell with its job", 2, [true, false, true, true, true]],
     ["the job of a shell that cannot be paused", 1, [true, false, false, true]],
   ] as const)("nobody takes it for a Ctrl-Z when %s is paused", async ([, depth, stopped]) => {
     const log = scratch("terminal", "");
-    const shell = depth === 1 ? "exec bash --norc -i" : "bash --norc -i; :";
-    const script = start(`SHELL=/bin/sh exec script -qfc "${shell}" ${log} >/dev/null`);
+    const shell = depth === 1 ? "exec bash --norc -i" : "exec timeout --foreground 600 bash --norc -i";
+    const script = launch(`SHELL=/bin/sh exec script -qfc "${shell}" ${log} >/dev/null`);
     const shown = (pattern: RegExp) => vi.waitUntil(() => pattern.exec(readFileSync(log, "utf8")), PATIENCE);
     script.child.stdin.write(`sh -c 'sleep 600 & echo "pid $!."; wait'; echo "status $?."\n`);
     const pid = Number((await shown(/pid (\d+)\./))[1]);
