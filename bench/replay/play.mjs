@@ -83,9 +83,9 @@ class Playing {
   }
 
   get growsFast() {
-    const { memoryMb } = this.job;
+    const { memoryMb, commands } = this.job;
     const next = Math.floor(this.step / STEPS) + 1;
-    return memoryMb[next] - memoryMb[next - 1] > FAST_MB && this.seconds[next].command !== undefined;
+    return memoryMb[next] - memoryMb[next - 1] > FAST_MB && (!commands || this.seconds[next].command !== undefined);
   }
 
   /** Adds its processes to `uses`. Memory rises evenly through a second, and falls at once. */

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { compare } from "./compare.mjs";
+import { LAPTOPS, playWorkingDay } from "./working-day.mjs";
 import { generateRuns, generateToolRuns, MACHINES, randomFrom, readRuns, SHAPES, shuffled } from "./workloads.mjs";
 
 const RUN = '{"memoryMb": [10, 200, 900], "cpuPercent": [0, 50, 100]}';
@@ -31,6 +32,12 @@ test("agents whose suites are tools finish in half the time of the best cap", as
   const { turngate, best } = await compare([generateToolRuns(120, randomFrom(1))], MACHINES[1]);
   expect(turngate.seconds).toBeLessThan(best.seconds / 2);
   expect(turngate.overflowSeconds).toBeLessThanOrEqual(20);
+});
+
+test("in an hour of a working day no typed prompt waits, and nothing overflows", async () => {
+  const { waitsMs, overflowSeconds } = await playWorkingDay(LAPTOPS[1], { guard: true }, randomFrom(1), 1);
+  expect(waitsMs.length).toBeGreaterThan(50);
+  expect([waitsMs.at(-1), overflowSeconds]).toEqual([0, 0]);
 });
 
 test("the command prints a table for each machine, and draws a chart", async () => {

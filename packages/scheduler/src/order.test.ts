@@ -27,7 +27,9 @@ describe("oldest thread first", () => {
   it("starts in order of arrival, through a restart and with the clock standing still", () => {
     const s = new Story({ maxRunningTurns: 2 }).submit("f e d c").restart().submit("b a");
     expect(["d", "c", "b", "a"].map((id) => s.turn(id).waitingOn?.position)).toEqual([1, 2, 3, 4]);
-    expect(s.message("a")).toBe("Waiting for a free slot: 2 of 2 running");
+    expect(s.message("a")).toBe(
+      "Waiting for a free slot: 2 of 2 running. In the way: turn f and 1 more. Setting: maxRunningTurns",
+    );
     expect(s.finish("e f c d").starts.join(" ")).toBe("f e d c b a");
   });
 
@@ -88,7 +90,9 @@ describe("passing an older turn", () => {
   it("keeps a host slot for the oldest, so that it is not starved by missing host and provider in turn", () => {
     const s = withKeptSlot().submit("young").finish("a").restart();
     expect(s.waiting).toEqual({ oldest: "provider_limit", young: "capacity" });
-    expect(s.message("young")).toBe("Waiting for a free slot: 0 of 1 running, 1 kept for older work");
+    expect(s.message("young")).toBe(
+      "Waiting for a free slot: 0 of 1 running, 1 kept for older work. In the way: turn oldest. Setting: maxRunningTurns",
+    );
     expect(s.finish("r").running).toBe("oldest");
   });
 

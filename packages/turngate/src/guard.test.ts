@@ -37,9 +37,9 @@ async function guarded(roomMib, memory = {}) {
         }
         const availableMib = Object.values(processes).reduce((left, { mib }) => left - mib, roomMib);
         scene.leastMib = Math.min(scene.leastMib, availableMib);
-        const uses = Object.entries(processes).map(([pid, { mib, parent }]) => [
+        const uses = Object.entries(processes).map(([pid, { mib, parent, cores = parent ? 1 : 0 }]) => [
           pid,
-          { bytes: mib * MIB, cores: parent ? 1 : 0, parent },
+          { bytes: mib * MIB, cores, parent },
         ]);
         host.set({ totalBytes: 8192 * MIB, availableBytes: availableMib * MIB, processes: Object.fromEntries(uses) });
         await advance(100);
@@ -142,6 +142,15 @@ describe("when another program takes the memory", () => {
     scene.spawn(9, 0, { mibPerS: 50, peakMib: 1200 });
     await scene.run(30);
     expect([scene.host.signalled().killed, scene.leastMib > 0]).toEqual([[2], true]);
+  });
+
+  it("a paused command waits for a build that began before it", async () => {
+    const scene = await guarded(3000);
+    scene.spawn(9, 1500, { cores: 4, peakMib: 1500, forS: 40 });
+    await scene.agent(1);
+    scene.spawn(2, 0, { parent: 1, mibPerS: 200, peakMib: 2000, forS: 2 });
+    await scene.run(55);
+    expect([scene.processes[2], [...scene.everPaused], scene.host.signalled().killed]).toEqual([undefined, [2], []]);
   });
 
   it("a paused command waits for it, and is ended after memory.maxPauseMs", async () => {

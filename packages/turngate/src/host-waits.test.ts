@@ -105,6 +105,16 @@ describe.each([true, false])("with the guard on: %s", (guard) => {
     expect(started).toContain("untyped");
   });
 
+  it("a tool that does not fit waits for the user's own build only where the guard would pause it, and not for ever", async () => {
+    const { job, run, started, stranger } = await laptop(4, { cpuPercent: 100 });
+    stranger(2 * GIB, 8);
+    job({ id: "build", kind: "tool", memoryBytes: 3 * GIB }, MIB, 1);
+    await run(119_000);
+    expect(started).toEqual(guard ? [] : ["build"]);
+    await run(1000);
+    expect(started).toEqual(["build"]);
+  });
+
   it("146: a typed prompt does not wait behind forty tools", async () => {
     const { job, run, prompt, started } = await laptop(8);
     for (let n = 0; n < 40; n++)

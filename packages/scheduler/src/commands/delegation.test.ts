@@ -41,7 +41,9 @@ describe("blocking children", () => {
     story.submit("parent younger").submit("child", childOf("parent", { provider: "gpu", label: "research" }));
     expect(story.restart().waiting).toEqual({ parent: "delegated", younger: "capacity", child: "provider_limit" });
     expect(story.turn("parent").waitingOn.blockedBy).toEqual(["child"]);
-    expect(story.message("parent")).toBe("Waiting for research, which is queued. Waiting for gpu: 1 of 1 in use");
+    expect(story.message("parent")).toBe(
+      "Waiting for research, which is queued. Waiting for gpu: 1 of 1 in use. In the way: request call. Setting: maxConcurrent",
+    );
     expect(story.finish("call").running).toBe("child");
   });
 

@@ -66,7 +66,7 @@ function firstProgress(state: State, submission: Submission, parent: LiveTurn | 
   const progress: Progress = { state: "waiting", age, attempt: 0, submittedWallMs: state.time.wallMs };
   const { priority = "normal", tenant } = inheritance(state, submission);
   if (priority !== "normal") progress.priority = priority;
-  if (priority === "interactive") progress.submittedAtMs = state.time.nowMs;
+  if (priority === "interactive" || spec.kind === "tool") progress.submittedAtMs = state.time.nowMs;
   if (tenant !== undefined) progress.tenant = tenant;
   const traceparent = submission.traceparent ?? parent?.progress.traceparent;
   if (traceparent !== undefined) progress.traceparent = traceparent;

@@ -126,7 +126,7 @@ function end(state: State, host: Host, watched: Watched, cause: EndCause): void 
 }
 
 /** Work that waits for a paused command, or for a start that the shortage holds, frees nothing. Nor does a resident agent. */
-function freeableBytes(state: State, all: Watched[]): number {
+function freeableBytes(state: State, { monitor }: Host, all: Watched[]): number {
   const heldUp = new Set(
     all.flatMap((watched) => (watched.pause ? [turnOf(state, watched), turnOf(state, watched)?.parent] : [])),
   );
@@ -137,7 +137,9 @@ function freeableBytes(state: State, all: Watched[]): number {
     const isWaiting = [...(turn?.dependents?.representatives() ?? [])].some(({ isStarted }) => !isStarted);
     return turn?.progress.process !== undefined && turn.progress.state === "running" && !heldUp.has(turn) && !isWaiting;
   };
-  return all.reduce((sum, watched) => sum + (willEnd(watched) ? watched.bytes : 0), 0);
+  // Another program that keeps a core busy is most likely a build, and will end too.
+  const busyPrograms = monitor.unowned?.programs.filter(({ cores }) => cores >= 1) ?? [];
+  return [...all.filter(willEnd), ...busyPrograms].reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
 /** The program, agent or helper that has taken the memory, unless a command has. */
@@ -227,7 +229,7 @@ function act(state: State, host: Host, pauseBelowBytes: number, isStalled: boole
     pauseBelowBytes,
     isStalled,
     isFalling: nowMs - own.fellAtMs < FALLING_MS,
-    freeableBytes: all.some(({ pause }) => pause) ? freeableBytes(state, living) : 0,
+    freeableBytes: all.some(({ pause }) => pause) ? freeableBytes(state, host, living) : 0,
     isEnding: nowMs - own.endedAtMs < ENDING_MS,
     maxPauseMs: host.settings.memory.maxPauseMs,
     commands: living.filter(({ sighting }) => sighting.isCommand),

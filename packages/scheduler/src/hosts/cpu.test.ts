@@ -21,7 +21,9 @@ const twoCores = (patch = {}) => second(new Story({ paceByHostLoad: true, ...pat
 test("a command counts as one core until it is measured, and a turn that is none as nothing", () => {
   const story = twoCores().submit("a b c", command).submit("chat");
   expect([story.running, story.waiting]).toEqual(["a b chat", { c: "host_cpu" }]);
-  expect(story.message("c")).toBe("Waiting for CPU: needs about 1 core, 0.25 cores to spare");
+  expect(story.message("c")).toBe(
+    "Waiting for CPU: needs about 1 core, 0.25 cores to spare. In the way: turn a (1 core). Setting: cpu.forecast",
+  );
   for (let n = 0; n < 3; n++) second(story, 0.01);
   expect(story.running).toBe("a b c chat");
 });

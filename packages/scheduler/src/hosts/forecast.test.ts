@@ -35,7 +35,9 @@ describe("the forecast", () => {
       story.advance(1000).sample(calm, memory(second < 30 ? 8 : 0));
       expect(runningCount(story)).toBe(8);
     }
-    expect(story.message("t8")).toBe("Waiting for memory: needs about 1 GiB, 0 B to spare");
+    expect(story.message("t8")).toBe(
+      "Waiting for memory: needs about 1 GiB, 0 B to spare. In the way: turn t0 (1 GiB). Setting: memory.forecast",
+    );
   });
 
   test("holds turns in a container that is nearly full", () => {

@@ -13,7 +13,7 @@ import {
   together,
   usualOf,
 } from "./reserve.ts";
-import type { Resource } from "./resources.ts";
+import { promptFloorOf, type Resource } from "./resources.ts";
 import type { Observed, Series } from "./series.ts";
 
 /** What the tools of some turns take on average, and how large one of them is. */
@@ -97,7 +97,7 @@ class Forecast {
       const commandBytes = observed?.whole.count ? observed.whole.now - (observed.baseBytes ?? 0) - (used ?? 0) : 0;
       if (basis === "learned") this.excessInUse += Math.max(0, (used ?? 0) + commandBytes - expected);
       this.takenByTools += turn.kind === "tool" && turn.parent !== null ? expected : commandBytes;
-      this.noteSize(turn, (used ?? 0) + promised + commandBytes);
+      this.noteSize(turn, Math.max(used ?? 0, expected) + commandBytes);
       if (turn.isPrompt) this.promisedToPrompts += promised;
       this.toolLoad = withTools(this.toolLoad, this.toolLoadOf(turn));
     }
@@ -124,14 +124,10 @@ class Forecast {
     const supply = resource.supply(host, this.used);
     if (supply === undefined) return undefined;
     // A person's prompt leaves no room for what may never come.
-    if (turn?.isPrompt)
-      return {
-        ...supply,
-        promised: this.promisedToPrompts,
-        reserve: 0,
-        forTools: 0,
-        spare: supply.available - this.promisedToPrompts - supply.floor,
-      };
+    if (turn?.isPrompt) {
+      const [floor, promised] = [Math.min(supply.floor, promptFloorOf(host)), this.promisedToPrompts];
+      return { ...supply, floor, promised, reserve: 0, forTools: 0, spare: supply.available - promised - floor };
+    }
     // On an empty host there is nobody to protect, and no wait would make more room.
     const newcomer = host.started.size > 0 ? turn : undefined;
     const risk = newcomer ? together(this.risk, this.outlookOf(newcomer).risk) : this.risk;

@@ -110,12 +110,14 @@ describe("levels", () => {
 
   it("holds turns for I/O while memory is calm, and says so", () => {
     const s = paced().sample({ memorySome: 0, memoryFull: 0, ioFull: 45 }).submit("a");
-    expect(s.message("a")).toBe("Waiting for the host to recover: I/O pressure is severe");
+    expect(s.message("a")).toBe("Waiting for the host to recover: I/O pressure is severe. Setting: pacing.ioFull");
   });
 
   it("holds turns for the cgroup while the host is calm", () => {
     const s = paced().sample({ memorySome: 0, memoryFull: 0, ioFull: 0, cgroupMemoryFull: 25 }).submit("a");
-    expect(s.message("a")).toBe("Waiting for the host to recover: cgroup memory pressure is severe");
+    expect(s.message("a")).toBe(
+      "Waiting for the host to recover: cgroup memory pressure is severe. Setting: pacing.cgroupMemoryFull",
+    );
   });
 
   it("names the worst signal", () => {

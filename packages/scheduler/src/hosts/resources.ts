@@ -6,6 +6,7 @@ import {
   type TurnRecord,
   type WaitReason,
 } from "@turngate/contracts";
+import { pauseBelowBytesOf } from "../guard/decide.ts";
 import type { Host } from "../model.ts";
 import { ENTRY } from "../state.ts";
 import type { ResourceName, Series } from "./series.ts";
@@ -21,6 +22,11 @@ const UNKNOWN_GROWTH_BYTES = GIB / 16;
 /** Its agent is in memory already, whether or not it can be measured, so the turn takes only what that grows by. */
 export const isResident = ({ spec, progress }: TurnRecord): boolean =>
   progress.sessionId !== undefined && spec.kind !== "tool";
+
+/** The guard holds commands above its line, so a person's prompt may use half of what is below. A floor that was set stands. */
+export function promptFloorOf({ settings: { memory }, monitor }: Host): number {
+  return memory.guard && memory.floorBytes === null ? pauseBelowBytesOf(monitor.memory?.totalBytes ?? 0) / 2 : Infinity;
+}
 
 /** What is particular to one thing that turns use up. The forecast is the same for all. */
 export interface Resource {

@@ -132,7 +132,9 @@ describe("work that has begun goes first", () => {
       .submit("x y", toolOf("a", 3));
     story.do("unhold", "older").submit("tiny", toolOf("a", 0.1));
     expect(story.waiting).toEqual({ older: "host_memory", y: "host_memory", tiny: "host_memory" });
-    expect(story.message("older")).toBe("Waiting for memory: a waiting tool needs about 3 GiB");
+    expect(story.message("older")).toBe(
+      "Waiting for memory: a waiting tool needs about 3 GiB. In the way: tool y. Setting: memory.forecast",
+    );
     expect(story.finish("x").running).toBe("a older y tiny");
   });
 

@@ -12,9 +12,17 @@ const SLIGHT_CORES = 0.25;
 
 const hasLongWaited = (turn: LiveTurn | undefined): boolean => turn?.overdue || !!turn?.progress.reservation?.lapses;
 
+/** Other load on the CPU is most likely a build, whose end makes room. The tool may as well wait for that as be paused. */
+function firstToolAtMs({ settings: { memory }, monitor }: Host, { progress }: LiveTurn, { name }: Resource): number {
+  return name === "memory" && memory.guard && monitor.cpuBusy
+    ? (progress.submittedAtMs ?? -Infinity) + memory.maxPauseMs
+    : -Infinity;
+}
+
 /** When a turn starts although it does not fit, since waiting longer cannot make room. */
-function unstallsAtMs(state: State, host: Host, turn: LiveTurn, kept: Kept, isSlight: boolean): number {
-  if (turn.kind === "tool") return isFirstTool(state, host, kept) ? -Infinity : Infinity;
+function unstallsAtMs(state: State, host: Host, turn: LiveTurn, kept: Kept, resource: Resource): number {
+  if (turn.kind === "tool") return isFirstTool(state, host, kept) ? firstToolAtMs(host, turn, resource) : Infinity;
+  const isSlight = resource.name === "cpu" && forecastOf(state, host, resource).expectedOf(turn) < SLIGHT_CORES;
   // An idle host allows one start an interval. A reservation covers that too.
   const isFirst = kept.reserver === undefined || takesKeptRoom(state, host, turn);
   if (isFirst && isSlight) return nextPacedStartAtMs(host);
@@ -41,10 +49,7 @@ export function room(resource: Resource): Limit<Host> {
     // The reserver may also have to leave more than this turn does, for its risk and its tools.
     const margin = reserver ? Math.max(0, spare - (forecast.roomFor(reserver)?.spare ?? spare)) : 0;
     const keptAmount = ahead.reduce((sum, each) => sum + forecast.expectedOf(each), margin);
-    const retryAtMs =
-      needed + keptAmount <= spare
-        ? -Infinity
-        : unstallsAtMs(state, host, turn, kept, resource.name === "cpu" && needed < SLIGHT_CORES);
+    const retryAtMs = needed + keptAmount <= spare ? -Infinity : unstallsAtMs(state, host, turn, kept, resource);
     if (state.time.nowMs >= retryAtMs) return undefined;
 
     const { holders, durations } = turn.kind === "tool" ? host.tools : host;

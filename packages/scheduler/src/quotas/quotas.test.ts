@@ -18,7 +18,9 @@ describe("dials", () => {
     );
     story.submit("a b", { ...p, model: "m" }).submit("c d", { pools: ["db"] });
     expect(story.waiting).toEqual({ b: "model_limit", d: "pool_limit" });
-    expect(story.submit("e f", p).message("f")).toBe("Waiting for p: 2 of 2 in use");
+    expect(story.submit("e f", p).message("f")).toBe(
+      "Waiting for p: 2 of 2 in use. In the way: turn a and 1 more. Setting: maxConcurrent",
+    );
   });
 
   test("a pattern gives each pool that it covers a quota of its own", () => {

@@ -155,7 +155,9 @@ test("children, requests and tools inherit priority and tenant", () => {
 
 test("interactive slots are kept for interactive turns and their children, and one slot is left to the rest", () => {
   const story = new Story({ maxRunningTurns: 3, interactiveSlots: 1 }).submit("a b c");
-  expect(story.message("c")).toBe("Waiting for a free slot: 2 of 3 running, 1 kept for interactive turns");
+  expect(story.message("c")).toBe(
+    "Waiting for a free slot: 2 of 3 running, 1 kept for interactive turns. In the way: turn a and 1 more. Setting: interactiveSlots",
+  );
   story
     .submit("chat", { priority: "interactive" })
     .submit("child", { parentId: "chat", blocksParent: true, priority: "normal" });
