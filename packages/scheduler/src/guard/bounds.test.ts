@@ -38,6 +38,7 @@ it("guards a command again that it has ended, if that goes on growing", () => {
   const { s, agents, tool } = withPausedBuild(2000);
   agents.run(2);
   expect([s.turn(tool).endReason?.code, pausedOn(s)]).toEqual(["out_of_memory", 0]);
+  agents.availableBytes = 150 * MIB;
   for (const mib of [2050, 2100, 2150]) agents.spawn("a", "make", mib).run(1);
   expect(pausedOn(s)).toBe(1);
 });
@@ -57,4 +58,18 @@ it("lists the profile of an agent that has taught only its growth", () => {
   agents.run(2).hear("a", "stop");
   agents.run(5);
   expect(s.scheduler.profiles()).toMatchObject([{ name: "agent", runs: 1 }]);
+});
+
+it("says why a command ended that died with its runaway agent", () => {
+  const s = new Story({ memory: { guard: true } });
+  const agents = new Agents(s);
+  agents.hear("a", "prompt");
+  const tool = agents.before("a", "make") as string;
+  agents.spawn("a", "make", 30).run(5);
+  const [{ process }] = s.scheduler.ordersFor("here").watch;
+  const tree = { ...process, isAlive: true, ageMs: s.nowMs, bytes: 9000 * MIB, cores: 1, branches: [] };
+  const processes = { ageMs: 0, ageErrorMs: 30, trees: [tree], unowned: { bytes: 0, cores: 0, programs: [] } };
+  s.advance(1000).report({ sample: { readings: {}, memory: memoryOf(50) }, processes });
+  agents.exit("make").run(5);
+  expect(s.turn(tool)).toMatchObject({ outcome: "failed", endReason: { code: "out_of_memory" } });
 });

@@ -1,8 +1,15 @@
-import { type EndCause, type GuardAct, type GuardOrders, guardMessages, type HostSample } from "@turngate/contracts";
+import {
+  type EndCause,
+  type GuardAct,
+  type GuardOrders,
+  guardMessages,
+  type HostSample,
+  type ProcessIdentity,
+} from "@turngate/contracts";
 import { force, killLater } from "../holders/stops.ts";
 import type { Host } from "../model.ts";
 import { timestamp } from "../reading/timestamp.ts";
-import { endForMemory, notePause } from "../sessions/commands.ts";
+import { endForMemory, notePause, toolOf } from "../sessions/commands.ts";
 import type { Command, Session } from "../sessions/model.ts";
 import { saveSession } from "../sessions/registry.ts";
 import type { State } from "../state.ts";
@@ -122,6 +129,10 @@ function end(state: State, host: Host, watched: Watched, cause: EndCause): void 
     endForMemory(state, found.session, found.command, reason, guardMessages.endedNote(facts, cause));
     saveSession(state, found.session);
   } else if (turn !== undefined && isWholeTree) force(state, turn, { reason });
+  // An agent's commands die with it.
+  for (const { commands } of isWholeTree ? state.sessions.of(host, sighting.tops[0] as ProcessIdentity) : [])
+    for (const tool of commands.map((command) => toolOf(state, command)))
+      if (tool?.isStarted) force(state, tool, { reason });
   for (const top of sighting.tops) killLater(state, host, sighting.turnId ?? "guard", top, true);
 }
 

@@ -32,6 +32,8 @@ export function isIdle(state: State, host: Host, ignoresPromptsAfterMs = Infinit
   };
   const awaitsChild = (turn: LiveTurn): boolean =>
     turn.blockingChildren > 0 ||
+    // An agent that a tool started is a child of the turn above, and the tool waits for it too.
+    [...(turn.calls ?? [])].some(({ isBlockingChild }) => isBlockingChild) ||
     [...(turn.dependents?.representatives() ?? [])].some(
       (each) => awaitsChild(each) || (each.kind !== "turn" && slotsAwaitedBy(state, each).some(isHeldUp)),
     );

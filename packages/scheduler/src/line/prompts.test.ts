@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { Agents } from "../testing/agent.ts";
 import { Story } from "../testing/story.ts";
 
 const GIB = 2 ** 30;
@@ -34,4 +35,24 @@ it("starts a blocking child at severe pressure, although prompts never leave the
   expect(s.running).toBe("parent typed");
   s.submit("child", { parentId: "parent", blocksParent: true });
   expect(waitBesidePrompts(s, "child")).toBe(0);
+});
+
+it("keeps the turn of a prompt that joined a waiting one, although the agent's record went idle between them", () => {
+  const s = new Story({ maxRunningTurns: 1 }).submit("other");
+  const agents = new Agents(s);
+  agents.records.set("a", { state: "busy", sinceMs: 1 });
+  agents.before("a", "make");
+  agents.records.set("a", { state: "idle", sinceMs: 2 });
+  const id = agents.hear("a", "prompt");
+  s.finish("other");
+  agents.run(1);
+  expect(s.running).toBe(id);
+});
+
+it("starts a tool's agent that does not fit, while the only running turn waits for that tool's slot", () => {
+  const s = new Story({ paceByHostLoad: true, maxRunningTools: 1 }).sample({ memoryFull: 0 }, memory);
+  s.submit("parent other", { memoryBytes: 1 }).submit("tool", { kind: "tool", parentId: "parent", memoryBytes: 1 });
+  s.submit("agent", { parentId: "parent", blocksParent: true, callerId: "tool", memoryBytes: 8 * GIB });
+  s.submit("next", { kind: "tool", parentId: "other", memoryBytes: 1 });
+  expect(s.advance(61_000).sample({ memoryFull: 0 }, memory).starts).toContain("agent");
 });

@@ -104,7 +104,8 @@ function apply(state: State, session: Session, event: SessionEvent): LiveTurn | 
   const { work, turn } = workOf(state, session) ?? (needsSlot ? begin(state, session, event) : {});
   if (work === undefined || turn === undefined) return undefined;
   setAsking(session, type === "asking");
-  if (type === "asking" && turn.isStarted) work.activity = activity ?? work.activity;
+  // What the record said before a prompt that waits is no news once that starts.
+  if (type === (turn.isStarted ? "asking" : "prompt")) work.activity = activity ?? work.activity;
 
   if (subagent !== undefined) hearSubagent(state, session, work, event, subagent);
   else if (type === "end" || type === "close") endWork(state, session, outcome ?? work.answer?.outcome ?? "cancelled");
