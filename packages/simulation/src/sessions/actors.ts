@@ -50,6 +50,7 @@ function* shellCommand(world: World, talk: Conversation, subagent: string | unde
   world.pass(20);
   const process = world.spawn("command", talk.process);
   process.startedFor = talk;
+  process.isUnannounced = id === undefined;
   const isServer = dice.chance(8);
   if (!isServer) process.scripts.push(compute(world, process));
   const isAlone = talk.upsets === 0 && subagent === undefined && talk.process.owners.length === 1;

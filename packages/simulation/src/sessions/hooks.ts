@@ -81,6 +81,7 @@ export function deliver(world: World, owner: Owner, event: SessionEvent): string
   const { type, source, callId = "", subagent = "", command } = event;
   world.note(source.process?.pid, source.threadId, type, callId, subagent, command?.weight ?? "");
   world.pass(1);
+  owner.heardAtMs = world.table.nowMs;
   owner.isKnown ||= !["end", "close", "abandon"].includes(type);
   return world.service.call((scheduler) => {
     const id =

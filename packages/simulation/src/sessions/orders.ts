@@ -17,7 +17,9 @@ const nameOf = ({ role, identity }: Process): string => `${role} ${identity.pid}
 /** Whether an operator has asked for this process's end, by the truth. */
 function mayKill(process: Process): boolean {
   const { owners, origin, startedFor, isCleaned } = process;
-  if (isCleaned || startedFor?.isForced || startedFor?.hasForcedTool) return true;
+  // A command that no hook announced looks like a further process of any that another thread has open.
+  const takenFor = process.isUnannounced ? (origin?.owners ?? []) : [startedFor];
+  if (isCleaned || takenFor.some((owner) => owner?.isForced || owner?.hasForcedTool)) return true;
   const known = owners.filter(({ isKnown }) => isKnown);
   if (known.length > 0 && known.every(({ isForced }) => isForced)) return true;
   // The turn of a `turngate run` speaks for the agent that it runs.
@@ -48,10 +50,12 @@ function endForMemory(world: World, listing: Listing, tops: Process[]): void {
   if (runaway) checkLargest(listing, runaway);
   for (const top of tops) {
     world.note("the guard ends", nameOf(top));
-    const id = top.toolId?.();
-    if (id !== undefined && world.unstopped.has(id)) service.outOfMemory.add(id);
     for (const owner of top.owners) owner.isForced = true;
-    for (const each of top.family(listing.roots)) world.exit(each);
+    for (const each of top.family(listing.roots)) {
+      const id = each.toolId?.();
+      if (id !== undefined && world.unstopped.has(id)) service.outOfMemory.add(id);
+      world.exit(each);
+    }
   }
 }
 

@@ -17,6 +17,8 @@ export interface Owner {
   hasForcedTool?: boolean;
   /** Counts what may rightly cost it a turn: an event out of place, a forced stop, a person who is asked. */
   upsets: number;
+  /** When its last event was delivered. */
+  heardAtMs?: number;
   /** The turn that it was told has started, while it works in it. */
   turnId?: string;
 }
@@ -32,6 +34,7 @@ export class Process {
   readonly owners: Owner[] = [];
   /** For a command: whose it is. */
   startedFor: Owner | undefined;
+  isUnannounced = false;
   /** `TURNGATE_TURN_ID`. */
   turnId: string | undefined;
   /** Gives the tool that it runs as, where there can be no doubt of that. */

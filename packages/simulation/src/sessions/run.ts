@@ -16,6 +16,7 @@ const LONG_TICK_MS = 12_000;
 
 /** While something grows, memory is read this often between samples. */
 const LOOK_MS = 250;
+const SILENCE_MS = 5 * 60_000;
 
 function observe(world: World, { report, listing }: Sample): void {
   const { service } = world;
@@ -112,6 +113,17 @@ function elapse(world: World, ms: number): void {
   }
 }
 
+/** The turn of an agent that has long been silent gives way to its own thread in another process, which it may wait for. */
+function excuseSilence({ table, service, ownerOfTurn }: World): void {
+  const turns = [...service.scheduler.turns.values()];
+  for (const { id, isStarted, spec } of turns) {
+    const owner = ownerOfTurn.get(id);
+    if (!isStarted || owner?.heardAtMs === undefined || table.nowMs - owner.heardAtMs < SILENCE_MS) continue;
+    if (turns.some((other) => !other.isStarted && other.spec.threadId === owner.threadId && spec.threadId))
+      owner.upsets++;
+  }
+}
+
 /** Every process takes a step, and the host reports. */
 function tick(world: World, ms: number): void {
   const { table, dice } = world;
@@ -135,6 +147,7 @@ function tick(world: World, ms: number): void {
   }
   elapse(world, ms);
   hoard(world);
+  excuseSilence(world);
   observe(world, world.sample());
 }
 
@@ -145,7 +158,11 @@ function settle(world: World, check: string, left: () => string): void {
   let movedAtMs = table.nowMs;
   while (left() !== "") {
     const [before, stillMs] = [progress(), table.nowMs - movedAtMs];
-    if (stillMs > STILL_MS) throw new Violation(check, left());
+    if (stillMs > STILL_MS) {
+      for (const turn of service.scheduler.turns.values())
+        world.note(turn.id, turn.spec, service.scheduler.view(turn).waitingOn?.message ?? "runs");
+      throw new Violation(check, left());
+    }
     const isCalm = !world.hoarder?.isAlive && !table.living.some(({ isGrowing, isPaused }) => isGrowing || isPaused);
     tick(world, isCalm && stillMs > 4000 ? LONG_TICK_MS : 1000);
     if (progress() !== before) movedAtMs = table.nowMs;
