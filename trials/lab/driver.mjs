@@ -1,117 +1,114 @@
-// Runs in the guest: puts one workload through every gate, and prints a line of JSON for each run.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+// Runs in the guest: puts workloads through their gates, and prints a line of JSON for each run.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { connectGate, openGate } from "turngate";
-import { DATA_DIR, kernelFigure, launch, meminfoMib, runGated, runParallel, runUngated, TURNGATE } from "./jobs.mjs";
-import { isSafe, likelyCap, WORKLOADS } from "./workloads.mjs";
+import { endAll, isAlive, startAgent, startEarlyoom, startEditor, startTurngate } from "./programs.mjs";
+import { AGENT_MIB, isSafe, ROOM_MIB, WORKLOADS } from "./workloads.mjs";
 
-const CGROUP = "/sys/fs/cgroup/jobs";
-/** The default of 30 s suits turns of about 45 s. These last 4 s. */
-const PACING_INTERVAL_MS = 2500;
-/** An emulated processor reads busy from emulation alone, and pacing by it would hide what the forecast does. */
-const CPU_BUSY = { enter: 100, stay: 100 };
-const SETTLE_LIMIT_MS = 90_000;
+const CGROUP = "/sys/fs/cgroup/agents";
+const SWAP_DISK = "/dev/vdb";
+/** Under `memory.high` the editor leaves more than the cgroup may take, so that the cgroup's limit is what binds. */
+const CGROUP_SLACK_MIB = 384;
 
-const { jobs, highMib } = WORKLOADS[process.argv[2]];
-const isQuick = process.env.LAB_QUICK === "1";
-const off = { forecast: false };
 const report = (record) => console.log(JSON.stringify(record));
+const figure = (file, pattern) => Number(readFileSync(file, "utf8").match(pattern)[1]);
+const readCounters = () => ({
+  seconds: performance.now() / 1000,
+  kills: figure("/proc/vmstat", /^oom_kill (\d+)/m),
+  stalled: figure("/proc/pressure/memory", /^full.*total=(\d+)/m) / 1e6,
+});
 
-if (highMib) {
-  writeFileSync("/sys/fs/cgroup/cgroup.subtree_control", "+memory");
-  mkdirSync(CGROUP);
-  writeFileSync(`${CGROUP}/memory.high`, `${highMib}M`);
-  Object.assign(process.env, { LAB_CGROUP_PROCS: `${CGROUP}/cgroup.procs`, LAB_GIVE_UP_S: "7" });
+/** Runs at most `cap` tasks at once, in the order of their arrival. */
+function limiter(cap) {
+  const waiting = [];
+  let free = cap;
+  return async (task) => {
+    if (free-- <= 0) await new Promise((resolve) => waiting.push(resolve));
+    const result = await task();
+    free++;
+    waiting.shift()?.();
+    return result;
+  };
 }
 
-/** `turngate run --tool` needs a server. It ends with the guest. */
-async function serve() {
-  const [node, ...args] = [...TURNGATE, "serve", "--data-dir", DATA_DIR];
-  const server = spawn(node, args, { stdio: ["ignore", "pipe", "ignore"] });
-  await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
-  server.stdout.unref();
-  server.unref();
-  return connectGate({ dataDir: DATA_DIR });
-}
-
-const gate = await (jobs[0].tool ? serve() : openGate({ dataDir: DATA_DIR, ...(highMib && { cgroup: CGROUP }) }));
-await gate.updateSettings({ pacing: { intervalMs: PACING_INTERVAL_MS, cpuBusy: CPU_BUSY } });
-
-async function hostWhen(what, isReached) {
-  for (const began = performance.now(); performance.now() - began < SETTLE_LIMIT_MS; await sleep(500)) {
-    const [host] = (await gate.status()).hosts;
-    if (isReached(host)) return host;
+/** One prompt's work. A command that fails is not tried again. */
+async function answerPrompt(agent, commands, { turngate, limit, onFinish }) {
+  const session = { session: `session-${agent.child.pid}`, cwd: `/tmp/project-${agent.child.pid}` };
+  async function tell(event) {
+    if (turngate === undefined || (await agent.run(turngate.hook({ ...session, ...event })))) return;
+    if (isAlive(agent) && isAlive(turngate)) throw new Error(`The server refused the hook "${event.type}".`);
   }
-  throw new Error(`The guest never became ${what}.`);
+  await tell({ type: "prompt" });
+  for (const [index, { text, thinkMs, args }] of commands.entries()) {
+    const call = { toolId: `call-${index}`, command: text };
+    await sleep(thinkMs);
+    await tell({ type: "tool-start", ...call });
+    if (await limit(() => agent.run(`/lab/job command ${args.join(" ")}; exit $?`))) onFinish();
+    await tell({ type: "tool-end", ...call });
+  }
+  await tell({ type: "stop" });
 }
 
-async function measure(identity, start) {
-  const killsBefore = kernelFigure("/proc/vmstat", "oom_kill");
-  const began = performance.now();
-  const waits = new Set();
-  const finished = await start({ onWait: (waitingOn) => waitingOn && waits.add(waitingOn.reason) });
-  const seconds = Math.round((performance.now() - began) / 100) / 10;
-  const kills = kernelFigure("/proc/vmstat", "oom_kill") - killsBefore;
-  const run = { ...identity, jobs: jobs.length, finished, kills, seconds, waits: [...waits].join(" ") };
-  report({ run });
+async function measure({ workload, hasSwap }, gate, cap) {
+  const { agents: plans, limitS, isInCgroup } = WORKLOADS[workload];
+  const cgroup = isInCgroup ? CGROUP : undefined;
+  if (cgroup) writeFileSync(`${cgroup}/memory.high`, `${ROOM_MIB + plans.length * AGENT_MIB}M`);
+  const hasServer = gate === "turngate" || gate === "unguarded";
+  const turngate = hasServer ? await startTurngate({ guard: gate === "turngate", cgroup }) : undefined;
+  if (gate === "earlyoom") await startEarlyoom();
+  const waits = new Map();
+  // Of each agent's waits, the first of each wording is kept.
+  const noteWait = (agent, line) => {
+    const key = `${agent} ${line.replace(/[\d.]+/g, "")}`;
+    if (line.startsWith('{"waiting"') && !waits.has(key))
+      waits.set(key, `${new Date().toISOString()} Agent ${agent}: ${JSON.parse(line).waiting}`);
+  };
+  const agents = await Promise.all(plans.map((_, index) => startAgent(cgroup, (line) => noteWait(index + 1, line))));
+  const availableMib = Math.round(figure("/proc/meminfo", /^MemAvailable: +(\d+)/m) / 1024);
+  const editorMib = availableMib - ROOM_MIB - (cgroup ? CGROUP_SLACK_MIB : 0);
+  const editor = await startEditor(editorMib);
+
+  let lost = plans.flat().length;
+  const shared = { turngate, limit: limiter(cap ?? Infinity), onFinish: () => lost-- };
+  const before = readCounters();
+  const work = Promise.all(agents.map((agent, index) => answerPrompt(agent, plans[index], shared)));
+  const isCutOff = await Promise.race([work.then(() => false), sleep(limitS * 1000, true, { ref: false })]);
+  const after = readCounters();
+  const run = {
+    gate,
+    cap,
+    seconds: Number((after.seconds - before.seconds).toFixed(1)),
+    stalled: Number((after.stalled - before.stalled).toFixed(2)),
+    kills: after.kills - before.kills,
+    lost,
+    isCutOff,
+    agentsLost: agents.filter((agent) => !isAlive(agent)).length,
+    editorLived: isAlive(editor),
+    serverLost: turngate && !isAlive(turngate),
+    editorMib,
+  };
+  const acts = turngate && isAlive(turngate) ? turngate.host().guard?.acts : undefined;
+  const notes = [...waits.values(), ...(acts ?? []).map(({ at, message }) => `${at} ${message}`)].sort();
+  await endAll();
+  await work;
+  report({ workload, hasSwap, run, notes });
   return run;
 }
 
-async function measureGated(identity, settings) {
-  await gate.updateSettings({ maxRunningTurns: null, paceByHostLoad: false, memory: null, cpu: null, ...settings });
-  // Pressure is an average that outlasts the run which caused it.
-  if (settings.paceByHostLoad) await hostWhen("calm", (host) => host.pressure === "calm");
-  return measure(identity, (hooks) => runGated(gate, jobs, hooks));
+/** Goes up from one at a time, until a cap does harm or gains nothing. A cap of every agent is no gate. */
+async function searchCaps(row) {
+  let best = Infinity;
+  for (let cap = 1; cap < WORKLOADS[row.workload].agents.length; cap++) {
+    const run = await measure(row, "cap", cap);
+    if (!isSafe(run) || run.seconds >= best) return;
+    best = run.seconds;
+  }
 }
 
-async function searchCaps(roomMib) {
-  const isSafeCap = async (cap) => isSafe(await measureGated({ gate: "cap", cap }, { maxRunningTurns: cap }));
-  let cap = likelyCap(jobs, roomMib);
-  if (await isSafeCap(cap)) while (++cap <= jobs.length && (await isSafeCap(cap)));
-  else while (--cap >= 1 && !(await isSafeCap(cap)));
-}
-
-/** A process that nobody admitted overruns the cgroup, and then goes: there is room again, so only pressure holds. */
-async function measureHold() {
-  const intruder = launch(
-    { argv: [jobs[0].argv[0], "0", `${highMib * 2}`, "0", "1", "600000", "600000"] },
-    { env: { LAB_GIVE_UP_S: "600" } },
-  );
-  const signalOf = (host) => host.signals.find(({ name }) => name === "cgroupMemoryFull");
-  const psi = signalOf(await hostWhen("severe", (host) => signalOf(host).level === "severe")).value;
-  intruder.running.kill("SIGKILL");
-  await intruder.succeeded;
-
-  const burst = jobs.slice(0, 4);
-  const killsBefore = kernelFigure("/proc/vmstat", "oom_kill");
-  const began = performance.now();
-  const hold = { psi, jobs: burst.length, startsWhileSevere: 0 };
-  const checks = [];
-  hold.finished = await runGated(gate, burst, {
-    onWait(waitingOn) {
-      hold.message ??= waitingOn?.message;
-    },
-    onStart() {
-      hold.heldSeconds ??= Math.round((performance.now() - began) / 1000);
-      checks.push(gate.status().then(({ hosts }) => hosts[0].pressure === "severe" && hold.startsWhileSevere++));
-    },
-  });
-  await Promise.all(checks);
-  report({ hold: { ...hold, kills: kernelFigure("/proc/vmstat", "oom_kill") - killsBefore } });
-}
-
-const roomMib = highMib ?? Math.round(meminfoMib("MemAvailable"));
-report({ guest: { totalMib: highMib ?? Math.round(meminfoMib("MemTotal")), roomMib } });
-await measureGated({ gate: "cold" }, { paceByHostLoad: true });
-await measureGated({ gate: "learned" }, { paceByHostLoad: true });
-if (highMib) await measureHold();
-if (!isQuick) await measureGated({ gate: "pacing" }, { paceByHostLoad: true, memory: off, cpu: off });
-await searchCaps(roomMib);
-if (!isQuick) {
-  await measure({ gate: "none" }, () => runUngated(jobs));
-  await measure({ gate: "parallel" }, () => runParallel(jobs));
-}
-await gate.close();
+writeFileSync("/sys/fs/cgroup/cgroup.subtree_control", "+memory");
+mkdirSync(CGROUP);
+const hasSwap = process.env.LAB_SWAP === "1";
+if (hasSwap) for (const program of ["mkswap", "swapon"]) execFileSync(program, [SWAP_DISK]);
+for (const [workload, gate] of process.argv[2].split(",").map((cell) => cell.split(":")))
+  await (gate === "caps" ? searchCaps({ workload, hasSwap }) : measure({ workload, hasSwap }, gate));
 report({ done: true });

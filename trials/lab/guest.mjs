@@ -4,10 +4,9 @@ import { createInterface } from "node:readline";
 const LIMIT_MS = 15 * 60_000;
 const CONSOLE_LINES_KEPT = 30;
 
-/** Boots a guest with no swap or network. `records` gives each line of JSON that its driver prints. */
-export function bootGuest({ kernel, image, variables, disks = [], signal }) {
-  const machine =
-    "-accel tcg -cpu qemu64 -smp 2 -m 1024 -mem-prealloc -nodefaults -no-reboot -display none -serial stdio";
+/** Boots a guest with no network. `records` gives each line of JSON that its driver prints. */
+export function bootGuest({ kernel, image, variables, disks = [], memoryMib = 1024, signal }) {
+  const machine = `-accel tcg -cpu qemu64 -smp 2 -m ${memoryMib} -mem-prealloc -nodefaults -no-reboot -display none -serial stdio`;
   const boot = `console=ttyS0 loglevel=1 panic=-1 mitigations=off ${variables}`;
   const drives = disks.flatMap((file) => ["-drive", `file=${file},format=raw,if=virtio`]);
   const args = [...machine.split(" "), ...drives, "-kernel", kernel, "-initrd", image, "-append", boot];
@@ -26,17 +25,4 @@ export function bootGuest({ kernel, image, variables, disks = [], signal }) {
     cutPower: () => qemu.kill("SIGKILL"),
     endedEarly: () => new Error(`The guest (${variables}) ended early. It last said:\n${said.join("\n")}`),
   };
-}
-
-/** Runs one workload in a guest with no disk, and gives what the driver reported. */
-export async function runGuest({ workload, isQuick, onRecord, ...machine }) {
-  const guest = bootGuest({ ...machine, variables: `workload=${workload}${isQuick ? " LAB_QUICK=1" : ""}` });
-  const result = { workload, runs: [] };
-  for await (const record of guest.records) {
-    onRecord(record);
-    if (record.run) result.runs.push(record.run);
-    else Object.assign(result, record);
-  }
-  if (!result.done) throw guest.endedEarly();
-  return result;
 }

@@ -1,4 +1,4 @@
-// Builds the guest's whole file system as one archive. It lives in the guest's memory, so no disk blurs a run.
+// Builds a guest's files: an archive that it unpacks into memory as it boots, and for the lab a disk.
 import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { createRequire } from "node:module";
@@ -6,11 +6,10 @@ import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { COMMANDS } from "./workloads.mjs";
 
 const here = dirname(fileURLToPath(import.meta.url));
 const project = join(here, "../..");
-const PACKAGES = ["qemu-system-x86", "busybox-static", "cpio", "parallel", "gcc", "libc6-dev", "e2fsprogs"];
+const PACKAGES = ["qemu-system-x86", "busybox-static", "cpio", "gcc", "libc6-dev", "e2fsprogs"];
 
 const initOf = (commands) => `#!/bin/busybox sh
 /bin/busybox --install -s /bin
@@ -51,60 +50,77 @@ const DISK_MODULES =
     " ",
   );
 
+const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "turngate-lab");
+
+/** Unpacks a Debian package into the folder "all" of a scratch folder, and gives that to `keep`. */
+function download(name, keep) {
+  fs.mkdirSync(CACHE, { recursive: true });
+  const cwd = fs.mkdtempSync(join(CACHE, "download-"));
+  try {
+    output("apt-get", ["download", name], { cwd, stdio: "pipe" });
+    output("sh", ["-c", "dpkg-deb --extract *.deb all"], { cwd });
+    keep(cwd);
+  } finally {
+    fs.rmSync(cwd, { recursive: true });
+  }
+}
+
+/** Installing it would start it on this machine. */
+function fetchEarlyoom() {
+  const program = join(CACHE, "earlyoom");
+  if (!fs.existsSync(program)) download("earlyoom", (cwd) => fs.renameSync(join(cwd, "all/usr/bin/earlyoom"), program));
+  return program;
+}
+
 /** Debian's current kernel and its modules for a disk, downloaded once and never installed. */
 export function fetchKernel() {
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "turngate-lab");
-  const [kernel, modules] = [join(cache, "vmlinuz"), join(cache, "modules")];
+  const [kernel, modules] = [join(CACHE, "vmlinuz"), join(CACHE, "modules")];
   if (fs.existsSync(modules)) return { kernel, modules };
   const name = output("apt-cache", ["depends", "linux-image-amd64"]).match(/Depends: (linux-image-\S+)/)?.[1];
   if (name === undefined) throw new Error("apt knows no linux-image-amd64: run apt-get update.");
-  fs.mkdirSync(cache, { recursive: true });
-  const cwd = fs.mkdtempSync(join(cache, "download-"));
-  try {
-    output("apt-get", ["download", name], { cwd, stdio: "pipe" });
-    output("sh", ["-c", "dpkg-deb --extract *.deb all && mv all/boot/vmlinuz-* vmlinuz && mkdir modules"], { cwd });
+  download(name, (cwd) => {
+    output("sh", ["-c", "mv all/boot/vmlinuz-* vmlinuz && mkdir modules"], { cwd });
     for (const path of fs.readdirSync(join(cwd, "all"), { recursive: true })) {
       const place = DISK_MODULES.indexOf(/([^/]+)\.ko[.\w]*$/.exec(path)?.[1]);
       if (place >= 0) fs.renameSync(join(cwd, "all", path), join(cwd, "modules", `${10 + place}-${basename(path)}`));
     }
     fs.renameSync(join(cwd, "vmlinuz"), kernel);
     fs.renameSync(join(cwd, "modules"), modules);
-  } finally {
-    fs.rmSync(cwd, { recursive: true });
-  }
+  });
   return { kernel, modules };
 }
 
-/** The guest runs the shell's `commands`, and then `driver`. With `modules`, it finds those in /modules. */
-export async function buildImage(scratch, { driver = join(here, "driver.mjs"), commands = "", modules } = {}) {
-  const root = join(scratch, "root");
-  const copy = (from, to = from) => fs.cpSync(from, join(root, to), { recursive: true, dereference: true });
-  const copyLinked = (from, to) => {
-    copy(from, to);
-    for (const [library] of output("ldd", [from]).matchAll(/\/\S+/g)) copy(library);
-  };
+function copyInto(root, from, to = from) {
+  fs.cpSync(from, join(root, to), { recursive: true, dereference: true });
+}
+
+function copyLinked(root, from, to) {
+  copyInto(root, from, to);
+  for (const [library] of output("ldd", [from]).matchAll(/\/\S+/g)) copyInto(root, library);
+}
+
+/** Copies an installed package, with all that it depends on. */
+function copyPackage(root, name, dependent) {
+  const places = createRequire(join(dependent, "package.json")).resolve.paths(name);
+  const folder = fs.realpathSync(places.map((place) => join(place, name)).find(fs.existsSync));
+  copyInto(root, folder, join("lab/node_modules", name));
+  const { dependencies = {} } = JSON.parse(fs.readFileSync(join(folder, "package.json"), "utf8"));
+  for (const dependency of Object.keys(dependencies)) copyPackage(root, dependency, folder);
+}
+
+async function layOut(root, { driver, commands, modules }) {
+  const copy = (from, to) => copyInto(root, from, to);
   for (const folder of ["dev", "proc", "sys", "tmp", "lab/bin"]) fs.mkdirSync(join(root, folder), { recursive: true });
   fs.writeFileSync(join(root, "init"), initOf(commands), { mode: 0o755 });
   fs.writeFileSync(join(root, "lab/is-guest"), "");
   copy(join(project, "package.json"), "lab/package.json");
-  if (modules) copy(modules, "modules");
+  copy(modules, "modules");
   copy("/bin/busybox");
-  copyLinked(process.execPath, "/usr/bin/node");
-  copyLinked("/usr/bin/perl");
-  copy("/usr/bin/parallel");
-  for (const folder of output("/usr/bin/perl", ["-e", 'print "@INC"']).split(" ")) {
-    if (/\/perl(-base|\/5[\d.]+)$/.test(folder) && fs.existsSync(folder)) copy(folder);
-  }
-  output("gcc", ["-O2", "-static", "-o", join(root, "lab/job"), join(here, "job.c")]);
-  for (const { argv } of COMMANDS) fs.symlinkSync("/lab/job", join(root, argv[0]));
+  copyLinked(root, process.execPath, "/usr/bin/node");
 
-  // Bundled with its dependencies, the built package loads in seconds under emulation.
+  // Bundled with its dependencies, a driver loads in seconds under emulation.
   await build({
-    entryPoints: {
-      driver,
-      cli: join(project, "dist/cli.js"),
-      "sqlite-worker": join(project, "dist/sqlite-worker.js"),
-    },
+    entryPoints: { driver, "sqlite-worker": join(project, "dist/sqlite-worker.js") },
     outdir: join(root, "lab/dist"),
     bundle: true,
     splitting: true,
@@ -121,7 +137,35 @@ export async function buildImage(scratch, { driver = join(here, "driver.mjs"), c
     dependent = dirname(createRequire(join(dependent, "package.json")).resolve(`${name}/package.json`));
     for (const part of parts) copy(join(dependent, part), join("lab/node_modules", name, part));
   }
+}
 
+function pack(root) {
   output("sh", ["-c", "find . | cpio --quiet -o -H newc > ../image"], { cwd: root });
-  return join(scratch, "image");
+  return join(root, "../image");
+}
+
+/** The guest runs the shell's `commands`, which find `modules` in /modules, and then `driver`. */
+export async function buildImage(scratch, contents) {
+  await layOut(join(scratch, "root"), contents);
+  return pack(join(scratch, "root"));
+}
+
+const MOUNT_PROGRAMS = `for module in /modules/*; do insmod $module; done
+mkdir /disk
+mount -t ext4 /dev/vda /disk
+ln -s /disk/usr /disk/lab /`;
+
+/** The lab's programs are on a disk, so that the kernel can evict their code as it does on a real machine. */
+export async function buildLab(scratch, modules) {
+  const [root, files, disk] = ["root", "files", "disk"].map((name) => join(scratch, name));
+  await layOut(root, { driver: join(here, "driver.mjs"), commands: MOUNT_PROGRAMS, modules });
+  copyInto(root, join(project, "dist"), "lab/dist");
+  copyPackage(root, "https-proxy-agent", project);
+  copyLinked(root, fetchEarlyoom(), "/usr/bin/earlyoom");
+  output("gcc", ["-O2", "-static", "-o", join(root, "lab/job"), join(here, "job.c")]);
+  for (const name of ["agent", "editor"]) fs.symlinkSync("/lab/job", join(root, "lab/bin", name));
+  fs.mkdirSync(files);
+  for (const name of ["usr", "lab"]) fs.renameSync(join(root, name), join(files, name));
+  output("/sbin/mkfs.ext4", ["-q", "-d", files, disk, "1G"]);
+  return { image: pack(root), disk };
 }

@@ -1,15 +1,16 @@
-// A stand-in for an agent: job BASE_MIB PEAK_MIB GROW_FROM_MS GROW_TO_MS FALL_MS END_MS [CHILD_COMMAND…]
-// It follows the wall clock and uses little CPU, so that emulation changes its shape as little as possible.
-#include <signal.h>
+// The guest's stand-ins. They use little CPU, so that emulation changes their shape as little as possible.
+//   job editor MIB      holds memory, and keeps using an eighth of it and some code on the disk
+//   job agent MIB       holds memory, runs each line of its input in a shell, and prints "status N" after each
+//   job command REST_MS PEAK_MIB MIB_PER_S HOLD_MS      starts small, grows, and works on all that it has
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { MIB = 1 << 20, PAGE = 4096, STEP_US = 100000 };
+enum { MIB = 1 << 20, PAGE = 4096, STEP_MS = 50, STEPS_PER_PASS = 40, START_MIB = 16, CODE_MIB = 32 };
 
 static long now_ms(void) {
   struct timespec now;
@@ -17,47 +18,61 @@ static long now_ms(void) {
   return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-static void put(const char *path, const char *text) {
-  FILE *file = fopen(path, "w");
-  if (!file || fputs(text, file) < 0 || fclose(file)) exit(2);
+static volatile char *map(long bytes, int file) {
+  int access = file < 0 ? PROT_READ | PROT_WRITE : PROT_READ;
+  char *memory = mmap(0, bytes, access, MAP_PRIVATE | MAP_NORESERVE | (file < 0 ? MAP_ANONYMOUS : 0), file, 0);
+  if (memory == MAP_FAILED) exit(2);
+  return memory;
 }
 
-// With LAB_ASK set, it asks on standard output and waits for a byte, so that the child can be admitted first.
-static int run_child(char **command) {
-  if (getenv("LAB_ASK") && (dprintf(1, "ask\n") < 0 || getchar() == EOF)) return 2;
-  pid_t child = fork();
-  if (child < 0) return 2;
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    execv(command[0], command);
-    _exit(127);
+static void fill(volatile char *memory, long from, long to) {
+  for (; from < to; from += PAGE) memory[from] = 1;
+}
+
+// Progress is counted in steps and not by the clock, so time that is spent paused or stalled is lost.
+static void finish_step(volatile char *memory, long bytes, long step) {
+  static long began;
+  for (long at = bytes / STEPS_PER_PASS * (step % STEPS_PER_PASS), end = at + bytes / STEPS_PER_PASS; at < end; at += PAGE)
+    (void)memory[at];
+  long left = began + STEP_MS - now_ms();
+  if (left > 0) usleep(left * 1000);
+  began = now_ms();
+}
+
+static int command(long rest_ms, long peak, long per_second, long hold_ms) {
+  volatile char *memory = map(peak, -1);
+  long size = START_MIB * MIB, step = 0;
+  fill(memory, 0, size);
+  for (long ms = 0; ms < rest_ms; ms += STEP_MS) finish_step(memory, size, step++);
+  while (size < peak) {
+    long next = size + per_second * STEP_MS / 1000;
+    if (next > peak) next = peak;
+    fill(memory, size, next);
+    finish_step(memory, size = next, step++);
   }
-  dprintf(1, "%d\n", child);
-  int status;
-  return waitpid(child, &status, 0) != child || status != 0;
+  for (long ms = 0; ms < hold_ms; ms += STEP_MS) finish_step(memory, size, step++);
+  return 0;
 }
 
 int main(int count, char **args) {
   // Only the guest has this file, so the program cannot fill a real machine by mistake.
-  if (count < 7 || access("/lab/is-guest", F_OK)) return 2;
-  long began = now_ms(), base = atol(args[1]), peak = atol(args[2]);
-  long from = atol(args[3]), to = atol(args[4]), fall = atol(args[5]), end = atol(args[6]);
-  // The driver's immunity is inherited, and a job must not have it.
-  put("/proc/self/oom_score_adj", "0");
-  if (getenv("LAB_CGROUP_PROCS")) put(getenv("LAB_CGROUP_PROCS"), "0");
-  // Over memory.high with no swap the kernel throttles without end, so a job needs a time to give up.
-  if (getenv("LAB_GIVE_UP_S")) alarm(atoi(getenv("LAB_GIVE_UP_S")));
+  if (count < 3 || access("/lab/is-guest", F_OK)) return 2;
+  if (!strcmp(args[1], "command"))
+    return count < 6 ? 2 : command(atol(args[2]), atol(args[3]) * MIB, atol(args[4]) * MIB, atol(args[5]));
 
-  volatile char *memory = mmap(0, peak * MIB, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) return 2;
-  for (long touched = 0; touched < peak * MIB; usleep(STEP_US)) {
-    long age = now_ms() - began;
-    long due = age <= from ? base : age >= to ? peak : base + (peak - base) * (age - from) / (to - from);
-    for (; touched < due * MIB; touched += PAGE) memory[touched] = 1;
+  long size = atol(args[2]) * MIB;
+  volatile char *memory = map(size, -1);
+  fill(memory, 0, size);
+  dprintf(1, "ready\n");
+  if (!strcmp(args[1], "agent")) {
+    for (char line[4096]; fgets(line, sizeof line, stdin);) dprintf(1, "\nstatus %d\n", system(line));
+    return 0;
   }
-  // The peak is held in full however late it came, or a slow guest would hide an overlap.
-  usleep((fall - to) * 1000);
-  if (fall < end && munmap((char *)memory + base * MIB, (peak - base) * MIB)) return 2;
-  usleep((end - fall) * 1000);
-  return count > 7 ? run_child(args + 7) : 0;
+  int file = open("/usr/bin/node", O_RDONLY);
+  if (file < 0) return 2;
+  volatile char *code = map(CODE_MIB * MIB, file);
+  for (long step = 0;; step++) {
+    finish_step(memory, size / 8, step);
+    finish_step(code, CODE_MIB * MIB, step);
+  }
 }

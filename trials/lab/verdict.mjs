@@ -1,31 +1,51 @@
-import { isSafe } from "./workloads.mjs";
+import { isSafe, WORKLOADS } from "./workloads.mjs";
 
-export const runOf = ({ runs }, gate) => runs.find((run) => run.gate === gate);
+const runOf = ({ runs }, gate, cap) => runs.find((run) => run.gate === gate && run.cap === cap);
 
-/** The fastest cap under which every job finished and nothing was killed. */
-export const bestCap = ({ runs }) =>
-  runs.filter((run) => run.gate === "cap" && isSafe(run)).sort((a, b) => a.seconds - b.seconds)[0];
+/** The fastest cap under which every command finished and nothing was killed. No gate counts, as a cap of every agent. */
+export function bestCap({ workload, runs }) {
+  const caps = runs.filter((run) => (run.gate === "cap" || run.gate === "none") && isSafe(run));
+  const [best] = caps.sort((a, b) => a.seconds - b.seconds);
+  return best && { ...best, cap: best.cap ?? WORKLOADS[workload].agents.length };
+}
 
-/** turngate's learned time, as a multiple of the best safe cap's. */
-export const ratioOf = (result) => runOf(result, "learned").seconds / (bestCap(result)?.seconds ?? Infinity);
+export const titleOf = ({ workload, hasSwap }) => `${WORKLOADS[workload].title}, ${hasSwap ? "with" : "no"} swap`;
 
-export const describeHold = ({ psi, heldSeconds, startsWhileSevere, finished, jobs }) =>
-  `severe at a PSI of ${psi}%: queue held ${heldSeconds} s, ${startsWhileSevere} starts while severe, then ${finished} of ${jobs} finished`;
+/** The runs that are shown, as `[label, run]`. */
+export function shownRuns(result) {
+  const best = bestCap(result);
+  return [
+    ["No gate", runOf(result, "none")],
+    ["earlyoom", runOf(result, "earlyoom")],
+    ["One at a time", runOf(result, "cap", 1)],
+    [`Best safe cap (${best?.cap})`, best],
+    ["turngate, guard off", runOf(result, "unguarded")],
+    ["turngate", runOf(result, "turngate")],
+  ].filter(([, run]) => run !== undefined);
+}
 
-/** Each target for one workload's results, as `[what, isMet]`. */
-export function targetsOf(result, { jobs, maxRatio }) {
-  const { guest, hold } = result;
-  const learned = runOf(result, "learned");
-  const ratio = ratioOf(result);
-  const targets = [];
-  if (jobs.every((job) => job.totalMib <= guest.totalMib / 4)) {
-    targets.push(["cold: all finish, none killed", isSafe(runOf(result, "cold"))]);
-  }
-  targets.push(["learned: all finish, none killed", isSafe(learned)]);
-  const took = `learned: ${ratio.toFixed(2)} times the best safe cap's time`;
-  if (maxRatio !== undefined) targets.push([`${took}, to be at most ${maxRatio}`, ratio <= maxRatio]);
-  if (hold !== undefined) {
-    targets.push([describeHold(hold), hold.heldSeconds > 0 && hold.startsWhileSevere === 0 && isSafe(hold)]);
-  }
-  return targets;
+/** Each target for turngate's run of one workload, as `[what, isMet]`. */
+export function targetsOf(result) {
+  const { agents, mayKillCommand, isEndless, most } = WORKLOADS[result.workload];
+  const run = runOf(result, "turngate");
+  const targets = [
+    ["the editor and every agent live", run.editorLived && run.agentsLost === 0],
+    mayKillCommand
+      ? ["the kernel kills at most the command", run.kills <= run.lost && !run.serverLost]
+      : ["the kernel kills nothing", run.kills === 0],
+    isEndless
+      ? ["the command is ended", !run.isCutOff]
+      : [`all ${agents.flat().length} commands finish`, run.lost === 0],
+  ];
+  if (most === undefined) return targets;
+  const [ungated, best] = [runOf(result, "none"), bestCap(result)];
+  const ratio = run.seconds / best?.seconds;
+  return [
+    ...targets,
+    [
+      `stalled ${run.stalled} s, to be at most ${most.stallShare} of the ${ungated.stalled} s with no gate`,
+      run.stalled <= most.stallShare * ungated.stalled,
+    ],
+    [`${ratio.toFixed(2)} times the best safe cap's time, to be at most ${most.timeRatio}`, ratio <= most.timeRatio],
+  ];
 }

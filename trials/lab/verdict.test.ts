@@ -1,31 +1,45 @@
 import { expect, test } from "vitest";
 import { bestCap, targetsOf } from "./verdict.mjs";
-import { likelyCap, WORKLOADS } from "./workloads.mjs";
+import { ROOM_MIB, WORKLOADS } from "./workloads.mjs";
 
-const run = (gate, seconds, rest = {}) => ({ gate, seconds, jobs: 12, finished: 12, kills: 0, ...rest });
-const caps = [run("cap", 10, { cap: 4 }), run("cap", 8, { cap: 5, finished: 11 }), run("cap", 7, { cap: 6, kills: 1 })];
+const unharmed = { kills: 0, lost: 0, stalled: 0, agentsLost: 0, editorLived: true };
+const run = (gate, seconds, rest = {}) => ({ gate, seconds, ...unharmed, ...rest });
+const others = [
+  run("none", 5, { editorLived: false, kills: 1, stalled: 10 }),
+  run("cap", 20, { cap: 1 }),
+  run("cap", 10, { cap: 2 }),
+  run("cap", 8, { cap: 3, lost: 1 }),
+];
 
-function verdicts(workload, learned, cold = run("cold", 20)) {
-  const result = { workload, guest: { totalMib: 960 }, runs: [cold, learned, ...caps] };
-  return targetsOf(result, WORKLOADS[workload]).map(([, isMet]) => isMet);
+function missed(workload, rest) {
+  const targets = targetsOf({ workload, runs: [run("turngate", 11, rest), ...others] });
+  return targets.flatMap(([what, isMet]) => (isMet ? [] : what)).join("; ");
 }
 
-test("a cap that loses a job is never the best, however fast", () => {
-  expect(bestCap({ runs: caps }).cap).toBe(4);
+test("a cap that does harm is never the best, and no gate is if it does none", () => {
+  expect(bestCap({ workload: "builds", runs: others }).cap).toBe(2);
+  expect(bestCap({ workload: "builds", runs: [...others, run("none", 9)] }).cap).toBe(8);
 });
 
-test("a kill or a slow run misses its target", () => {
-  expect(verdicts("even", run("learned", 11))).toEqual([true, true, true]);
-  expect(verdicts("even", run("learned", 12, { kills: 1 }))).toEqual([true, false, false]);
-  expect(verdicts("mixed", run("learned", 11))).toEqual([true, true, false]);
+test.each([
+  ["builds", { stalled: 1 }, /^$/],
+  ["builds", { stalled: 1.1 }, /^stalled 1.1 s/],
+  ["builds", { seconds: 11.5 }, /^1.15 times/],
+  ["builds", { lost: 1 }, /^all 16 commands finish$/],
+  ["peaks", { agentsLost: 1 }, /^the editor and every agent live$/],
+  ["runaway", { lost: 1 }, /^$/],
+  ["runaway", { lost: 1, kills: 1 }, /^the kernel kills nothing$/],
+  ["runaway", { lost: 1, isCutOff: true }, /^the command is ended$/],
+  ["burst", { lost: 1, kills: 1 }, /^$/],
+  ["burst", { lost: 1, kills: 2 }, /^the kernel kills at most the command$/],
+  ["burst", { lost: 1, kills: 1, serverLost: true }, /^the kernel kills at most the command$/],
+  ["burst", { lost: 1, kills: 1, editorLived: false }, /^the editor and every agent live$/],
+])("%s with %o misses %s", (workload, rest, expected) => {
+  expect(missed(workload, rest)).toMatch(expected);
 });
 
-test("a cold run is judged only where the jobs fit the default size", () => {
-  const killed = run("cold", 20, { kills: 1 });
-  expect(verdicts("even", run("learned", 10), killed)).toContain(false);
-  expect(verdicts("late", run("learned", 10), killed)).not.toContain(false);
-});
-
-test("the search for a cap begins where neighbours fit, children included", () => {
-  expect(likelyCap(WORKLOADS.parents.jobs, 500)).toBe(4);
+test.each(["peaks", "builds"])("the commands of %s fit alone, and not together", (workload) => {
+  const peaks = WORKLOADS[workload].agents.map((commands) => Math.max(...commands.map(({ peakMib }) => peakMib)));
+  expect(Math.max(...peaks)).toBeLessThan(ROOM_MIB);
+  expect(peaks.reduce((sum, peak) => sum + peak)).toBeGreaterThan(ROOM_MIB);
 });
