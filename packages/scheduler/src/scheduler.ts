@@ -48,7 +48,7 @@ import type { LiveTurn } from "./model.ts";
 import { forgetWhenAtRest } from "./quotas/registry.ts";
 import { accountStatus, accountStatuses } from "./reading/accounts.ts";
 import { depthsOf, turnsWithNewReason } from "./reading/explain.ts";
-import { hostStatuses } from "./reading/hosts.ts";
+import { hostPressures, hostStatuses } from "./reading/hosts.ts";
 import { type Lines, linesOf } from "./reading/lines.ts";
 import { momentOf } from "./reading/moment.ts";
 import { profilesOf } from "./reading/sessions.ts";
@@ -310,6 +310,10 @@ export class Scheduler {
 
   cooldowns(): Cooldowns {
     return cooldownsOf(this.state);
+  }
+
+  hostPressures(): ReturnType<typeof hostPressures> {
+    return hostPressures(this.state);
   }
 
   hostStatuses(): HostStatus[] {

@@ -135,7 +135,7 @@ export class Telemetry {
 
   private notePressure(scheduler: Scheduler): void {
     const before = this.pressures;
-    const hosts = scheduler.hostStatuses();
+    const hosts = scheduler.hostPressures();
     this.pressures = new Map(hosts.map(({ name, pressure }) => [name, pressure]));
     for (const { name: host, pressure: to, signals } of hosts) {
       const from = before.get(host) ?? "calm";

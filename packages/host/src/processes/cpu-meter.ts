@@ -1,4 +1,3 @@
-import { processKey } from "@turngate/contracts";
 import type { Listing, ProcessEntry } from "./process-table.ts";
 
 /** CPU time is counted in ticks, so a mean reaches back past any sample that is younger than this. */
@@ -45,7 +44,7 @@ export const totalCpuMs = (entry: ProcessEntry): number => entry.cpuMs + entry.c
 export class CpuLedger {
   #before = new Map<number, ProcessEntry>();
   /** By parent, the time of ended children that it did not show yet. A listing is not taken in one instant. */
-  #lateMs = new Map<string, number>();
+  #lateMs = new Map<number, number>();
 
   /** Gives nothing for a process that was not among the last `entries`. */
   advance(entries: readonly ProcessEntry[], listing: Listing): Map<ProcessEntry, number> {
@@ -60,16 +59,13 @@ export class CpuLedger {
       }
     }
     const usedMs = new Map<ProcessEntry, number>();
-    const lateMs = new Map<string, number>();
+    const lateMs = new Map<number, number>();
     for (const entry of entries) {
       const before = this.#before.get(entry.pid);
       if (before?.startTime !== entry.startTime) continue;
-      const gainedMs = Math.max(
-        0,
-        entry.childrenCpuMs - before.childrenCpuMs - (this.#lateMs.get(processKey(entry)) ?? 0),
-      );
+      const gainedMs = Math.max(0, entry.childrenCpuMs - before.childrenCpuMs - (this.#lateMs.get(entry.pid) ?? 0));
       const unseenMs = gainedMs - (countedMs.get(entry) ?? 0);
-      if (unseenMs < 0) lateMs.set(processKey(entry), -unseenMs);
+      if (unseenMs < 0) lateMs.set(entry.pid, -unseenMs);
       usedMs.set(entry, Math.max(0, entry.cpuMs - before.cpuMs) + Math.max(0, unseenMs));
     }
     this.#before = new Map(entries.map((entry) => [entry.pid, entry]));

@@ -149,7 +149,7 @@ export class Forest {
       const member = tree && {
         entry,
         tree,
-        branch: branches.of(entry, tree, parent, this.isAgent(entry)),
+        branch: branches.of(entry, tree, parent, tree.watched?.agentProcess === undefined && this.isAgent(entry)),
         sessionId: entry.sessionId ?? before?.sessionId ?? (parent ?? tree).sessionId,
         isDaemon: false,
         isSignalled: before?.isSignalled ?? false,

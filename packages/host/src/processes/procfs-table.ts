@@ -1,10 +1,10 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { processKey } from "@turngate/contracts";
 import { parseField } from "../linux/formats.ts";
 import { type ProcessEntry, type ProcessTable, stateOf } from "./process-table.ts";
 import { type Resident, SharedPages } from "./shared-pages.ts";
+import { StatFiles } from "./stat-files.ts";
 
 const SLICE_MS = 2;
 const MAX_FILE_BYTES = 64 * 1024;
@@ -15,6 +15,8 @@ const TICK_MS = 10;
 const USUAL_PAGE_BYTES = 4096;
 /** Of the fifty that follow the name. */
 const STAT_FIELDS_USED = 22;
+/** A kernel thread is not read again for this long, unless its pid has been missing from a listing. */
+const PASS_OVER_MS = 10_000;
 const PF_FORKNOEXEC = 0x40;
 const PF_KTHREAD = 0x200000;
 
@@ -100,7 +102,7 @@ async function mapInSlices<A, B>(items: readonly A[], convert: (item: A) => B): 
 }
 
 interface Sized {
-  residentBytes: number | undefined;
+  entry: ProcessEntry;
   resident: Resident | null;
 }
 
@@ -108,8 +110,10 @@ export function procfsTable(): ProcessTable {
   const buffer = Buffer.allocUnsafe(MAX_FILE_BYTES);
   const read = (path: string): string => readUnlessGone(`/proc/${path}`, buffer);
   const sharedPages = new SharedPages((pid) => readInPool(`${pid}/smaps_rollup`));
+  const statFiles = new StatFiles();
+  let kernelThreads = { pids: new Set<number>(), sinceMs: -Infinity };
   let bootId: string | undefined;
-  let known = new Map<string, Sized>();
+  let known = new Map<number, Sized>();
   return {
     ageErrorMs: 3 * TICK_MS,
     isCostly: false,
@@ -117,16 +121,26 @@ export function procfsTable(): ProcessTable {
       const pids = only ?? (await readdir("/proc")).filter((name) => /^\d+$/.test(name)).map(Number);
       const boot = (bootId ??= read("sys/kernel/random/boot_id").trim());
       const uptimeMs = Number.parseFloat(read("uptime")) * 1000 || 0;
-      const entries = await mapInSlices(pids, (pid) => parseProcessStat(read(`${pid}/stat`), boot, uptimeMs));
+      const isKnown = only === undefined && performance.now() - kernelThreads.sinceMs < PASS_OVER_MS;
+      const found = { pids: new Set<number>(), sinceMs: isKnown ? kernelThreads.sinceMs : performance.now() };
+      const entries = await mapInSlices(pids, (pid) => {
+        const text = isKnown && kernelThreads.pids.has(pid) ? undefined : (statFiles.read(pid) ?? read(`${pid}/stat`));
+        const entry = text === undefined ? null : parseProcessStat(text, boot, uptimeMs);
+        if (entry === null && text !== "") found.pids.add(pid);
+        return entry;
+      });
+      if (only === undefined) kernelThreads = found;
       return entries.filter((entry) => entry !== null);
     },
     async sizes(entries) {
+      statFiles.keepOnly(entries.map(({ pid }) => pid));
       // `status` is dear to read, and says nothing new while the resident size in `stat` stands still.
-      const sized = await mapInSlices(entries, (entry): [string, Sized] => {
-        const before = known.get(processKey(entry));
-        if (before !== undefined && before.residentBytes === entry.residentBytes) return [processKey(entry), before];
+      const sized = await mapInSlices(entries, (entry): [number, Sized] => {
+        const before = known.get(entry.pid);
+        if (before?.entry.startTime === entry.startTime && before.entry.residentBytes === entry.residentBytes)
+          return [entry.pid, before];
         const resident = parseProcessMemory(read(`${entry.pid}/status`));
-        return [processKey(entry), { residentBytes: entry.residentBytes, resident }];
+        return [entry.pid, { entry, resident }];
       });
       known = new Map(sized);
       return sharedPages.countOnce(

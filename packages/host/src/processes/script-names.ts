@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import { processKey } from "@turngate/contracts";
 import type { Listing, ProcessEntry, ProcessTable } from "./process-table.ts";
 
 /** From version 24 on, Node goes by the name of its main thread. */
@@ -47,7 +46,7 @@ const programOf = ({ name }: ProcessEntry): string =>
 /** Names processes for people. An interpreter's command line is read once, and only the name is kept. */
 export class ScriptNames {
   readonly #table: ProcessTable;
-  readonly #known = new Map<string, { entry: ProcessEntry; script: string | undefined }>();
+  readonly #known = new Map<number, { entry: ProcessEntry; script: string | undefined }>();
 
   constructor(table: ProcessTable) {
     this.#table = table;
@@ -55,8 +54,8 @@ export class ScriptNames {
 
   /** An exec keeps the identity of a process and changes its program. */
   #lookUp(entry: ProcessEntry): { script: string | undefined } | undefined {
-    const known = this.#known.get(processKey(entry));
-    return known?.entry.name === entry.name ? known : undefined;
+    const known = this.#known.get(entry.pid);
+    return known?.entry.name === entry.name && known.entry.startTime === entry.startTime ? known : undefined;
   }
 
   async learn(entries: readonly ProcessEntry[], listing: Listing): Promise<void> {
@@ -66,7 +65,7 @@ export class ScriptNames {
     const lines = await this.#table.commandLinesOf?.(unread.map(({ pid }) => pid));
     for (const entry of unread) {
       const script = scriptNameOf(lines?.get(entry.pid) ?? [])?.slice(0, MAX_NAME_LENGTH);
-      this.#known.set(processKey(entry), { entry, script });
+      this.#known.set(entry.pid, { entry, script });
     }
   }
 

@@ -60,9 +60,10 @@ export class SharedPages {
       if (ownBytes !== null || share.atMs < 0) share.othersBytes = Math.max(0, bytes - (ownBytes ?? bytes));
       share.atMs = atMs;
     }
+    const shares = new Map(sharers.map(({ entry, share }) => [entry, share]));
     return entries.map((entry, index) => {
       const resident = residents[index];
-      return resident ? Math.max(0, resident.bytes - (this.#known.get(processKey(entry))?.othersBytes ?? 0)) : null;
+      return resident ? Math.max(0, resident.bytes - (shares.get(entry)?.othersBytes ?? 0)) : null;
     });
   }
 }

@@ -35,7 +35,8 @@ function reportBranch(forest: Forest, branch: TreeBranch, members: Member[], { s
   const isChildOfRoot = ({ parentPid }: ProcessEntry): boolean =>
     members[0]?.tree.members.some(({ entry }) => entry.pid === parentPid) === true;
   return {
-    ...branch.first,
+    pid: branch.first.pid,
+    startTime: branch.first.startTime,
     name: nameOf(entries.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a))),
     ageMs: Math.round(forest.listedAtMs - branch.startedAtMs),
     bytes: sumOf(entries, sizeOf),
@@ -57,7 +58,8 @@ export function reportTree(forest: Forest, tree: Tree, readings: Readings): Proc
     .sort((a, b) => b.bytes - a.bytes)
     .slice(0, MAX_BRANCHES);
   return {
-    ...identityOf(tree.root),
+    pid: tree.root.pid,
+    startTime: tree.root.startTime,
     isAlive: agent !== undefined && agent.state !== "dead",
     ageMs: Math.round(agent?.ageMs ?? 0),
     ...(agent?.terminal && { terminal: agent.terminal }),

@@ -134,6 +134,15 @@ function hostStatus(state: State, host: Host): HostStatus {
   };
 }
 
+/** The little that is asked for after every sample. A whole status costs far more. */
+export function hostPressures(state: State): Pick<HostStatus, "name" | "pressure" | "signals">[] {
+  return Array.from(state.hosts.values(), (host) =>
+    isSilent(state, host)
+      ? { name: host.label, pressure: "unknown", signals: [] }
+      : { name: host.label, pressure: host.monitor.pressure, signals: host.monitor.signals },
+  );
+}
+
 export function hostStatuses(state: State): HostStatus[] {
   return Array.from(state.hosts.values(), (host) => hostStatus(state, host)).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
