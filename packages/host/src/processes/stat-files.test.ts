@@ -29,9 +29,10 @@ test.runIf(process.platform === "linux")(
 
     vi.useFakeTimers({ toFake: ["setTimeout"] });
     onTestFinished(() => void vi.useRealTimers());
-    files.keepOnly([process.pid]);
-    expect(isOpen(process.pid)).toBe(true);
+    const other = start("read -r _").pid;
+    files.keepOnly([other]);
+    expect(isOpen(other)).toBe(true);
     vi.runAllTimers();
-    expect(isOpen(process.pid)).toBe(false);
+    expect(isOpen(other)).toBe(false);
   },
 );
