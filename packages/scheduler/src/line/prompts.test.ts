@@ -56,3 +56,9 @@ it("starts a tool's agent that does not fit, while the only running turn waits f
   s.submit("next", { kind: "tool", parentId: "other", memoryBytes: 1 });
   expect(s.advance(61_000).sample({ memoryFull: 0 }, memory).starts).toContain("agent");
 });
+
+it("starts a waiting prompt at the first sample that shows room for it", () => {
+  const s = new Story({ paceByHostLoad: true }).sample({ memoryFull: 0 }, { ...memory, availableBytes: GIB });
+  expect(s.submit("typed", prompt).waiting).toEqual({ typed: "host_memory" });
+  expect(s.sample({ memoryFull: 0 }, memory).running).toBe("typed");
+});

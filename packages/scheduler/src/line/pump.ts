@@ -95,6 +95,8 @@ class Pass {
     lane.lastRefusal = { reason: shortage.reason, name: scopes[0]?.label ?? shortage.name ?? "" };
     line.waitAt(lane, scopes);
     noteRefusal(state, lane, scopes, isRival);
+    // A prompt reserves no room, but the next sample may show some.
+    for (const scope of scopes) if (shortage.passable && scope instanceof Host) scope.shortAtPass = state.passes;
     for (const host of tooLargeFor) noteTooLarge(state, lane.head, host);
     const waitlist = waitlistFor(state, lane.head, refusal);
     waitlist.waits.follow(shortage.reason, time.nowMs);

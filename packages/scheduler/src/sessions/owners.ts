@@ -65,12 +65,19 @@ export function enclosureOf(
     // A program that embeds the gate may register itself, and is not inside its own turns.
     if (process && places.has(processKey(process)) && process.pid !== embeddedIn?.pid) around.add(turn);
   }
+  const hasRegisteredTurn = (nearer: readonly Ancestor[]): boolean =>
+    [...around].some((turn) => {
+      const process = turn?.kind === "turn" && turn.isStarted ? turn.progress.process : undefined;
+      return process !== undefined && nearer.some((each) => processKey(each) === processKey(process));
+    });
   let label: string | null = null;
   for (const [depth, process] of line.entries()) {
     const sessions = state.sessions.of(host, process).filter((session) => !isOwn?.(session));
     if (sessions.length === 0) continue;
     const { session, tools } = starterOf(state, sessions, line.slice(0, depth));
     label ??= labelOfSession(session);
+    // Among several sessions the starter may be a guess, and its turn may be younger than one that is known to be nearer.
+    if (sessions.length > 1 && hasRegisteredTurn(line.slice(0, depth))) continue;
     for (const turn of [workOf(state, session)?.turn, ...tools]) around.add(turn);
     for (const turn of session.turns) if (turn.kind === "turn") around.add(turn);
   }
