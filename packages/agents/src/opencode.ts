@@ -23,6 +23,8 @@ interface Part {
   type: string;
   text?: string;
   synthetic?: boolean;
+  callID?: string;
+  state?: { error?: string };
 }
 
 /** Its own tools give `output`, and an MCP server's give `content`. */
@@ -46,6 +48,10 @@ interface BusEvent {
 function plugin(spawn: typeof Spawn, [program = "", ...args]: readonly string[], { client, directory }: PluginInput) {
   const parents = new Map<string, string>();
   const outcomes = new Map<string, AgentEvent["outcome"]>();
+  /** The sessions of the commands that have not come back, and the last notes on those that failed, by call. */
+  const open = new Map<string, string>();
+  const notes = new Map<string, string>();
+  const notesKept = 100;
   let told: Promise<unknown> = Promise.resolve();
   let hasWarned = false;
 
@@ -103,13 +109,41 @@ function plugin(spawn: typeof Spawn, [program = "", ...args]: readonly string[],
       // Parts are ordered by their ids, and a synthetic one is not shown as the user's words.
       if (last) message.parts.push({ ...last, id: `${last.id}t`, text, synthetic: true });
     },
-    "tool.execute.before": ({ tool, sessionID, callID }: ToolCall, call: { args?: { command?: string } }) =>
-      ask(sessionID, { type: "tool-start", toolId: callID, command: tool === "bash" ? call.args?.command : undefined }),
+    async "tool.execute.before"(
+      { tool, sessionID, callID }: ToolCall,
+      call: { args?: { command?: string } },
+    ): Promise<void> {
+      await ask(sessionID, {
+        type: "tool-start",
+        toolId: callID,
+        command: tool === "bash" ? call.args?.command : undefined,
+      });
+      if (tool === "bash") open.set(callID, sessionID);
+    },
     async "tool.execute.after"({ sessionID, callID }: ToolCall, result?: ToolResult): Promise<void> {
+      open.delete(callID);
       const text = await ask(sessionID, { type: "tool-end", toolId: callID });
       if (!text || !result) return;
       if (result.content) result.content.push({ type: "text", text });
       else result.output = `${result.output ?? ""}\n\n${text}`;
+    },
+    // A command that is killed fails its call, with no `tool.execute.after`. This runs before each request, and stores nothing.
+    async "experimental.chat.messages.transform"(
+      _: unknown,
+      { messages }: { messages: { parts: Part[] }[] },
+    ): Promise<void> {
+      for (const part of messages.flatMap(({ parts }) => parts)) {
+        const { callID = "", state } = part;
+        if (state?.error === undefined) continue;
+        const id = open.get(callID);
+        open.delete(callID);
+        // It may also have been denied, so it is not reported as having run.
+        const fresh = id && (await ask(id, { type: "working", toolId: callID }));
+        if (fresh) notes.set(callID, fresh);
+        const note = notes.get(callID);
+        if (note && !state.error.endsWith(note)) part.state = { ...state, error: `${state.error}\n\n${note}` };
+      }
+      for (const callID of [...notes.keys()].slice(0, -notesKept)) notes.delete(callID);
     },
     async event({ event: { type, properties } }: { event: BusEvent }): Promise<void> {
       const { sessionID: id = "", info, error } = properties;
@@ -119,6 +153,7 @@ function plugin(spawn: typeof Spawn, [program = "", ...args]: readonly string[],
       if (type === "permission.asked" || type === "question.asked") await tell(id, { type: "asking" });
       if (type === "permission.replied" || type === "question.replied") await tell(id, { type: "working" });
       if (type !== "session.idle") return;
+      for (const [callID, session] of open) if (session === id) open.delete(callID);
       const outcome = outcomes.get(id);
       outcomes.delete(id);
       await tell(id, { type: parents.has(id) ? "subagent-end" : "stop", outcome });

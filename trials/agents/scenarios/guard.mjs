@@ -12,12 +12,12 @@ const ENDED = /turngate ended the command .* at \d+ MiB, .* not for a fault in t
 const PAUSED = /turngate paused the command .* at \d+ MiB/;
 const ACT_MS = 90_000;
 
-/** Once the file `start` exists it grows by 40 MiB a second, up to its own bound of 400 MiB or until the file `enough` exists. */
+/** Once the file `start` exists it grows by 40 MiB a second, up to its own bound of 480 MiB or until the file `enough` exists. */
 const GROWER = `import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 globalThis.held = [];
 while (!existsSync("start")) await sleep(100);
-while (held.length < 100 && !existsSync("enough")) {
+while (held.length < 120 && !existsSync("enough")) {
   held.push(Buffer.alloc(4 * 2 ** 20, 1));
   await sleep(100);
 }
@@ -37,10 +37,12 @@ async function prepare(rig, agent, run = agent.shell) {
 }
 
 /** Finds the command, and from then on looks for any stopped process that is not the command's. */
-async function watchCommand(rig) {
+async function watchCommand(rig, host) {
   const pid = await until("the command to start", () => processesWith("node\0grow.mjs\0").at(-1));
   const helper = await until("the MCP server to start", () => processesWith(MCP_SERVER[1])[0]);
   const residents = [helper, parentOf(helper)];
+  // Otherwise the garbage that an agent collects would look like memory that another program has taken.
+  host.follow(residents);
   const stopped = new Set();
   setInterval(() => residents.filter(isStopped).map((each) => stopped.add(each)), 20).unref();
   await until("the command's oom_score_adj to be raised", () => oomScoreOf(pid) === "800", ACT_MS);
@@ -78,9 +80,9 @@ async function finish(rig, command, headless) {
 }
 
 async function runaway(rig, agent) {
-  await prepare(rig, agent);
+  const host = await prepare(rig, agent);
   const headless = rig.headless(agent, "a", agent.unaskedInSandbox ?? agent.unasked);
-  const command = await watchCommand(rig);
+  const command = await watchCommand(rig, host);
   command.start();
   const note = await noteIn(rig, "a", 1, ENDED);
   assert(!isAlive(command.pid), "The command lives");
@@ -91,11 +93,11 @@ async function runaway(rig, agent) {
 
 /** The agent is idle when the command is ended, so the model reads of it with the next prompt. */
 async function runawayLater(rig, agent) {
-  await prepare(rig, agent, agent.background ?? ((line) => agent.shell(`${line} >/dev/null 2>&1 &`)));
+  const host = await prepare(rig, agent, agent.background ?? ((line) => agent.shell(`${line} >/dev/null 2>&1 &`)));
   rig.provider.release("a");
   const terminal = await rig.terminal(agent, { flags: agent.unasked });
   await terminal.say("a");
-  const command = await watchCommand(rig);
+  const command = await watchCommand(rig, host);
   await terminal.answers("a");
   command.start();
   await until("the command to be ended", () => !isAlive(command.pid), ACT_MS);
@@ -109,7 +111,7 @@ async function runawayLater(rig, agent) {
 async function paused(rig, agent) {
   const host = await prepare(rig, agent);
   const headless = rig.headless(agent, "a", agent.unaskedInSandbox ?? agent.unasked);
-  const command = await watchCommand(rig);
+  const command = await watchCommand(rig, host);
   await pauseBehindAnother(host, command);
   await sleep(3000);
   assert(isStopped(command.pid), "The command did not stay paused");
@@ -125,7 +127,7 @@ async function paused(rig, agent) {
 async function pausedServerKilled(rig, agent) {
   const host = await prepare(rig, agent);
   const headless = rig.headless(agent, "a", agent.unaskedInSandbox ?? agent.unasked);
-  const command = await watchCommand(rig);
+  const command = await watchCommand(rig, host);
   await pauseBehindAnother(host, command);
   // Each would start the other again, so both are stopped before either is killed.
   const pids = [rig.server.pid, await until("the supervisor", () => processesWith("supervisor.js")[0])];
@@ -146,7 +148,7 @@ const interruptPaused = (keysOf) =>
     const host = await prepare(rig, agent);
     const terminal = await rig.terminal(agent, { flags: agent.unasked });
     await terminal.say("a");
-    const command = await watchCommand(rig);
+    const command = await watchCommand(rig, host);
     await pauseBehindAnother(host, command);
     await terminal.press(...keysOf(agent));
     const pressedAtMs = Date.now();

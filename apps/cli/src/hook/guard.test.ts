@@ -14,9 +14,9 @@ setInterval(() => held.length < 100 && held.push(Buffer.alloc(4 * 2 ** 20, 1)), 
 const COMMAND = `exec "${process.execPath}" grow.cjs`;
 const ENDED = /turngate ended the command "node grow.cjs.* at \d+ MiB, with \d+ MiB left.*not for a fault in the code/;
 
-/** The host has room for 1,000 MiB, less twice what the command really takes. */
+/** The host has 2 GB, and room for 320 MB less what the command really takes. */
 async function serveGuarded(box) {
-  const host = fakeHost(join(box.dir, "host"));
+  const host = fakeHost(join(box.dir, "host"), { totalKib: 2_000_000 });
   const usedKib = (): number => {
     try {
       return Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${box.read("pid")}/status`, "utf8"))?.[1] ?? 0);
@@ -24,7 +24,7 @@ async function serveGuarded(box) {
       return 0;
     }
   };
-  const follow = () => existsSync(box.dir) && host.set({ availableMemory: (1_024_000 - 2 * usedKib()) / 160_000 });
+  const follow = () => existsSync(box.dir) && host.set({ availableMemory: Math.max(0, 320_000 - usedKib()) / 20_000 });
   follow();
   const timer = setInterval(follow, 25);
   onTestFinished(() => clearInterval(timer));
@@ -74,7 +74,15 @@ describe.skipIf(process.platform !== "linux")("case 141: a command that grows wi
     });
   });
 
-  test("is told of by OpenCode's plugin", async ({ box }) => {
+  test.for([
+    ["comes back", `await hooks["tool.execute.after"](call, result);`],
+    [
+      "fails",
+      `const part = { callID: "1", state: { error: "Killed" } };
+for (const parts of [[{ ...part }], [part], [part]]) await hooks["experimental.chat.messages.transform"]({}, { messages: [{ parts }] });
+result.output = part.state.error;`,
+    ],
+  ])("is told of by OpenCode's plugin, when its call %s", async ([, end], { box }) => {
     await serveGuarded(box);
     const hook = [process.execPath, CLI, "hook", "opencode", "--data-dir", box.dataDir];
     const plugin = pathToFileURL(box.write("plugin.mjs", agentNamed("opencode").config.wiring.plugin(hook)));
@@ -84,9 +92,9 @@ const [call, command, result] = [{ tool: "bash", sessionID: "a", callID: "1" }, 
 await hooks["chat.message"](call, { parts: [] });
 await hooks["tool.execute.before"](call, { args: { command } });
 spawnSync("/bin/sh", ["-c", command]);
-await hooks["tool.execute.after"](call, result);
+${end}
 console.log(result.output);`;
     const { stdout } = await box.spawn(process.execPath, [box.write("agent.mjs", agent)]).done;
-    expect(stdout).toMatch(new RegExp(`^Killed\n\n${ENDED.source}`));
+    expect(stdout).toMatch(new RegExp(`^Killed\n\n${ENDED.source}.*\n$`));
   });
 });

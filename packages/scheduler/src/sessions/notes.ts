@@ -44,10 +44,11 @@ export function forgetReadNotes(state: State, session: Session, { type }: Sessio
 }
 
 /** The model reads with a tool's result, and with a prompt. What a subagent has left unread at its end goes to the agent. */
-export function takeNotes(session: Session, { type, subagent }: SessionEvent): string | undefined {
+export function takeNotes(session: Session, { type, subagent, callId }: SessionEvent): string | undefined {
   const { notes = [], work } = session.record;
   const readerOf = (note: Note): string | undefined => work?.subagents.find((each) => each === note.subagent);
-  const due = type === "tool-end" || type === "prompt" ? notes.filter((note) => readerOf(note) === subagent) : [];
+  const isResult = type === "tool-end" || (type === "working" && callId !== undefined);
+  const due = isResult || type === "prompt" ? notes.filter((note) => readerOf(note) === subagent) : [];
   if (due.length === 0) return undefined;
   const offered = type === "prompt" ? due.map((note): Note => ({ ...note, isOffered: true })) : [];
   session.record.notes = [...notes, ...offered];
