@@ -33,7 +33,7 @@ function limiter(cap) {
 
 /** One prompt's work. A command that fails is not tried again. */
 async function answerPrompt(agent, commands, { turngate, limit, onFinish }) {
-  const session = { session: `session-${agent.child.pid}`, cwd: `/tmp/project-${agent.child.pid}` };
+  const session = { session: `session-${agent.child.pid}`, cwd: "/tmp" };
   async function tell(event) {
     if (turngate === undefined || (await agent.run(turngate.hook({ ...session, ...event })))) return;
     if (isAlive(agent) && isAlive(turngate)) throw new Error(`The server refused the hook "${event.type}".`);

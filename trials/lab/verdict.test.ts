@@ -25,7 +25,7 @@ test.each([
   ["builds", { stalled: 1 }, /^$/],
   ["builds", { stalled: 1.1 }, /^stalled 1.1 s/],
   ["builds", { seconds: 11.5 }, /^1.15 times/],
-  ["builds", { lost: 1 }, /^all 16 commands finish$/],
+  ["builds", { lost: 1 }, /^all 12 commands finish$/],
   ["peaks", { agentsLost: 1 }, /^the editor and every agent live$/],
   ["runaway", { lost: 1 }, /^$/],
   ["runaway", { lost: 1, kills: 1 }, /^the kernel kills nothing$/],

@@ -28,7 +28,7 @@ function randomFrom(seed) {
 const between = randomFrom(SEED);
 const build = () => command("make", { thinkMs: between(0, 5000), peakMib: between(96, 448) });
 /** It is on no list of heavy commands and stays small at first, so nothing at its start tells of its peak. */
-const latePeak = (thinkMs) => command("./analyze", { thinkMs, restMs: 3000, peakMib: (ROOM_MIB * 2) / 3 });
+const latePeak = (thinkMs) => command("./sum", { thinkMs, restMs: 3000, peakMib: (ROOM_MIB * 2) / 3 });
 const twoPeaks = [[latePeak(0)], [latePeak(1000)]];
 
 /**
@@ -54,9 +54,9 @@ export const WORKLOADS = {
   peaks: { title: "Two peaks", agents: twoPeaks, gates: ["turngate", "none", "earlyoom", "caps"], limitS: 60 },
   builds: {
     title: "Eight agents",
-    agents: Array.from({ length: 8 }, () => [build(), build()]),
+    agents: Array.from({ length: 8 }, (_, index) => (index % 2 === 0 ? [build(), build()] : [build()])),
     gates: ["turngate", "none", "earlyoom", "caps"],
-    limitS: 150,
+    limitS: 100,
     most: { stallShare: 0.1, timeRatio: 1.1 },
   },
   cgroup: {
