@@ -9,7 +9,7 @@ it("passes three hundred seeds of sessions", { timeout: 120_000 }, async () => {
   });
 });
 
-it.each([1027, 1317, 2558, 100_703])("passes seed %i of sessions, which reaches a rare state", (seed) => {
+it.each([1027, 1317, 2558, 100_703, 201_105])("passes seed %i of sessions, which reaches a rare state", (seed) => {
   expect(runSessions(seed).violation).toBeUndefined();
 });
 
