@@ -25,6 +25,8 @@ export const opencode = {
   asking: /Permission required/,
   keys: { interrupt: ["Escape", "Escape"], refuse: ["Escape"], allow: ["Enter"] },
   shell: (command) => ({ name: "bash", input: { command, description: "Run it" } }),
+  // It notices that a signal has ended a command only at the command's timeout, which is two minutes by default.
+  doomed: (command) => ({ name: "bash", input: { command, description: "Run it", timeout: 40_000 } }),
   unasked: [],
   resume: (session) => ["--session", session],
   addMcp: (rig, command) =>

@@ -12,12 +12,12 @@ const ENDED = /turngate ended the command .* at \d+ MiB, .* not for a fault in t
 const PAUSED = /turngate paused the command .* at \d+ MiB/;
 const ACT_MS = 90_000;
 
-/** Once the file `start` exists it grows by 40 MiB a second, up to its own bound of 480 MiB or until the file `enough` exists. */
+/** Once the file `start` exists it grows by 40 MiB a second, up to its own bound of 600 MiB or until the file `enough` exists. */
 const GROWER = `import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 globalThis.held = [];
 while (!existsSync("start")) await sleep(100);
-while (held.length < 120 && !existsSync("enough")) {
+while (held.length < 150 && !existsSync("enough")) {
   held.push(Buffer.alloc(4 * 2 ** 20, 1));
   await sleep(100);
 }
@@ -80,7 +80,7 @@ async function finish(rig, command, headless) {
 }
 
 async function runaway(rig, agent) {
-  const host = await prepare(rig, agent);
+  const host = await prepare(rig, agent, agent.doomed);
   const headless = rig.headless(agent, "a", agent.unaskedInSandbox ?? agent.unasked);
   const command = await watchCommand(rig, host);
   command.start();
