@@ -121,12 +121,16 @@ describe.runIf(process.platform === "linux")("on a Mac, a runaway whose pages ar
   test.for(["quick", "slow"])("stays paused until it is ended, with a %s ps (case 152)", async (speed, { box }) => {
     const { run, pid } = await pausedOnMac(box, speed);
     const levels = new Set<string | undefined>();
+    // The guard may let it try once more. Within one pause, a process that has stopped must not run again.
+    let stoppedBy: string | undefined;
     await until(async () => {
       const wasStopped = isStopped(pid);
       const [host] = (await box.status()).hosts;
       levels.add(host?.pressure);
-      expect(host?.guard?.acts[0]?.act !== "paused" || wasStopped).toBe(true);
-      return host?.guard?.acts[0]?.act === "ended";
+      const { act, at } = host?.guard?.acts[0] ?? expect.unreachable();
+      expect(act !== "paused" || at !== stoppedBy || wasStopped).toBe(true);
+      if (act === "paused" && isStopped(pid)) stoppedBy = at;
+      return act === "ended";
     });
     expect(await run.done).toMatchObject({ signal: "SIGKILL", stderr: expect.stringMatching(SIZES) });
     expect(levels).not.toContain("unknown");

@@ -41,7 +41,7 @@ export function reasonOfAbort(reason: unknown): Reason {
 /** An end that the holder finds by itself, such as a lost lease, has no reasons. */
 type Stopped = Pick<Turn, "id" | "outcome"> & Partial<Pick<Turn, "endReason" | "stopReason">>;
 
-export function hasTimedOut({ stopReason }: Stopped): boolean {
+function hasTimedOut({ stopReason }: Stopped): boolean {
   return stopReason?.code === "run_timeout" || stopReason?.code === "idle_timeout";
 }
 
