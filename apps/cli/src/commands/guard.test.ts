@@ -111,11 +111,14 @@ describe.runIf(process.platform === "linux")("on a Mac, a runaway whose pages ar
     return { run, pid };
   }
 
-  // There the guard cannot see a pending signal, and would end the command for memory.
+  // There the guard cannot see a pending signal, so the command would wait for the guard to end it or let it go on.
   test("takes a Ctrl-C while it is paused", async ({ box }) => {
     const { run } = await pausedOnMac(box);
+    const acts = async () => (await box.status()).hosts[0]?.guard?.acts;
+    const before = await acts();
     run.signalGroup("SIGINT");
     expect(await run.done).toMatchObject({ signal: "SIGINT" });
+    expect(await acts()).toEqual(before);
   });
 
   test.for(["quick", "slow"])("stays paused until it is ended, with a %s ps (case 152)", async (speed, { box }) => {

@@ -122,7 +122,7 @@ export class Pauser {
   #isSignalled(entry: ProcessEntry): boolean {
     const stopped = this.#stopped.get(processKey(entry));
     if (stopped === undefined || stopped.atMs > this.#forest.listedAtMs) return false;
-    if (entry.state === "stopped") return hasEndingSignal(entry.pid);
+    if (entry.state === "stopped") return process.platform === "linux" && hasEndingSignal(entry.pid);
     // One that waits for the disk may not have stopped yet.
     return stopped.entry.state === "stopped";
   }
