@@ -151,8 +151,8 @@ const FAULTS = [
     1,
     "idle|order",
     "limits/room.ts",
-    "isFirstTool(state, host, kept) ? -Infinity : Infinity",
-    "Infinity",
+    "isFirstTool(state, host, kept)",
+    "false",
   ],
   ["tools start freely at severe pressure", 30, "hard limit", "line/verdict.ts", "  toolPacing,\n", ""],
   [

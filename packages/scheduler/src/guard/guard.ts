@@ -11,7 +11,7 @@ import type { Host } from "../model.ts";
 import { timestamp } from "../reading/timestamp.ts";
 import { endForMemory, notePause, toolOf } from "../sessions/commands.ts";
 import type { Command, Session } from "../sessions/model.ts";
-import { saveSession } from "../sessions/registry.ts";
+import { saveSession, sessionOf } from "../sessions/registry.ts";
 import type { State } from "../state.ts";
 import { decide, pauseBelowBytesOf } from "./decide.ts";
 import { sightingsOn } from "./sightings.ts";
@@ -125,10 +125,13 @@ function end(state: State, host: Host, watched: Watched, cause: EndCause): void 
   const reason = guardMessages.endReason(facts, cause);
   const [turn, found] = [turnOf(state, watched), commandOf(state, watched)];
   const isWholeTree = sighting.targets[0]?.branch === undefined;
+  // An agent may work in the turn of a script or a program around it, which has not run away.
+  const holder = turn && (turn.progress.process ?? sessionOf(state, turn)?.record.process);
+  const isOwnTurn = holder?.pid === sighting.tops[0]?.pid;
   if (found !== undefined) {
     endForMemory(state, found.session, found.command, reason, guardMessages.endedNote(facts, cause));
     saveSession(state, found.session);
-  } else if (turn !== undefined && isWholeTree) force(state, turn, { reason });
+  } else if (turn !== undefined && isWholeTree && isOwnTurn) force(state, turn, { reason });
   // An agent's commands die with it.
   for (const { commands } of isWholeTree ? state.sessions.of(host, sighting.tops[0] as ProcessIdentity) : [])
     for (const tool of commands.map((command) => toolOf(state, command)))

@@ -43,13 +43,10 @@ function checkLargest({ sizes, roots }: Listing, resident: Process): void {
 function endForMemory(world: World, listing: Listing, tops: Process[]): void {
   const { table, service } = world;
   const isTooSoon = table.nowMs - world.guardEndedAtMs < ENDING_MS;
-  const [runaway] = tops.filter((top) => listing.residents.has(top));
-  // A runaway agent that works in the turn of a `turngate run` ends that turn, and so the script around it.
-  const around = runaway?.line().find(({ origin }) => origin?.role === "run");
-  const roots = tops.map((top) => listing.rootOf(top === around ? runaway : top));
-  if (isTooSoon || new Set(roots).size > 1)
+  if (isTooSoon || new Set(tops.map((top) => listing.rootOf(top))).size > 1)
     throw new Violation("one at a time", `${tops.map(nameOf)} ended, after another at ${world.guardEndedAtMs} ms`);
   world.guardEndedAtMs = table.nowMs;
+  const [runaway] = tops.filter((top) => listing.residents.has(top));
   if (runaway) checkLargest(listing, runaway);
   for (const top of tops) {
     world.note("the guard ends", nameOf(top));

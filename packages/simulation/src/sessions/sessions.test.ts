@@ -9,9 +9,12 @@ it("passes three hundred seeds of sessions", { timeout: 120_000 }, async () => {
   });
 });
 
-it.each([1027, 1317, 2558, 100_703, 201_105])("passes seed %i of sessions, which reaches a rare state", (seed) => {
-  expect(runSessions(seed).violation).toBeUndefined();
-});
+it.each([1027, 1317, 2558, 100_703, 201_105, 300_830])(
+  "passes seed %i of sessions, which reaches a rare state",
+  (seed) => {
+    expect(runSessions(seed).violation).toBeUndefined();
+  },
+);
 
 // Each has its name, the checks that may find it, its file, its line and what that becomes.
 it.each([
