@@ -23,7 +23,7 @@ export interface MemorySettings {
   forecast: boolean;
   /** Expected of an unknown turn. `null`: 1 GiB, at most a quarter of the total. */
   defaultTurnBytes: number | null;
-  /** Memory to leave free. `null`: a tenth of the total, at most 2 GiB. */
+  /** Memory to leave free. `null`: a tenth of the total, at most 2 GiB, or 1.25 GiB with the guard on. */
   floorBytes: number | null;
   /** How long a started turn is expected to keep growing. */
   rampMs: number;
