@@ -79,7 +79,7 @@ describe("a command that grows without end", () => {
     scene.spawn(2, 0, { mibPerS: 200 });
     const work = (turn) => turn.registerProcess(2).then(() => once(turn.signal, "abort"));
     void scene.gate.run({ id: "build", kind: "tool", profile: "build" }, work).catch(() => {});
-    await scene.run(10);
+    await scene.run(8.5);
     expect((await scene.gate.get("build")).paused).toBe(true);
     await scene.run(10);
     expect((await scene.gate.get("build")).endReason.code).toBe("out_of_memory");
@@ -114,7 +114,7 @@ it("nothing new starts while a command is paused, but a typed prompt does", asyn
   const scene = await guarded(1900);
   await scene.agent(1);
   scene.spawn(2, 0, { parent: 1, mibPerS: 200 });
-  await scene.run(9);
+  await scene.run(8);
   const waiting = await scene.gate.submit({ id: "later" });
   expect(waiting.waitingOn.message).toMatch(/process 2 is paused at 1\.\d GiB\. Setting: memory\.guard$/);
   expect((await scene.gate.submit({ priority: "interactive" })).state).toBe("running");
@@ -183,7 +183,7 @@ it("a paused command goes on when the guard is turned off", async () => {
   const scene = await guarded(1900);
   await scene.agent(1);
   scene.spawn(2, 0, { parent: 1, mibPerS: 200, peakMib: 1700 });
-  await scene.run(9);
+  await scene.run(8);
   expect(scene.host.signalled().paused).toEqual([2]);
   await scene.gate.updateSettings({ memory: { guard: false } });
   await scene.run(2);

@@ -108,6 +108,7 @@ describe.each([true, false])("with the guard on: %s", (guard) => {
   it("a tool that does not fit waits for the user's own build only where the guard would pause it, and not for ever", async () => {
     const { job, run, started, stranger } = await laptop(4, { cpuPercent: 100 });
     stranger(2 * GIB, 8);
+    await run(1000);
     job({ id: "build", kind: "tool", memoryBytes: 3 * GIB }, MIB, 1);
     await run(119_000);
     expect(started).toEqual(guard ? [] : ["build"]);

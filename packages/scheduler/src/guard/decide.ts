@@ -10,7 +10,7 @@ import type { EndCause } from "@turngate/contracts";
 
 const MIB = 2 ** 20;
 /** How long a shortage may take to pass by itself, before a command with nothing to wait for is ended. */
-const GRACE_MS = 5000;
+const GRACE_MS = 2000;
 /** A command that grows may take this multiple of its recent growth again. */
 const CLAIM_FACTOR = 2;
 /** Added to every command's age when lost work is weighed, so that size decides among young ones. */

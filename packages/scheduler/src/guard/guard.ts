@@ -291,6 +291,6 @@ export function guardOrders({ monitor, settings }: Host, isAtWork: boolean): Gua
     paused: own.paused.flatMap(({ sighting }) => sighting.targets),
     lookEveryMs: Math.round(Math.min(LOOK_MS.most, Math.max(LOOK_MS.least, lookMs))),
     sampleBelowBytes: Math.round(memory.availableBytes - Math.max(line / 16, spareBytes / 5)),
-    isUrgent: own.isShort || (own.roomBytes < 2 * line && monitor.reportedAtMs - own.fellAtMs < FALLING_MS),
+    isUrgent: own.isShort || (own.roomBytes < 2 * line && [...own.watched.values()].some(({ isGrowing }) => isGrowing)),
   };
 }

@@ -32,7 +32,7 @@ test("a call that comes back in the middle of a pause is told of that pause", ()
   const { agents, growUntilPaused } = guarded();
   agents.before("a", "make");
   growUntilPaused("make");
-  expect(agents.run(3).after("a", "make").note).toMatch(/^turngate paused the command "make" for 3/);
+  expect(agents.run(1).after("a", "make").note).toMatch(/^turngate paused the command "make" for 1/);
 });
 
 test("a wait is told of although the command was over well before its hook came", () => {
