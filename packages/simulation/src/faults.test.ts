@@ -243,14 +243,7 @@ const LATER_FAULTS = [
     'state === "running" ? awakeMs',
     'state !== "waiting" ? awakeMs',
   ],
-  [
-    "a turn that timed out completes",
-    1,
-    "end reason",
-    "lifecycle.ts",
-    "hasTimedOut(turn.progress) || turn",
-    "turn",
-  ],
+  ["a turn that timed out completes", 1, "end reason", "lifecycle.ts", "hasTimedOut(turn.progress) || turn", "turn"],
   ["a prompt is paced", 61, "idle|order", "line/verdict.ts", "capacity, promptRoom]", "capacity, pacing, promptRoom]"],
   ["a prompt never waits", 1, "hard limit|order", "line/verdict.ts", "capacity, promptRoom]", "capacity]"],
   [

@@ -49,7 +49,7 @@ describeBothGates("requests", (open) => {
       const call = () => turn.request({ provider: "p" }, () => expect.poll(() => heard.length).toBeGreaterThan(1));
       return Promise.all([call(), call()]);
     });
-    expect(heard).toEqual([null, "Waiting for p: 1 of 1 in use", null]);
+    expect(heard).toEqual([null, expect.stringMatching(/^Waiting for p: 1 of 1 in use\. In the way: request /), null]);
   });
 
   it("starts a pool's requests again once its debt is cleared", async () => {
@@ -99,7 +99,9 @@ describeBothGates("requests", (open) => {
       if (call.provider === "p") throw call.retry({ provider: "q", model: "m", scope: "turn", retryAfterMs: 0 });
       return [call.provider, call.model, call.attempt];
     });
-    await expect.poll(() => heard).toContain("Waiting for q: 1 of 1 in use");
+    await expect
+      .poll(() => heard)
+      .toContainEqual(expect.stringMatching(/^Waiting for q: 1 of 1 in use\. In the way: /));
     await gate.request({ provider: "p" }, vi.fn());
     await occupant.finish();
     expect(await moved).toEqual(["q", "m", 2]);
@@ -112,7 +114,7 @@ describeBothGates("requests", (open) => {
     const calls = Array.from({ length: 5 }, () => gate.request({ provider: "p", estimatedTokens: 60 }, work));
     await untilWaiting(gate, 4);
     expect((await gate.list({ state: "waiting", after: null })).turns[0]?.waitingOn?.message).toBe(
-      "Waiting for p: its 100 tokens a minute are spent",
+      "Waiting for p: its 100 tokens a minute are spent. Setting: tokensPerMinute",
     );
     over.resolve();
     await Promise.all(calls);

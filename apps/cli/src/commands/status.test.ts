@@ -11,7 +11,7 @@ test("lists turns with their reasons, and users' text stays text", async ({ box 
   const { stdout } = await box.cli("status", "--limit", "1");
   expect(stdout).toMatch(/^1 running, 2 waiting\n/);
   expect(stdout).toMatch(
-    /^one +running .* tidy up\ntwo +waiting #1 .* Waiting for a free slot: 1 of 1 running\n… and 1 more$/m,
+    /^one +running .* tidy up\ntwo +waiting #1 .* Waiting for a free slot: 1 of 1 running\. In the way: tidy up\. Setting: maxRunningTurns\n… and 1 more$/m,
   );
   expect(stdout.replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
   const remote = {

@@ -30,10 +30,10 @@ test("case 141: a pause and an end show in status, top, the status line, show, t
   await box.api("POST", "/v1/turns/grow/renew", { pid: grower.child.pid });
   await until(async () => (await box.turn(tool.label)).peakBytes);
 
-  host.set({ availableMemory: 1 });
+  host.set({ availableMemory: 0.7 });
   await until(async () => (await box.turn(tool.label)).paused);
   const status = await out("status");
-  expect(status).toMatch(/^Guard: memory is short, with 156 MiB available · 1 command paused/m);
+  expect(status).toMatch(/^Guard: memory is short, with 109 MiB available · 1 command paused/m);
   expect(status).toMatch(/^ {2}Paused for \d+ s: secret build, at \d+ MiB \(agent\)\n {2}\d+ s ago: Paused secret/m);
   expect(status).toMatch(/^└ grow +paused \(tool\)/m);
   expect(await out("top", "--once")).toMatch(/^Guard: memory is short.*^ {2}secret build +paused +\d+ MiB/ms);
@@ -44,7 +44,7 @@ test("case 141: a pause and an end show in status, top, the status line, show, t
   await box.api("PATCH", "/v1/settings", { memory: { maxPauseMs: 1000 } });
   expect((await grower.done).signal).toBe("SIGKILL");
   await until(async () => (await box.turn(tool.label)).state === "ended");
-  expect(await line("mine")).toMatch(/^turngate: ended secret build at \d+ MiB · out of memory, with 156 MiB left\n$/);
+  expect(await line("mine")).toMatch(/^turngate: ended secret build at \d+ MiB · out of memory, with 109 MiB left\n$/);
   expect(await out("show", "grow")).toMatch(/^End reason +out_of_memory: .*^Paused for memory +\d+ m?s$/ms);
   expect(await out("report")).toMatch(/^The guard paused 1 of them, for \d+ s in all, and ended 1 for lack of memory/m);
   expect(await out("doctor")).toMatch(/^The guard: can pause and end commands here.*s ago: Ended secret build/ms);

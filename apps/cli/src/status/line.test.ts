@@ -14,7 +14,7 @@ test("the status line gives the counts, or the wait of the session that asks", a
   await box.api("POST", "/v1/turns", { id: "a", threadId: "one", leaseMs: 600_000 });
   await box.api("POST", "/v1/turns", { id: "b", threadId: "two", leaseMs: 600_000 });
   expect(await line('{"session_id":"two"}')).toBe(
-    "turngate: #1 in line · Waiting for a free slot: 1 of 1 running · turngate start-now b\n",
+    "turngate: #1 for a free slot: 1 of 1 running. In the way: turn a · turngate start-now b\n",
   );
   const others = await Promise.all(['{"session_id":"one"}', "not JSON", undefined].map(line));
   expect(new Set(others)).toEqual(new Set(["turngate: 1 running, 1 waiting\n"]));

@@ -13,7 +13,7 @@ import {
   together,
   usualOf,
 } from "./reserve.ts";
-import { guardedFloorOf, type Resource } from "./resources.ts";
+import { promptFloorOf, type Resource } from "./resources.ts";
 import type { Observed, Series } from "./series.ts";
 
 /** What the tools of some turns take on average, and how large one of them is. */
@@ -123,10 +123,9 @@ class Forecast {
     const { host, resource } = this;
     const supply = resource.supply(host, this.used);
     if (supply === undefined) return undefined;
-    // A person's prompt leaves no room for what may never come. Nor does a tool that the guard can pause.
-    if (turn?.isPrompt || (turn?.kind === "tool" && host.settings.memory.guard)) {
-      const floor = Math.min(supply.floor, guardedFloorOf(host, turn));
-      const promised = turn.isPrompt ? this.promisedToPrompts : this.promised;
+    // A person's prompt leaves no room for what may never come.
+    if (turn?.isPrompt) {
+      const [floor, promised] = [Math.min(supply.floor, promptFloorOf(host)), this.promisedToPrompts];
       return { ...supply, floor, promised, reserve: 0, forTools: 0, spare: supply.available - promised - floor };
     }
     // On an empty host there is nobody to protect, and no wait would make more room.

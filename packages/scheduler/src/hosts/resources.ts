@@ -7,7 +7,7 @@ import {
   type WaitReason,
 } from "@turngate/contracts";
 import { pauseBelowBytesOf } from "../guard/decide.ts";
-import type { Host, LiveTurn } from "../model.ts";
+import type { Host } from "../model.ts";
 import { ENTRY } from "../state.ts";
 import type { ResourceName, Series } from "./series.ts";
 
@@ -23,10 +23,10 @@ const UNKNOWN_GROWTH_BYTES = GIB / 16;
 export const isResident = ({ spec, progress }: TurnRecord): boolean =>
   progress.sessionId !== undefined && spec.kind !== "tool";
 
-/** With the guard on, a tool need leave only the guard's line, and a person's prompt half of it. A floor that was set stands. */
-export function guardedFloorOf({ settings: { memory }, monitor }: Host, { kind }: LiveTurn): number {
+/** The guard holds commands above its line, so a person's prompt may use half of what is below. A floor that was set stands. */
+export function promptFloorOf({ settings: { memory }, monitor }: Host): number {
   if (!memory.guard || memory.floorBytes !== null) return Infinity;
-  return pauseBelowBytesOf(monitor.memory?.totalBytes ?? 0) / (kind === "tool" ? 1 : 2);
+  return pauseBelowBytesOf(monitor.memory?.totalBytes ?? 0) / 2;
 }
 
 /** What is particular to one thing that turns use up. The forecast is the same for all. */

@@ -26,7 +26,7 @@ test("case 141: the guard is turned on from the page, which shows a pause and th
   await server.api("POST", "/v1/turns", { id: "grow", kind: "tool", label, leaseMs: 600_000 });
   await server.api("POST", "/v1/turns/grow/renew", { pid: grower.pid });
   await expect.poll(async () => (await server.api("GET", "/v1/turns/grow")).peakBytes).toBeGreaterThan(0);
-  server.setHost({ availableMemory: 1 });
+  server.setHost({ availableMemory: 0.7 });
   const banner = page.getByRole("region", { name: /^Memory shortage/ });
   await banner.getByText(/paused for \d+ s at \d+ MiB/).waitFor();
   await page.locator(".turn").getByText("Paused", { exact: true }).waitFor();
