@@ -18,10 +18,14 @@ export function* awaitedBy(
   }
 }
 
-/** The turns that were started inside a tool and borrow another's slot. An agent's command stops counting once it is quiet. */
-function turnsInside({ kind, progress, calls }: LiveTurn): LiveTurn[] {
-  if (kind !== "tool" || progress.heldBySession || !calls) return [];
-  return [...calls].filter((call) => call.spec.blocksParent && !call.progress.away);
+/**
+ * The turns that were started inside a tool, at any depth, and borrow another's slot. An agent's command stops counting
+ * once it is quiet.
+ */
+function turnsInside({ kind, progress, calls, dependents }: LiveTurn): LiveTurn[] {
+  if (kind !== "tool" || progress.heldBySession) return [];
+  const own = [...(calls ?? [])].filter((call) => call.spec.blocksParent && !call.progress.away);
+  return [...own, ...[...(dependents ?? [])].flatMap(turnsInside)];
 }
 
 /** The turns that must all end before this one can. Of its dependents that are alike, one stands for all. */
