@@ -1,6 +1,7 @@
-import { type Branch, labelOf, type ProcessIdentity, type ProcessTree, processKey } from "@turngate/contracts";
+import { type Branch, type ProcessIdentity, type ProcessTree, processKey } from "@turngate/contracts";
 import { QUIET_CORES } from "../hosts/series.ts";
 import type { Host, LiveTurn } from "../model.ts";
+import { nameOf } from "../reading/name.ts";
 import { livingBranches, toolOf } from "../sessions/commands.ts";
 import type { Session } from "../sessions/model.ts";
 import { labelOfSession } from "../sessions/owners.ts";
@@ -16,7 +17,6 @@ const RESIDENT_AGE_MS = 10_000;
 type Owner = Pick<Sighting, "owner" | "turnId" | "threadId" | "sessionId">;
 
 const identityOf = ({ pid, startTime }: ProcessIdentity): ProcessIdentity => ({ pid, startTime });
-const nameOf = (turn: LiveTurn): string => labelOf(turn) ?? `${turn.kind} ${turn.id}`;
 
 function ofBranches(host: Host, tree: ProcessTree, branches: Branch[], owner: Owner, isCommand: boolean): Sighting {
   const [first] = branches.toSorted((a, b) => b.ageMs - a.ageMs) as [Branch];

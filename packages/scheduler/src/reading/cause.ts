@@ -1,11 +1,10 @@
-import { formatBytes, formatCores, labelOf, type Program } from "@turngate/contracts";
+import { formatBytes, formatCores, type Program } from "@turngate/contracts";
 import { forecastOf } from "../hosts/forecast.ts";
 import { CPU, MEMORY, type Resource } from "../hosts/resources.ts";
 import type { Shortage } from "../limits/limit.ts";
 import type { Host, LiveTurn } from "../model.ts";
 import type { State } from "../state.ts";
-
-const nameOf = (turn: LiveTurn): string => labelOf(turn) ?? `${turn.kind} ${turn.id}`;
+import { nameOf } from "./name.ts";
 
 /** The turn, command or program that takes most of a resource. Programs are known only after a close look. */
 function largestUser(state: State, host: Host, resource: Resource): string | undefined {
