@@ -138,6 +138,7 @@ function begin(state: State, session: Session, event: SessionEvent): { work: Wor
   const around = enclosureOf(state, whereabouts, isOwn);
   const isHeldAround = around.turn !== undefined && !around.turn.progress.heldBySession;
   const parent = isHeldAround ? undefined : parentOfTurn(around);
+  const [tool] = around.tools;
   let isResumedInside = false;
   for (let above = parent ?? null; above !== null; above = above.parent)
     isResumedInside ||= above.spec.threadId === threadId;
@@ -146,12 +147,13 @@ function begin(state: State, session: Session, event: SessionEvent): { work: Wor
     label,
     ...(!isResumedInside && { threadId }),
     ...(parent && { parentId: parent.id, blocksParent: true }),
-    ...(parent && around.tool && parent !== around.tool && { callerId: around.tool.id }),
+    ...(parent && tool && parent !== tool && { callerId: tool.id }),
     ...((mode === "interactive" || isShared) && { priority: "interactive" }),
   };
   const turn = isHeldAround && !isShared ? (around.turn as LiveTurn) : submitFor(state, session, event.id, spec);
   const answer = { outcome: "completed" as const, atMs: state.time.nowMs };
-  record.work = { turnId: turn.id, outerToolId: around.tool?.id, answer, subagents: [], activity: event.activity };
+  const outerToolIds = tool && around.tools.map(({ id }) => id);
+  record.work = { turnId: turn.id, outerToolIds, answer, subagents: [], activity: event.activity };
   Object.assign(record, { isClosed: undefined, isForced: undefined });
   return { work: record.work, turn };
 }
@@ -191,7 +193,7 @@ function openCommand(
     settle(state, session, known, "cancelled");
   }
   if (kind === undefined || callId === undefined || session.commands.length >= MAX_COMMANDS) return undefined;
-  const outerTool = work.outerToolId === undefined ? undefined : state.turns.get(work.outerToolId);
+  const outerTool = work.outerToolIds?.map((toolId) => state.turns.get(toolId)).find((tool) => tool?.isStarted);
   const spec = { kind: "tool" as const, parentId: (outerTool ?? turn).id, profile: kind.profile, label: kind.label };
   const tool = isHeavy(state, kind) ? submitFor(state, session, id, spec) : undefined;
   const { nowMs } = state.time;

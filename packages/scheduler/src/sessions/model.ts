@@ -53,10 +53,13 @@ export class CommandUse {
   seenAtMs: number | undefined;
   /** It began before a restart, so its peak may have been missed. */
   readonly isPartial: boolean;
+  /** When it was announced or loaded. */
+  readonly knownSinceMs: number;
 
   constructor(nowMs: number, isPartial: boolean) {
     this.activity = new Activity(nowMs);
     this.isPartial = isPartial;
+    this.knownSinceMs = nowMs;
   }
 }
 
@@ -68,8 +71,8 @@ export interface Command extends CommandRecord {
 export interface Work {
   /** Its own turn, or that of a `turngate run` or a program around the agent. */
   turnId: string;
-  /** The tool inside which the agent runs. Its own heavy commands then start at once. */
-  outerToolId?: string;
+  /** The tools inside which the agent runs, innermost first. While any of them lasts, its own heavy commands start at once. */
+  outerToolIds?: string[];
   /** How the agent's own answer ended. Unset while it is at work. */
   answer?: { outcome: "completed" | "failed" | "cancelled"; atMs: number };
   subagents: string[];

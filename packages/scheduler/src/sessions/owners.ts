@@ -15,7 +15,8 @@ export interface Whereabouts {
 /** The started work around a process. */
 export interface Enclosure {
   turn: LiveTurn | undefined;
-  tool: LiveTurn | undefined;
+  /** Innermost first. */
+  tools: LiveTurn[];
   label: string | null;
 }
 
@@ -50,7 +51,7 @@ function starterOf(
 }
 
 /**
- * The innermost started turn and tool around a process. Whatever is started inside another is submitted after it, so the
+ * The innermost started turn around a process, and the tools around it. Whatever is started inside another is submitted after it, so the
  * innermost is the youngest. `isOwn` leaves out the sessions of the very agent that asks.
  */
 export function enclosureOf(
@@ -86,18 +87,18 @@ export function enclosureOf(
   const [innermost] = started;
   return {
     turn: started.find(({ kind }) => kind === "turn"),
-    tool: started.find(({ kind }) => kind === "tool"),
+    tools: started.filter(({ kind }) => kind === "tool"),
     label: label ?? (innermost ? (labelOf(innermost) ?? `turn ${innermost.id}`) : null),
   };
 }
 
 /** A new turn borrows the slot of the turn around it. Inside a tool that holds pools it may need those, and so is the tool's child. */
-export function parentOfTurn({ turn, tool }: Enclosure): LiveTurn | undefined {
+export function parentOfTurn({ turn, tools: [tool] }: Enclosure): LiveTurn | undefined {
   return turn === undefined || (tool !== undefined && tool.seq > turn.seq && tool.quotas.length > 0) ? tool : turn;
 }
 
 export function ownerOf(state: State, whereabouts: Whereabouts): Owner {
   const enclosure = enclosureOf(state, whereabouts);
-  const { turn, tool, label } = enclosure;
-  return { parentOfTurn: parentOfTurn(enclosure)?.id ?? null, parentOfTool: (tool ?? turn)?.id ?? null, label };
+  const { turn, tools, label } = enclosure;
+  return { parentOfTurn: parentOfTurn(enclosure)?.id ?? null, parentOfTool: (tools[0] ?? turn)?.id ?? null, label };
 }
