@@ -8,15 +8,28 @@ import { noticesOf } from "./notices.mjs";
 /** What a server loads before it answers, and what must share its copy of Effect. The rest is loaded on use. */
 const IS_COPIED = /^(effect$|@effect\/|@opentelemetry\/(api|sdk-metrics)$|(unbash|fzstd)$)/;
 
-/** An `import` of one of Node's modules reads each of its exports, and so loads much that nobody asked for. */
+/**
+ * An `import` of one of Node's modules reads each of its exports, and so loads much that nobody asked for. Here a named
+ * import loads its module when it is first used. esbuild keeps the prototype of what a CommonJS module exports.
+ */
 const builtinsOnUse = {
   name: "builtins-on-use",
   setup(build) {
-    build.onResolve({ filter: /^[\w:/]+$/ }, ({ path }) =>
-      isBuiltin(path) ? { path: path.replace(/^(node:)?/, "node:"), namespace: "builtin" } : undefined,
-    );
+    build.onResolve({ filter: /^[\w:/]+$/ }, ({ path, kind, importer }) => {
+      if (!isBuiltin(path)) return undefined;
+      const isOurs = kind === "import-statement" && !importer.includes("node_modules");
+      return { path: path.replace(/^(node:)?/, "node:"), namespace: isOurs ? "builtin-on-use" : "builtin" };
+    });
+    const load = (path) => `process.getBuiltinModule(${JSON.stringify(path)})`;
     build.onLoad({ filter: /^/, namespace: "builtin" }, ({ path }) => ({
-      contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
+      contents: `module.exports = ${load(path)};`,
+    }));
+    build.onLoad({ filter: /^/, namespace: "builtin-on-use" }, ({ path }) => ({
+      contents: `const get = (_, name, self) => {
+        if (name === "__esModule") return undefined;
+        return Object.defineProperty(self, name, { value: ${load(path)}[name] })[name];
+      };
+      module.exports = Object.create(new Proxy({}, { get }));`,
     }));
   },
 };
@@ -42,6 +55,10 @@ export async function bundleCommand(bundle) {
     external: Object.keys(readManifest(".").dependencies).filter((name) => !IS_COPIED.test(name)),
     // The ES modules of a library, where it has them, let its unused parts be left out.
     mainFields: ["module", "main"],
+    // A fifth of a server's start is spent reading source. Names are kept, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
   };
   const builds = await Promise.all([
     // One file holds all that a hook needs. It is CommonJS, since Node takes a sixth longer to start on an ES module.
