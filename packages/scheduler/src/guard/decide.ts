@@ -92,13 +92,13 @@ export function decide<Subject extends Grower>(situation: Situation<Subject>): D
   const { commands, roomBytes, pauseBelowBytes, maxPauseMs, isStalled } = situation;
   const decision: Decision<Subject> = { paused: new Set(), lastTries: [] };
   // At the very end a large command counts even if it does not grow, since something else does.
-  const isRunningOut = situation.isFalling && roomBytes < endBelowBytes(situation);
+  const isAtTheEnd = situation.isFalling && roomBytes < endBelowBytes(situation);
   const contenders = commands
     .filter(
       (command) =>
         command.pause ||
         (command.isGrowing && command.bytes >= pauseBelowBytes / 16) ||
-        (isRunningOut && isWorthEnding(situation, command)),
+        (isAtTheEnd && isWorthEnding(situation, command)),
     )
     .sort((a, b) => a.startedAtMs - b.startedAtMs);
   let claimedBytes: number | undefined;

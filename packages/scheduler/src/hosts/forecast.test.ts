@@ -173,13 +173,6 @@ describe("the shared reserve", () => {
     expect(reserveOf(taught([200, 200]))).toBe(0);
   });
 
-  test("leaves room for one turn of the default size while more turns run than have been seen to end", () => {
-    const burst = (lessons) =>
-      taught(Array(lessons).fill(200), { memory: { floorBytes: 0 } }).submit(ids(60), { profile: "p" });
-    expect(burst(2).host.memory.reserveBytes).toBe(GIB - 210 * MIB);
-    expect([runningCount(burst(2)), runningCount(burst(50))]).toEqual([44, 48]);
-  });
-
   test.each([2, 3, 30])("overflows on no queue in which one turn in %i is eight times the rest", (every) => {
     const bytesOf = (id) => (Number(id.slice(1)) % every === 1 ? 1600 : 200) * MIB;
     const story = paced(8).submit(ids(300), { profile: "p" });

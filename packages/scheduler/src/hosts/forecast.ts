@@ -2,25 +2,9 @@ import type { Expectation } from "@turngate/contracts";
 import type { Host, LiveTurn } from "../model.ts";
 import type { Lesson, State } from "../state.ts";
 import { commandsOf, learnedNameOf } from "./profiles.ts";
-import {
-  atLeastOnce,
-  caughtByGuard,
-  meanOf,
-  NO_RISK,
-  type Risk,
-  reserveFor,
-  summarize,
-  together,
-  usualOf,
-} from "./reserve.ts";
+import { caughtByGuard, meanOf, NO_RISK, type Risk, reserveFor, summarize, together } from "./reserve.ts";
 import { promptFloorOf, type Resource } from "./resources.ts";
 import type { Observed, Series } from "./series.ts";
-
-/** What the tools of some turns take on average, and how large one of them is. */
-interface ToolLoad {
-  mean: number;
-  size: number;
-}
 
 /** What is expected of one turn. */
 interface Outlook {
@@ -50,15 +34,6 @@ export function sampleOf(resource: Resource, { own, whole, baseBytes = 0 }: Obse
   return lesson;
 }
 
-const NO_TOOLS: ToolLoad = { mean: 0, size: 0 };
-
-const withTools = (a: ToolLoad, b: ToolLoad): ToolLoad => ({ mean: a.mean + b.mean, size: Math.max(a.size, b.size) });
-
-/** Room for half a tool serves nobody, so from there on it is rounded up to whole tools. */
-function roomForTools({ mean, size }: ToolLoad): number {
-  return mean * 2 <= size ? mean : Math.ceil(mean / size) * size;
-}
-
 /** What one host's started turns and tools will take of one resource. It is worked out anew after each change. */
 class Forecast {
   used = 0;
@@ -68,13 +43,13 @@ class Forecast {
   largest: { turn: LiveTurn; amount: number } | undefined;
   private risk = NO_RISK;
   private excessInUse = 0;
-  private toolLoad = NO_TOOLS;
+  /** What the tools of the started turns take on average, and what they take now. */
+  private toolLoad = 0;
   private takenByTools = 0;
   /** What started turns teach before they end, by profile. */
   private readonly early = new Map<string, Lesson[]>();
-  private readonly startedCounts = new Map<string | undefined, number>();
   private readonly learned = new Map<string, Outlook | undefined>();
-  private readonly toolLoads = new Map<string, ToolLoad>();
+  private readonly toolLoads = new Map<string, number>();
   private readonly state: State;
   private readonly host: Host;
   private readonly resource: Resource;
@@ -83,9 +58,6 @@ class Forecast {
     this.state = state;
     this.host = host;
     this.resource = resource;
-    for (const name of [...host.started].map(learnedNameOf)) {
-      this.startedCounts.set(name, (this.startedCounts.get(name) ?? 0) + 1);
-    }
     this.hearStartedTurns();
     for (const turn of host.started) {
       const { expected, used, promised } = this.of(turn);
@@ -99,7 +71,7 @@ class Forecast {
       this.takenByTools += turn.kind === "tool" && turn.parent !== null ? expected : commandBytes;
       this.noteSize(turn, Math.max(used ?? 0, expected) + commandBytes);
       if (turn.isPrompt) this.promisedToPrompts += promised;
-      this.toolLoad = withTools(this.toolLoad, this.toolLoadOf(turn));
+      this.toolLoad += this.toolLoadOf(turn);
     }
   }
 
@@ -134,8 +106,8 @@ class Forecast {
     const freed = host.settings.memory.guard ? caughtByGuard(this.used, host.started.size) : 0;
     const wanted = reserveFor(risk, supply.available + this.used, freed) * resource.caution(host.settings);
     const reserve = Math.max(0, Math.round(wanted - this.excessInUse));
-    const toolLoad = newcomer ? withTools(this.toolLoad, this.toolLoadOf(newcomer)) : this.toolLoad;
-    const forTools = turn?.kind === "tool" ? 0 : Math.max(0, roomForTools(toolLoad) - this.takenByTools);
+    const toolLoad = this.toolLoad + (newcomer ? this.toolLoadOf(newcomer) : 0);
+    const forTools = turn?.kind === "tool" ? 0 : Math.max(0, toolLoad - this.takenByTools);
     const spare = supply.available - this.promised - Math.max(supply.floor, reserve) - forTools;
     return { ...supply, promised: this.promised, reserve, forTools, spare };
   }
@@ -208,26 +180,19 @@ class Forecast {
         lessons.length === 0
           ? undefined
           : summarize(lessons, resource.headroom, ended ? 0 : unknown, host.settings.memory.guard);
-      // Among more turns than have been seen to the end, one is likely to go higher than any did.
-      if (summary && (this.startedCounts.get(name) ?? 0) >= ended) {
-        summary.risk = atLeastOnce(summary.risk, unknown - summary.usual);
-      }
       this.learned.set(name, summary && { expected: summary.usual, basis: "learned", risk: summary.risk });
     }
     return this.learned.get(name);
   }
 
-  private toolLoadOf(turn: LiveTurn): ToolLoad {
+  private toolLoadOf(turn: LiveTurn): number {
     const name = turn.kind === "tool" || this.resource.name === "cpu" ? undefined : learnedNameOf(turn);
-    if (name === undefined) return NO_TOOLS;
+    if (name === undefined) return 0;
     if (!this.toolLoads.has(name)) {
-      const lessons = this.lessonsOf(commandsOf(name));
-      const used = lessons.filter(([size]) => size > 0);
-      const load =
-        used.length === 0 ? NO_TOOLS : { mean: meanOf(lessons.map(([, , mean]) => mean)), size: usualOf(used, 1) };
-      this.toolLoads.set(name, load);
+      const means = this.lessonsOf(commandsOf(name)).map(([, , mean]) => mean);
+      this.toolLoads.set(name, means.length === 0 ? 0 : meanOf(means));
     }
-    return this.toolLoads.get(name) as ToolLoad;
+    return this.toolLoads.get(name) as number;
   }
 
   /** A learned size includes the turn's blocking children, so the room that they ask for themselves is not kept twice. */

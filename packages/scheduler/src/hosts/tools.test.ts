@@ -258,7 +258,7 @@ describe("what is learned", () => {
 
   test("makes new turns leave room for their tools, which then find it", () => {
     const story = sample(lesson(paced(16)).restart(), 9).submit("a b c d e f g h i j k l", { profile: "agent" });
-    expect([story.running, story.host.memory.toolRoomBytes / GIB]).toEqual(["a b c d e f g h", expect.closeTo(6.3)]);
+    expect([story.running, story.host.memory.toolRoomBytes / GIB]).toEqual(["a b c d e f g h", expect.closeTo(4.725)]);
     story.submit("x y z", toolOf("a", undefined, { profile: "suite" }));
     expect(story.running).toBe("a b c d e f g h x y");
   });
