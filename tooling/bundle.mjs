@@ -1,10 +1,10 @@
 // Bundles the JavaScript into dist/: `node tooling/bundle.mjs [ENTRY…]`, every entry by default. `web` is the dashboard.
 // Programs may be running from dist/ meanwhile, so no file there is ever half written or missing.
 import * as fs from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, relative } from "node:path";
 import { build } from "esbuild";
 import { bundleCommand } from "./command.mjs";
-import { COMMAND_ENTRIES, dist, ENTRIES, mergedTypes, readManifest, root, workshop } from "./layout.mjs";
+import { COMMAND_ENTRIES, dist, ENTRIES, mergedTypes, readManifest, root, SOURCES, workshop } from "./layout.mjs";
 import { buildPage } from "./page.mjs";
 
 /** How long a replaced chunk stays, since a running program may still import it lazily. */
@@ -28,16 +28,17 @@ async function bundle(options) {
     logLevel: "warning",
     ...options,
   });
-  return {
-    files: outputFiles.map(({ path, text }) => ({ name: basename(path), text })),
-    sources: Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs)),
-  };
+  return outputFiles.map(({ path, text }) => ({
+    name: basename(path),
+    text,
+    sources: Object.keys(metafile.outputs[relative(root, path)].inputs),
+  }));
 }
 
 async function bundleEntries(names) {
   const others = names.filter((name) => !(name in COMMAND_ENTRIES));
   const entryPoints = Object.fromEntries(others.map((name) => [name, ENTRIES[name]]));
-  const [{ files }, command] = await Promise.all([
+  const [files, command] = await Promise.all([
     bundle({ entryPoints }),
     others.length < names.length ? bundleCommand(bundle) : [],
   ]);
@@ -86,7 +87,9 @@ async function buildScripts(names) {
   for (const folder of [dist, workshop]) fs.mkdirSync(folder, { recursive: true });
   publish([...scripts, ...readDeclarations()]);
   // After a partial build the other entries still need their chunks.
-  if (names.length === Object.keys(ENTRIES).length) pruneChunks(scripts.map(({ name }) => name));
+  if (names.length < Object.keys(ENTRIES).length) return;
+  pruneChunks(scripts.map(({ name }) => name));
+  replace(SOURCES, JSON.stringify(Object.fromEntries(scripts.map(({ name, sources }) => [name, sources]))), 0o644);
 }
 
 const TARGETS = [...Object.keys(ENTRIES), "web"];

@@ -34,6 +34,9 @@ const builtinsOnUse = {
   },
 };
 
+/** A prompt waits for it before a server can start, so it too is one CommonJS file. */
+const DETACH = "cli-detach";
+
 /** Keeps what is imported on use out of a file: each such module is one of the command's other entries. */
 const lazyImportsAsEntries = {
   name: "lazy-imports-as-entries",
@@ -43,14 +46,18 @@ const lazyImportsAsEntries = {
       const source = relative(root, join(resolveDir, path));
       const name = Object.keys(COMMAND_ENTRIES).find((each) => COMMAND_ENTRIES[each] === source);
       if (name === undefined) return { errors: [{ text: `Add ${source} to COMMAND_ENTRIES in tooling/layout.mjs.` }] };
-      return { path: `./${name}.js`, external: true };
+      return name === DETACH ? { path: name, namespace: "required" } : { path: `./${name}.js`, external: true };
     });
+    build.onResolve({ filter: /\.cjs$/, namespace: "required" }, ({ path }) => ({ path, external: true }));
+    build.onLoad({ filter: /^/, namespace: "required" }, ({ path }) => ({
+      contents: `module.exports = require("./${path}.cjs");`,
+    }));
   },
 };
 
 /** `bundle` takes esbuild's options. Gives the command's files, and the licences of what was copied into them. */
 export async function bundleCommand(bundle) {
-  const { cli, "sqlite-worker": worker, ...others } = COMMAND_ENTRIES;
+  const { cli, [DETACH]: detach, "sqlite-worker": worker, ...others } = COMMAND_ENTRIES;
   const options = {
     external: Object.keys(readManifest(".").dependencies).filter((name) => !IS_COPIED.test(name)),
     // The ES modules of a library, where it has them, let its unused parts be left out.
@@ -64,18 +71,18 @@ export async function bundleCommand(bundle) {
     // One file holds all that a hook needs. It is CommonJS, since Node takes a sixth longer to start on an ES module.
     bundle({
       ...options,
-      entryPoints: { cli },
+      entryPoints: { cli, [DETACH]: detach },
       splitting: false,
       format: "cjs",
       outExtension: { ".js": ".cjs" },
-      plugins: [lazyImportsAsEntries],
+      plugins: [lazyImportsAsEntries, builtinsOnUse],
     }),
     bundle({ ...options, entryPoints: { "sqlite-worker": worker }, splitting: false, plugins: [builtinsOnUse] }),
     bundle({ ...options, entryPoints: others, plugins: [builtinsOnUse] }),
   ]);
-  const notices = noticesOf(builds.flatMap(({ sources }) => sources));
+  const notices = noticesOf(builds.flat().flatMap(({ sources }) => sources));
   return [
-    ...builds.flatMap(({ files }) => files),
+    ...builds.flat(),
     { name: "THIRD-PARTY-LICENSES.txt", text: notices },
     // For `node dist/cli.js`, which is how a clone is run.
     { name: "cli.js", text: 'import "./cli.cjs";\n' },

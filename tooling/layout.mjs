@@ -10,6 +10,9 @@ export const dist = join(root, "dist");
 /** What the build needs between its steps, and does not publish. */
 export const workshop = join(root, "tooling/dist");
 
+/** By built file, the sources that it was made of. */
+export const SOURCES = join(workshop, "sources.json");
+
 export const mergedTypes = join(workshop, "types");
 
 /** The entries that users import, which get declarations. */

@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { ENTRIES, LIBRARY_ENTRIES, packageOf, readManifest, root } from "./layout.mjs";
+import { ENTRIES, LIBRARY_ENTRIES, packageOf, readManifest, root, SOURCES } from "./layout.mjs";
 import { externalsOf, filesOfBuilt, importsIn, isEffect, members } from "./testing/imports.ts";
 
 const manifest = readManifest(".");
@@ -13,10 +13,12 @@ const declared = Object.keys(published);
 const read = (file) => readFileSync(join(root, file), "utf8");
 const packagesAmong = (specifiers) => [...new Set(specifiers.filter((each) => !isBuiltin(each)).map(packageOf))];
 
-/** esbuild heads each module in a bundle with its path. */
+const sources = JSON.parse(readFileSync(SOURCES, "utf8"));
 const librariesIn = (files) =>
   packagesAmong(
-    files.flatMap((file) => [...read(file).matchAll(/^\/\/ \S*node_modules\/(\S+)$/gm)].map(([, path]) => path)),
+    files
+      .flatMap((file) => sources[basename(file)] ?? [])
+      .flatMap((path) => /.*node_modules\/(.+)/.exec(path)?.[1] ?? []),
   );
 
 describe("the published dependencies", () => {
@@ -37,7 +39,9 @@ describe("the published dependencies", () => {
   test("cover what the bundle imports", async () => {
     const imported = packagesAmong(
       await externalsOf(
-        Object.keys(ENTRIES).map((name) => `dist/${name}.js`),
+        Object.keys(ENTRIES)
+          .map((name) => `dist/${name}.js`)
+          .filter((file) => existsSync(join(root, file))),
         { lazy: true },
       ),
     );

@@ -40,7 +40,9 @@ async function follow(entries: string[], lazy: boolean): Promise<{ files: string
   const externals = new Set<string>();
   for (const file of files) {
     for (const { path, kind, external } of metafile.inputs[file].imports) {
-      if (lazy || kind !== "dynamic-import") (external ? externals : files).add(path);
+      // esbuild makes a `require` of another built file only from an `import()`.
+      const isOnUse = kind === "dynamic-import" || (kind === "require-call" && !external);
+      if (lazy || !isOnUse) (external ? externals : files).add(path);
     }
   }
   return { files: [...files], externals: [...externals].filter((path) => path !== "<runtime>") };

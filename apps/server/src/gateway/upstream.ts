@@ -49,19 +49,19 @@ export class Upstreams {
    * Resolves with the head of the reply. The signal ends the call at any stage, and so does the idle timeout.
    * A reply moves only while it is read, so one whose caller has stopped reading is idle too.
    */
-  send(
+  async send(
     outgoing: Outgoing,
     body: Buffer | Readable | undefined,
     signal: AbortSignal,
     repeat: Repeat = { isSpent: false },
   ): Promise<http.IncomingMessage> {
+    // The one repeat must not be lost to a connection that has gone stale.
+    const { agent, proxy } = await this.connections.to(outgoing.upstream, outgoing.agentVariables, repeat.isSpent);
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const { provider, upstream, method, path, headers, idleTimeoutMs = IDLE_TIMEOUT_MS } = outgoing;
       const { protocol, port } = upstream;
       const hostname = upstream.hostname.replace(/^\[|\]$/g, "");
-      // The one repeat must not be lost to a connection that has gone stale.
-      const { agent, proxy } = this.connections.to(upstream, outgoing.agentVariables, repeat.isSpent);
       const sent = (protocol === "https:" ? https : http).request({
         protocol,
         hostname,

@@ -194,8 +194,9 @@ export function guard(state: State, host: Host, sample: HostSample, isListed: bo
   if (isListed) act(state, host, line, isStalled);
   else resumeOverdue(state, host);
   const all = [...own.watched.values()];
-  own.isShort =
-    all.some(({ pause }) => pause !== undefined) || (roomBytes < line && nowMs - own.lowest.atMs < FALLING_MS);
+  const isPausing = all.some(({ pause }) => pause !== undefined);
+  if (isPausing) own.pausingAtMs = state.presence.nowMs;
+  own.isShort = isPausing || (roomBytes < line && nowMs - own.lowest.atMs < FALLING_MS);
   own.culprit = own.isShort || roomBytes < line ? culpritOf(host, all) : null;
   state.hostsChanged ||= wasShort !== own.isShort;
 }

@@ -110,6 +110,8 @@ export class Guard {
   /** The last reading of the stall's total, and when the guard last decided. Both times leave out sleep. */
   stall: { totalMs: number; atAwakeMs: number } | undefined;
   decidedAtAwakeMs = 0;
+  /** When something was last paused, on the clock of leases. */
+  pausingAtMs = -Infinity;
 
   get paused(): Watched[] {
     return this.isShort ? [...this.watched.values()].filter(({ pause }) => pause !== undefined) : [];

@@ -65,10 +65,16 @@ export function withGrace({ presence }: State, atMs: number, leaseMs: number): n
   return Math.max(atMs, Math.min(atMs, presence.wokeAtMs) + Math.min(leaseMs, UNNOTICED_STALL_MS));
 }
 
+/** The guard may have paused the holder, along with a command that it is part of. It then has one more lease. */
+function withPauses(state: State, turn: LiveTurn, atMs: number): number {
+  const { monitor, settings } = state.host(turn.progress.host);
+  return Math.max(atMs, Math.min(monitor.guard.pausingAtMs, atMs + settings.memory.maxPauseMs) + leaseMsOf(turn));
+}
+
 /** Deals with a turn whose time in `state.lapses` has come. Gives the worker instance at fault, if one is. */
 export function review(state: State, turn: LiveTurn): WorkerInstance | undefined {
   const { nowMs } = state.presence;
-  const holderAtMs = withGrace(state, holderLapsesAtMs(state, turn), leaseMsOf(turn));
+  const holderAtMs = withPauses(state, turn, withGrace(state, holderLapsesAtMs(state, turn), leaseMsOf(turn)));
   if (holderAtMs <= nowMs) return lapse(state, turn);
   let nextAtMs = holderAtMs;
   for (const { key, leaseMs, atMs } of suspensionLapses(state, turn)) {

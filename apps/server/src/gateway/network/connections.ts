@@ -2,7 +2,7 @@ import * as http from "node:http";
 import * as https from "node:https";
 import type { SecureContext } from "node:tls";
 import { Recent } from "../../recent.ts";
-import { proxyFor, Tunnels } from "./proxies.ts";
+import { proxyFor } from "./proxies.ts";
 import { rootPaths, trusting } from "./roots.ts";
 
 /** Node gives up on each of a host's addresses but the last after 250 ms. This outlasts a far host and a lost packet. */
@@ -29,17 +29,19 @@ export class Connections {
   readonly #trust = new Recent<SecureContext>();
 
   /** Never Node's global agent, with which `NODE_USE_ENV_PROXY` sends even loopback calls to a proxy. */
-  to(
+  async to(
     upstream: URL,
     own: NodeJS.ProcessEnv,
     wantsNewConnection: boolean,
-  ): { agent: http.Agent; proxy: URL | undefined } {
+  ): Promise<{ agent: http.Agent; proxy: URL | undefined }> {
     const proxy = proxyFor(upstream, proxyVariables(own));
+    // Few machines have a proxy, and its library would add a tenth to every start.
+    const tunnels = proxy && (await import("./tunnels.ts"));
     const isSecure = upstream.protocol === "https:";
     const roots = isSecure || proxy?.protocol === "https:" ? [process.env, own].flatMap(rootPaths) : undefined;
     const open = (lifetime: http.AgentOptions): http.Agent => {
       const options = { ...CONNECTING, ...lifetime, ...(roots && { secureContext: this.#trusting(roots) }) };
-      if (proxy !== undefined) return new Tunnels(proxy, options);
+      if (proxy && tunnels) return new tunnels.Tunnels(proxy, options);
       return isSecure ? new https.Agent(options) : new http.Agent(options);
     };
     if (wantsNewConnection) return { agent: open({}), proxy };
