@@ -120,6 +120,20 @@ function impureUses(source) {
   return [/(?<=IMPURE_)\w+/g, /(?<=new )Date\b(?!\([^)])/g].flatMap((pattern) => code.match(pattern) ?? []);
 }
 
+/** A folder of the scheduler imports only from those before it. The files beside the folders may import from any. */
+const SCHEDULER_FOLDERS =
+  "collections order state clocks quotas hosts limits turns line holders commands sessions guard reading";
+
+test("the scheduler's folders import one way", () => {
+  const order = SCHEDULER_FOLDERS.split(" ");
+  const folderOf = (file) => /^packages\/scheduler\/src\/(\w+)\//.exec(file)?.[1];
+  const depthOf = (file) => (folderOf(file) ? order.indexOf(folderOf(file)) : order.length);
+  const files = sourceOf("packages/scheduler");
+  expect([...new Set(files.flatMap((file) => folderOf(file) ?? []))].sort()).toEqual(order.toSorted());
+  const isAbove = (file) => (imported) => imported.startsWith("packages/") && depthOf(imported) > depthOf(file);
+  expect(files.flatMap((file) => offences([file], isAbove(file)))).toEqual([]);
+});
+
 describe("the scheduler is pure", () => {
   const files = sourceOf("packages/scheduler");
 

@@ -1,20 +1,20 @@
 import type { Entry, StoredState } from "@turngate/contracts";
+import { instanceOf } from "./clocks/leases.ts";
+import { withinDebt } from "./collections/bucket.ts";
 import { eachInSlices, type Slices } from "./collections/slices.ts";
 import { SortedList } from "./collections/sorted-list.ts";
-import { instanceOf } from "./holders/leases.ts";
 import { PROFILE_ENTRIES, setProfile } from "./hosts/profiles.ts";
-import { indexNew } from "./indexes.ts";
-import { register } from "./lifecycle.ts";
 import { isPaused } from "./limits/pause.ts";
-import { releaseWhere } from "./line/reservations.ts";
-import { type HostRecord, LiveTurn, Quota } from "./model.ts";
-import { placeOf } from "./order.ts";
-import { withinDebt } from "./quotas/bucket.ts";
-import type { QuotaRecord } from "./quotas/record.ts";
+import { placeOf } from "./order/rank.ts";
 import { forgetWhenAtRest } from "./quotas/registry.ts";
-import type { SessionRecord } from "./sessions/model.ts";
-import { loadSession } from "./sessions/registry.ts";
-import { ENTRY, type Lesson, type State, type Unreported } from "./state.ts";
+import { type HostRecord, LiveTurn, Quota } from "./state/model.ts";
+import type { QuotaRecord } from "./state/quota-record.ts";
+import type { SessionRecord } from "./state/session.ts";
+import { loadSession } from "./state/session-registry.ts";
+import { ENTRY, type State, type Unreported, type UsageSample } from "./state/state.ts";
+import { indexNew } from "./turns/indexes.ts";
+import { register } from "./turns/lifecycle.ts";
+import { releaseWhere } from "./turns/reservations.ts";
 
 function loadEntry(state: State, [key, value]: Entry): void {
   if (key === ENTRY.queue) {
@@ -26,7 +26,7 @@ function loadEntry(state: State, [key, value]: Entry): void {
   } else if (key.startsWith(ENTRY.session)) {
     loadSession(state, key.slice(ENTRY.session.length), value as SessionRecord);
   } else if (PROFILE_ENTRIES.some((entry) => key.startsWith(entry))) {
-    setProfile(state, key, value as Lesson[]);
+    setProfile(state, key, value as UsageSample[]);
   } else if (key.startsWith(ENTRY.quota)) {
     const quota = new Quota(key.slice(ENTRY.quota.length), value as QuotaRecord, state.settings);
     quota.record.tokens &&= withinDebt(quota.record.tokens);

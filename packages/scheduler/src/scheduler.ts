@@ -19,10 +19,8 @@ import {
   type Turn,
   type TurnRecord,
 } from "@turngate/contracts";
+import { countWait, noteTold } from "./clocks/leases.ts";
 import { atOnce, type Slices } from "./collections/slices.ts";
-import { cancel } from "./commands/control.ts";
-import { deadlockedTurn } from "./commands/deadlock.ts";
-import { type Submission, submit } from "./commands/submit.ts";
 import {
   applyToTurn,
   COMMANDS,
@@ -31,20 +29,17 @@ import {
   type CommandResult,
   type TurnCommandBody,
   type TurnCommandName,
-} from "./commands/table.ts";
-import { countWait, noteTold } from "./holders/leases.ts";
-import type { Presence, WorkerInstance } from "./holders/presence.ts";
+} from "./command-table.ts";
+import { cancel } from "./commands/control.ts";
+import { type Submission, submit } from "./commands/submit.ts";
 import { enforceTimeouts } from "./holders/stops.ts";
 import { attach, detach, drainWorker, lapseHolders, unreportedTo } from "./holders/workers.ts";
+import { ordersFor } from "./host-orders.ts";
+import { forgetSilentHosts, waitsForRoom } from "./host-reports.ts";
 import { fadeProfile } from "./hosts/profiles.ts";
-import { forgetSilentHosts, waitsForRoom } from "./hosts/reports.ts";
-import { reconsider } from "./indexes.ts";
-import { Journal } from "./journal.ts";
-import { end } from "./lifecycle.ts";
+import { deadlockedTurn } from "./limits/deadlock.ts";
 import { pump, type StartListener } from "./line/pump.ts";
-import { lapseReservations } from "./line/reservations.ts";
 import { load } from "./load.ts";
-import type { LiveTurn } from "./model.ts";
 import { forgetWhenAtRest } from "./quotas/registry.ts";
 import { accountStatus, accountStatuses } from "./reading/accounts.ts";
 import { depthsOf, turnsWithNewReason } from "./reading/explain.ts";
@@ -54,9 +49,14 @@ import { momentOf } from "./reading/moment.ts";
 import { profilesOf } from "./reading/sessions.ts";
 import { cooldownsOf, quotaStatuses, statusOf, tenantStatuses } from "./reading/status.ts";
 import { viewOf, viewOfRecord } from "./reading/view.ts";
-import { ordersFor } from "./sessions/orders.ts";
 import { ownerOf } from "./sessions/owners.ts";
-import { type Depth, State, type Time } from "./state.ts";
+import { Journal } from "./state/journal.ts";
+import type { LiveTurn } from "./state/model.ts";
+import type { Presence, WorkerInstance } from "./state/presence.ts";
+import { type Depth, State, type Time } from "./state/state.ts";
+import { reconsider } from "./turns/indexes.ts";
+import { end } from "./turns/lifecycle.ts";
+import { lapseReservations } from "./turns/reservations.ts";
 
 const SWEEP_INTERVAL_MS = 1000;
 

@@ -9,15 +9,15 @@ import {
   type Throttle,
   type WindowsBody,
 } from "@turngate/contracts";
-import { requeue } from "../lifecycle.ts";
+import { withoutDebt } from "../collections/bucket.ts";
+import { checkCanStart } from "../limits/deadlock.ts";
 import { windowShortage } from "../limits/windows.ts";
-import { releaseWhere } from "../line/reservations.ts";
-import type { LiveTurn, Quota } from "../model.ts";
-import { stillShared } from "../nesting.ts";
 import { isAnotherInUse, noteWindows } from "../quotas/accounts.ts";
 import { halveLimit } from "../quotas/adaptive.ts";
-import { withoutDebt } from "../quotas/bucket.ts";
 import { settle } from "../quotas/charges.ts";
+import { forgetWhenAtRest, quotaFor, saveQuota } from "../quotas/registry.ts";
+import { checkAttempt, invalid, wrongState } from "../state/errors.ts";
+import type { LiveTurn, Quota } from "../state/model.ts";
 import {
   accountKey,
   modelKey,
@@ -26,12 +26,12 @@ import {
   providerKey,
   quotaKeysOf,
   routeOf,
-} from "../quotas/record.ts";
-import { forgetWhenAtRest, quotaFor, saveQuota } from "../quotas/registry.ts";
-import type { State } from "../state.ts";
-import { checkCanStart } from "./deadlock.ts";
+} from "../state/quota-record.ts";
+import type { State } from "../state/state.ts";
+import { requeue } from "../turns/lifecycle.ts";
+import { stillShared } from "../turns/nesting.ts";
+import { releaseWhere } from "../turns/reservations.ts";
 import { movedRoute } from "./edits.ts";
-import { checkAttempt, invalid, wrongState } from "./refusals.ts";
 import { standIn } from "./submit.ts";
 
 const DELAYS = { firstMs: 1000, longestMs: 60_000 };

@@ -1,9 +1,9 @@
 import { type Settings, settingsOfHost } from "@turngate/contracts";
 import { isPaused, pauseOf } from "../limits/pause.ts";
-import { releaseWhere } from "../line/reservations.ts";
 import { reconfigureQuota } from "../quotas/registry.ts";
-import { rejoinAll } from "../shares/membership.ts";
-import type { State } from "../state.ts";
+import type { State } from "../state/state.ts";
+import { rejoinAll } from "../turns/membership.ts";
+import { releaseWhere } from "../turns/reservations.ts";
 
 /** Pauses and weights bear on every lane, wherever it is parked. */
 function reviewLanes(state: State): void {

@@ -8,14 +8,14 @@ import {
   type ProcessIdentity,
   TurngateError,
 } from "@turngate/contracts";
-import { isSameProcess, watchHolder } from "../holders/leases.ts";
+import { isSameProcess, watchHolder } from "../clocks/leases.ts";
 import { force, requestStop } from "../holders/stops.ts";
-import { isHolderAway, update } from "../indexes.ts";
-import { end } from "../lifecycle.ts";
-import type { LiveTurn } from "../model.ts";
 import { noteSuccess, settle } from "../quotas/charges.ts";
-import type { State } from "../state.ts";
-import { checkAttempt, wrongState } from "./refusals.ts";
+import { checkAttempt, wrongState } from "../state/errors.ts";
+import type { LiveTurn } from "../state/model.ts";
+import type { State } from "../state/state.ts";
+import { isHolderAway, setFlag, update } from "../turns/indexes.ts";
+import { end } from "../turns/lifecycle.ts";
 
 export function finish(state: State, turn: LiveTurn, body: Omit<Input<"finish">, "id">): void {
   const { outcome = "completed", usage, attempt, session } = body;
@@ -60,14 +60,6 @@ export function cancelThread(state: State, { threadId }: Input<"cancelThread">):
 export function forceStop(state: State, turn: LiveTurn, { operatedBy }: { operatedBy?: string }): void {
   if (!turn.isStarted) throw wrongState(turn, "only a started turn can be force-stopped; cancel it instead");
   force(state, turn, { operatedBy });
-}
-
-/** Sets or clears a flag of a waiting turn. Repeating it changes nothing. */
-export function setFlag(state: State, turn: LiveTurn, flag: "held" | "preparing" | "away", isSet: boolean): void {
-  if ((turn.progress[flag] === true) === isSet) return;
-  update(state, turn, (progress) => {
-    progress[flag] = isSet || undefined;
-  });
 }
 
 export function hold(state: State, turn: LiveTurn): void {

@@ -1,12 +1,12 @@
 import type { TurnRecord, UpdateBody } from "@turngate/contracts";
-import { update } from "../indexes.ts";
-import { setReservation } from "../line/reservations.ts";
-import type { LiveTurn } from "../model.ts";
-import { placeOf } from "../order.ts";
-import { type ProviderRoute, routeOf } from "../quotas/record.ts";
-import type { State } from "../state.ts";
-import { checkCanStart } from "./deadlock.ts";
-import { invalid, wrongState } from "./refusals.ts";
+import { checkCanStart } from "../limits/deadlock.ts";
+import { placeOf } from "../order/rank.ts";
+import { invalid, wrongState } from "../state/errors.ts";
+import type { LiveTurn } from "../state/model.ts";
+import { type ProviderRoute, routeOf } from "../state/quota-record.ts";
+import type { State } from "../state/state.ts";
+import { update } from "../turns/indexes.ts";
+import { setReservation } from "../turns/reservations.ts";
 import { checkEstimate, standIn } from "./submit.ts";
 
 /** Where `update` or `backoff` moves a turn, or `undefined` if it names neither a provider nor a model. */

@@ -1,5 +1,5 @@
 import { DEFAULT_LEASE_MS, type StoredSpec, type TurnRecord } from "@turngate/contracts";
-import { fieldError } from "./refusals.ts";
+import { fieldError } from "../state/errors.ts";
 
 /** A spec with every default spelled out, so that two which mean the same are equal. */
 function spelledOut(spec: StoredSpec, ticketHost: string | undefined): StoredSpec {

@@ -8,19 +8,19 @@ import {
   type TurnRecord,
   tenantSettings,
 } from "@turngate/contracts";
-import { noteTold } from "../holders/leases.ts";
-import { touch } from "../holders/timeouts.ts";
-import { update } from "../indexes.ts";
-import { admit } from "../lifecycle.ts";
-import { LiveTurn, Quota } from "../model.ts";
-import { keysHeldBy, toolsAbove } from "../nesting.ts";
+import { noteTold } from "../clocks/leases.ts";
+import { touch } from "../clocks/timeouts.ts";
+import { checkCanStart, checkWaitCanEnd } from "../limits/deadlock.ts";
 import { ownersOf, refund } from "../quotas/charges.ts";
-import { keysNamedBy } from "../quotas/record.ts";
-import type { Session } from "../sessions/model.ts";
-import { openSession, saveSession } from "../sessions/registry.ts";
-import { ENTRY, type State } from "../state.ts";
-import { checkCanStart, checkWaitCanEnd } from "./deadlock.ts";
-import { fieldError } from "./refusals.ts";
+import { fieldError } from "../state/errors.ts";
+import { LiveTurn, Quota } from "../state/model.ts";
+import { keysNamedBy } from "../state/quota-record.ts";
+import type { Session } from "../state/session.ts";
+import { openSession, saveSession } from "../state/session-registry.ts";
+import { ENTRY, type State } from "../state/state.ts";
+import { update } from "../turns/indexes.ts";
+import { admit } from "../turns/lifecycle.ts";
+import { keysHeldBy, toolsAbove } from "../turns/nesting.ts";
 
 export interface Submission {
   id: string;

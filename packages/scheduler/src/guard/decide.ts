@@ -1,4 +1,5 @@
 import type { EndCause } from "@turngate/contracts";
+import type { Grower } from "../state/guard.ts";
 
 // The guard's rules, as a pure function of what was just measured.
 //
@@ -15,24 +16,6 @@ const GRACE_MS = 2000;
 const CLAIM_FACTOR = 2;
 /** Added to every command's age when lost work is weighed, so that size decides among young ones. */
 const RESTART_COST_MS = 10_000;
-
-/** A command, an agent or a helper. */
-export interface Grower {
-  bytes: number;
-  startedAtMs: number;
-  isGrowing: boolean;
-  /** What it may gain before a pause can take hold, and what it gained in about the last quarter of a minute. */
-  stepBytes: number;
-  recentBytes: number;
-  /** What programs with no owner have gained since it started. */
-  othersGainBytes: number;
-  /** Set while it is paused: since when, and the most room that there has been since. */
-  pause?: { sinceMs: number; roomBytes: number };
-  /** How long it has been paused in this shortage. */
-  pausedMs: number;
-  /** Waiting could not help it, so it was let go on. */
-  isOnLastTry: boolean;
-}
 
 export interface Situation<Subject extends Grower> {
   nowMs: number;
@@ -60,10 +43,6 @@ export interface Decision<Subject> {
   lastTries: Subject[];
   end?: { subject: Subject; cause: EndCause };
 }
-
-/** A sixteenth of the memory, from 128 MiB to 1 GiB. */
-export const pauseBelowBytesOf = (totalBytes: number): number =>
-  Math.round(Math.min(1024 * MIB, Math.max(128 * MIB, totalBytes / 16), totalBytes / 4));
 
 const endBelowBytes = ({ pauseBelowBytes }: Situation<Grower>): number => Math.min(128 * MIB, pauseBelowBytes / 4);
 

@@ -6,16 +6,16 @@ import {
   type HostSample,
   type ProcessIdentity,
 } from "@turngate/contracts";
+import { timestamp } from "../clocks/timestamp.ts";
 import { force, killLater } from "../holders/stops.ts";
-import type { Host } from "../model.ts";
-import { timestamp } from "../reading/timestamp.ts";
 import { endForMemory, notePause, toolOf } from "../sessions/commands.ts";
-import type { Command, Session } from "../sessions/model.ts";
-import { saveSession, sessionOf } from "../sessions/registry.ts";
-import type { State } from "../state.ts";
-import { decide, pauseBelowBytesOf } from "./decide.ts";
+import { pauseBelowBytesOf, Watched } from "../state/guard.ts";
+import type { Host } from "../state/model.ts";
+import type { Command, Session } from "../state/session.ts";
+import { saveSession, sessionOf } from "../state/session-registry.ts";
+import type { State } from "../state/state.ts";
+import { decide } from "./decide.ts";
 import { sightingsOn } from "./sightings.ts";
-import { Watched } from "./watch.ts";
 
 const MIB = 2 ** 20;
 const ACTS_KEPT = 20;

@@ -1,13 +1,13 @@
 import { type Branch, type ProcessIdentity, type ProcessTree, processKey } from "@turngate/contracts";
-import { QUIET_CORES } from "../hosts/series.ts";
-import type { Host, LiveTurn } from "../model.ts";
-import { nameOf } from "../reading/name.ts";
 import { livingBranches, toolOf } from "../sessions/commands.ts";
-import type { Session } from "../sessions/model.ts";
 import { labelOfSession } from "../sessions/owners.ts";
-import { workOf } from "../sessions/registry.ts";
-import type { State } from "../state.ts";
-import type { Sighting } from "./watch.ts";
+import type { Sighting } from "../state/guard.ts";
+import type { Host, LiveTurn } from "../state/model.ts";
+import { nameOf } from "../state/name.ts";
+import { QUIET_CORES } from "../state/series.ts";
+import type { Session } from "../state/session.ts";
+import { workOf } from "../state/session-registry.ts";
+import type { State } from "../state/state.ts";
 
 // What the guard may touch. A process that is in no session's tree and no turn's never gets here.
 

@@ -1,9 +1,4 @@
 import { DEFAULT_MAX_ATTEMPTS, endReasons, type ProcessIdentity } from "@turngate/contracts";
-import { setFlag } from "../commands/control.ts";
-import { closeSuspension } from "../commands/delegation.ts";
-import { end, requeue, undoStart } from "../lifecycle.ts";
-import type { LiveTurn } from "../model.ts";
-import { ENTRY, type State, type Unreported } from "../state.ts";
 import {
   holderLapsesAtMs,
   instanceOf,
@@ -14,8 +9,13 @@ import {
   suspensionLapses,
   wasTold,
   watchHolder,
-} from "./leases.ts";
-import type { WorkerInstance } from "./presence.ts";
+} from "../clocks/leases.ts";
+import type { LiveTurn } from "../state/model.ts";
+import type { WorkerInstance } from "../state/presence.ts";
+import { ENTRY, type State, type Unreported } from "../state/state.ts";
+import { setFlag } from "../turns/indexes.ts";
+import { end, requeue, undoStart } from "../turns/lifecycle.ts";
+import { closeSuspension } from "../turns/suspension.ts";
 
 /** The loop wakes at least this often, so a stall may have begun this long before it was noticed. */
 const UNNOTICED_STALL_MS = 1000;

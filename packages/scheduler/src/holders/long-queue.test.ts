@@ -1,7 +1,7 @@
 import { DEFAULT_LEASE_MS, DEFAULT_SETTINGS } from "@turngate/contracts";
 import { expect, it } from "vitest";
 import { Scheduler } from "../scheduler.ts";
-import { Presence } from "./presence.ts";
+import { Presence } from "../state/presence.ts";
 
 /** How often the work offered to pause, and its result. */
 function counted(slices) {

@@ -1,11 +1,11 @@
 import { type EndReason, endReasons, type ProcessIdentity, stopReasonOf } from "@turngate/contracts";
-import { update } from "../indexes.ts";
-import { end, hasTimedOut } from "../lifecycle.ts";
-import type { Host, LiveTurn } from "../model.ts";
-import { forceSession, sessionOf } from "../sessions/registry.ts";
-import type { State } from "../state.ts";
-import { isSameProcess } from "./leases.ts";
-import { graceMsOf, runEndsAtMs } from "./timeouts.ts";
+import { isSameProcess } from "../clocks/leases.ts";
+import { graceMsOf, runEndsAtMs } from "../clocks/timeouts.ts";
+import type { Host, LiveTurn } from "../state/model.ts";
+import { forceSession, sessionOf } from "../state/session-registry.ts";
+import type { State } from "../state/state.ts";
+import { update } from "../turns/indexes.ts";
+import { end, hasTimedOut } from "../turns/lifecycle.ts";
 
 // A request to stop is the holder's to follow. A timeout and a forced stop are not: after the grace, the turn is evicted.
 

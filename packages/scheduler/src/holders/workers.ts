@@ -6,16 +6,16 @@ import {
   TurngateError,
   type WorkerSession,
 } from "@turngate/contracts";
+import { instanceOf, leaseOf, noteTold, processLivesUntilMs, watchHolder } from "../clocks/leases.ts";
 import { eachInSlices, type Slices } from "../collections/slices.ts";
-import { checkAttempt, fieldError } from "../commands/refusals.ts";
-import { reconsider } from "../indexes.ts";
-import { undoStart } from "../lifecycle.ts";
-import type { LiveTurn } from "../model.ts";
-import { joinAll } from "../shares/membership.ts";
-import type { State } from "../state.ts";
+import { checkAttempt, fieldError } from "../state/errors.ts";
+import type { LiveTurn } from "../state/model.ts";
+import { instanceKey, type WorkerInstance } from "../state/presence.ts";
+import type { State } from "../state/state.ts";
+import { reconsider } from "../turns/indexes.ts";
+import { undoStart } from "../turns/lifecycle.ts";
+import { joinAll } from "../turns/membership.ts";
 import { lose, review, setUnreported, withGrace } from "./lapses.ts";
-import { instanceOf, leaseOf, noteTold, processLivesUntilMs, watchHolder } from "./leases.ts";
-import { instanceKey, type WorkerInstance } from "./presence.ts";
 
 const MAX_ATTACHMENTS = 1000;
 

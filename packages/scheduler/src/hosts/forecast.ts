@@ -1,10 +1,10 @@
 import type { Expectation } from "@turngate/contracts";
-import type { Host, LiveTurn } from "../model.ts";
-import type { Lesson, State } from "../state.ts";
+import type { Host, LiveTurn } from "../state/model.ts";
+import type { Observed, Series } from "../state/series.ts";
+import type { State, UsageSample } from "../state/state.ts";
 import { commandsOf, learnedNameOf } from "./profiles.ts";
 import { caughtByGuard, meanOf, NO_RISK, type Risk, reserveFor, summarize, together } from "./reserve.ts";
 import { promptFloorOf, type Resource } from "./resources.ts";
-import type { Observed, Series } from "./series.ts";
 
 /** What is expected of one turn. */
 interface Outlook {
@@ -27,11 +27,11 @@ interface Room {
 const FIRST_SECONDS_MS = 3000;
 
 /** What an attempt teaches of one resource. */
-export function sampleOf(resource: Resource, { own, whole, baseBytes = 0 }: Observed, atMs: number): Lesson {
+export function sampleOf(resource: Resource, { own, whole, baseBytes = 0 }: Observed, atMs: number): UsageSample {
   const series = own[resource.name];
-  const lesson: Lesson = [resource.sizeOf(series), atMs, Number(series.mean.toPrecision(4))];
-  if (resource.name === "memory" && whole.peak - baseBytes > series.peak) lesson[3] = whole.peak - baseBytes;
-  return lesson;
+  const sample: UsageSample = [resource.sizeOf(series), atMs, Number(series.mean.toPrecision(4))];
+  if (resource.name === "memory" && whole.peak - baseBytes > series.peak) sample[3] = whole.peak - baseBytes;
+  return sample;
 }
 
 /** What one host's started turns and tools will take of one resource. It is worked out anew after each change. */
@@ -47,7 +47,7 @@ class Forecast {
   private toolLoad = 0;
   private takenByTools = 0;
   /** What started turns teach before they end, by profile. */
-  private readonly early = new Map<string, Lesson[]>();
+  private readonly early = new Map<string, UsageSample[]>();
   private readonly learned = new Map<string, Outlook | undefined>();
   private readonly toolLoads = new Map<string, number>();
   private readonly state: State;
@@ -129,7 +129,7 @@ class Forecast {
   /** The first turns to end are the small ones, so those still running teach too: once past the ramp, or already large. */
   private hearStartedTurns(): void {
     const { host, resource } = this;
-    const heard: [string, Lesson][] = [];
+    const heard: [string, UsageSample][] = [];
     for (const turn of host.started) {
       const [name, observed] = [learnedNameOf(turn), host.monitor.observed.get(turn.id)];
       if (name === undefined || observed === undefined) continue;
@@ -142,15 +142,15 @@ class Forecast {
         heard.push([commandsOf(name), [tools.peak, 0, tools.mean]]);
       }
     }
-    for (const [name, lesson] of heard) {
-      const lessons = this.early.get(name) ?? [];
-      lessons.push(lesson);
-      this.early.set(name, lessons);
+    for (const [name, sample] of heard) {
+      const samples = this.early.get(name) ?? [];
+      samples.push(sample);
+      this.early.set(name, samples);
     }
     this.learned.clear();
   }
 
-  private lessonsOf(name: string): Lesson[] {
+  private samplesOf(name: string): UsageSample[] {
     return [...(this.state.profiles.get(this.resource.entry + name) ?? []), ...(this.early.get(name) ?? [])];
   }
 
@@ -173,13 +173,13 @@ class Forecast {
   private learnedOf(name: string, turn: LiveTurn): Outlook | undefined {
     if (!this.learned.has(name)) {
       const { state, host, resource } = this;
-      const lessons = this.lessonsOf(name);
+      const samples = this.samplesOf(name);
       // Until one of its turns has been seen to the end, a profile may yet take the default. So a host fills by steps.
       const [ended, unknown] = [state.profiles.get(resource.entry + name)?.length ?? 0, resource.unknown(turn, host)];
       const summary =
-        lessons.length === 0
+        samples.length === 0
           ? undefined
-          : summarize(lessons, resource.headroom, ended ? 0 : unknown, host.settings.memory.guard);
+          : summarize(samples, resource.headroom, ended ? 0 : unknown, host.settings.memory.guard);
       this.learned.set(name, summary && { expected: summary.usual, basis: "learned", risk: summary.risk });
     }
     return this.learned.get(name);
@@ -189,7 +189,7 @@ class Forecast {
     const name = turn.kind === "tool" || this.resource.name === "cpu" ? undefined : learnedNameOf(turn);
     if (name === undefined) return 0;
     if (!this.toolLoads.has(name)) {
-      const means = this.lessonsOf(commandsOf(name)).map(([, , mean]) => mean);
+      const means = this.samplesOf(commandsOf(name)).map(([, , mean]) => mean);
       this.toolLoads.set(name, means.length === 0 ? 0 : meanOf(means));
     }
     return this.toolLoads.get(name) as number;

@@ -1,13 +1,13 @@
 import type { HostSample, Progress } from "@turngate/contracts";
-import { touch } from "../holders/timeouts.ts";
-import type { Host, LiveTurn } from "../model.ts";
-import { sessionOf } from "../sessions/registry.ts";
-import { measuredWeight, TOO_SOON_TO_SAMPLE_MS } from "../sessions/weights.ts";
-import { ENTRY, type State } from "../state.ts";
+import { touch } from "../clocks/timeouts.ts";
+import type { Host, LiveTurn } from "../state/model.ts";
+import { Observed } from "../state/series.ts";
+import { sessionOf } from "../state/session-registry.ts";
+import { ENTRY, type State } from "../state/state.ts";
 import { forecastOf, sampleOf } from "./forecast.ts";
 import { commandsOf, learn, learnedNameOf } from "./profiles.ts";
 import { CPU, isResident, MEMORY, RESOURCES, type Resource } from "./resources.ts";
-import { Observed } from "./series.ts";
+import { measuredWeight, TOO_SOON_TO_SAMPLE_MS } from "./weights.ts";
 
 /** An agent that only reads a provider's reply is at work too, and uses very little. */
 const IDLE_CORES = 0.02;

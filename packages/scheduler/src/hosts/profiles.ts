@@ -1,16 +1,16 @@
 import { TurngateError, type TurnRecord } from "@turngate/contracts";
-import { routeOf } from "../quotas/record.ts";
-import { ENTRY, type Lesson, type State } from "../state.ts";
+import { routeOf } from "../state/quota-record.ts";
+import { ENTRY, type State, type UsageSample } from "../state/state.ts";
 import { isResident } from "./resources.ts";
 
 const MAX_PROFILES = 1000;
-const LESSONS_KEPT = 256;
+const SAMPLES_KEPT = 256;
 const FADES_AFTER_MS = 14 * 86_400_000;
 
-/** A profile has lessons of memory, of cores and, if it is an agent's shell command, of CPU time. */
+/** A profile has samples of memory, of cores and, if it is an agent's shell command, of CPU time. */
 export const PROFILE_ENTRIES = [ENTRY.profile, ENTRY.cpuProfile, ENTRY.cpuTime];
 
-export const lessonsOf = (state: State, entry: string, name: string): Lesson[] =>
+export const samplesOf = (state: State, entry: string, name: string): UsageSample[] =>
   state.profiles.get(entry + name) ?? [];
 
 export function profileNames(state: State): string[] {
@@ -33,18 +33,18 @@ export function learnedNameOf(turn: TurnRecord): string | undefined {
 /** The profile that holds what the commands and tools of a profile's turns took. */
 export const commandsOf = (name: string): string => `${name}\ntools`;
 
-/** Keeps the profile until its oldest lesson fades. With no lessons, forgets it. `key` is its key in the store. */
-export function setProfile(state: State, key: string, lessons: Lesson[]): void {
-  if (lessons.length === 0) state.profiles.delete(key);
-  else state.profiles.set(key, lessons);
-  state.fadingProfiles.set(key, lessons[0] && lessons[0][1] + FADES_AFTER_MS);
+/** Keeps the profile until its oldest sample fades. With no samples, forgets it. `key` is its key in the store. */
+export function setProfile(state: State, key: string, samples: UsageSample[]): void {
+  if (samples.length === 0) state.profiles.delete(key);
+  else state.profiles.set(key, samples);
+  state.fadingProfiles.set(key, samples[0] && samples[0][1] + FADES_AFTER_MS);
   for (const host of state.hosts.values()) host.revision++;
   state.hostsChanged = true;
 }
 
-function saveProfile(state: State, key: string, lessons: Lesson[]): void {
-  setProfile(state, key, lessons);
-  state.journal.entry(key, lessons.length === 0 ? null : lessons);
+function saveProfile(state: State, key: string, samples: UsageSample[]): void {
+  setProfile(state, key, samples);
+  state.journal.entry(key, samples.length === 0 ? null : samples);
 }
 
 export function fadeProfile(state: State, key: string): void {
@@ -53,15 +53,15 @@ export function fadeProfile(state: State, key: string): void {
 }
 
 /** `entry` is the resource's. Each keeps the profiles that were taught last. */
-export function learn(state: State, entry: string, name: string, lesson: Lesson): void {
+export function learn(state: State, entry: string, name: string, sample: UsageSample): void {
   const known = state.profiles.get(entry + name);
   const others = known ? [] : [...state.profiles].filter(([key]) => key.startsWith(entry));
   if (others.length >= MAX_PROFILES) {
-    const taughtAtMs = ([, lessons]: [string, Lesson[]]): number => lessons.at(-1)?.[1] ?? 0;
+    const taughtAtMs = ([, samples]: [string, UsageSample[]]): number => samples.at(-1)?.[1] ?? 0;
     const [stalest] = others.reduce((a, b) => (taughtAtMs(b) < taughtAtMs(a) ? b : a));
     saveProfile(state, stalest, []);
   }
-  saveProfile(state, entry + name, [...(known ?? []), lesson].slice(-LESSONS_KEPT));
+  saveProfile(state, entry + name, [...(known ?? []), sample].slice(-SAMPLES_KEPT));
 }
 
 export function forgetProfile(state: State, { name }: { name: string }): void {

@@ -1,4 +1,4 @@
-import type { Lesson } from "../state.ts";
+import type { UsageSample } from "../state/state.ts";
 
 // The shared reserve.
 //
@@ -39,30 +39,30 @@ function varianceOf(values: readonly number[]): number {
 }
 
 /**
- * What a profile usually takes, and the risk that one turn takes more. There must be a lesson. `doubt` is a size that
+ * What a profile usually takes, and the risk that one turn takes more. There must be a sample. `doubt` is a size that
  * has not been seen and cannot be ruled out yet: it counts as one more turn toward the risk, and not toward the usual.
  */
 export function summarize(
-  lessons: readonly Lesson[],
+  samples: readonly UsageSample[],
   headroom: number,
   doubt = 0,
   isGuarded = false,
 ): { usual: number; risk: Risk } {
-  const usual = usualOf(lessons, headroom);
-  const largest = Math.max(doubt, ...lessons.map(([size, , , withCommands = size]) => withCommands)) - usual;
+  const usual = usualOf(samples, headroom);
+  const largest = Math.max(doubt, ...samples.map(([size, , , withCommands = size]) => withCommands)) - usual;
   if (largest <= 0) return { usual, risk: NO_RISK };
-  const peakOf = ([size, , , withCommands = size]: Lesson): number => (isGuarded ? size : withCommands);
-  const common = new Float64Array(lessons.map(peakOf)).sort()[Math.floor((lessons.length - 1) * COMMON_QUANTILE)];
-  const sizes = lessons.map((lesson) => Math.max(Math.min(peakOf(lesson), common as number), lesson[2]));
+  const peakOf = ([size, , , withCommands = size]: UsageSample): number => (isGuarded ? size : withCommands);
+  const common = new Float64Array(samples.map(peakOf)).sort()[Math.floor((samples.length - 1) * COMMON_QUANTILE)];
+  const sizes = samples.map((sample) => Math.max(Math.min(peakOf(sample), common as number), sample[2]));
   const lasting = [...sizes, ...(doubt > usual ? [doubt] : [])].map((size) => size - usual);
   return { usual, risk: { largest, lastingMean: Math.max(0, meanOf(lasting)), lastingVariance: varianceOf(lasting) } };
 }
 
 /** The median of the last runs. A last run that was far larger is believed at once, until the next is not. */
-function usualOf(lessons: readonly Lesson[], headroom: number): number {
-  const sizes = lessons.slice(-RECENT_RUNS).map(([size]) => size);
+function usualOf(samples: readonly UsageSample[], headroom: number): number {
+  const sizes = samples.slice(-RECENT_RUNS).map(([size]) => size);
   const median = Math.max(medianOf(sizes), Math.floor(Math.min(...sizes) * headroom));
-  const [last = 0] = lessons.findLast(([, atMs]) => atMs > 0) ?? [];
+  const [last = 0] = samples.findLast(([, atMs]) => atMs > 0) ?? [];
   return last > FAR_LARGER * median ? last : median;
 }
 

@@ -6,10 +6,10 @@ import {
   type TurnRecord,
   type WaitReason,
 } from "@turngate/contracts";
-import { pauseBelowBytesOf } from "../guard/decide.ts";
-import type { Host } from "../model.ts";
-import { ENTRY } from "../state.ts";
-import type { ResourceName, Series } from "./series.ts";
+import { pauseBelowBytesOf } from "../state/guard.ts";
+import type { Host } from "../state/model.ts";
+import type { ResourceName, Series } from "../state/series.ts";
+import { ENTRY } from "../state/state.ts";
 
 const GIB = 2 ** 30;
 /** Jobs that fill the cores exactly are measured a little over. It also lets light turns in beside them. */

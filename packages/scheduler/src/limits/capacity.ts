@@ -1,5 +1,5 @@
 import { waitMessages } from "@turngate/contracts";
-import type { Host, LiveTurn } from "../model.ts";
+import type { Host, LiveTurn } from "../state/model.ts";
 import type { Limit } from "./limit.ts";
 import { takesKeptRoom } from "./pacing.ts";
 

@@ -1,5 +1,5 @@
 import { waitMessages } from "@turngate/contracts";
-import type { Quota } from "../model.ts";
+import type { Quota } from "../state/model.ts";
 import type { Limit } from "./limit.ts";
 
 export const concurrency: Limit<Quota> = (state, quota, _turn, kept) => {

@@ -1,7 +1,7 @@
 import type { WaitReason } from "@turngate/contracts";
-import type { ResourceName } from "../hosts/series.ts";
-import type { Host, LiveTurn, Quota } from "../model.ts";
-import type { State } from "../state.ts";
+import type { Host, LiveTurn, Quota } from "../state/model.ts";
+import type { ResourceName } from "../state/series.ts";
+import type { State } from "../state/state.ts";
 
 /** Why a limit has no room for a turn. */
 export interface Shortage {

@@ -1,8 +1,8 @@
 import { waitMessages } from "@turngate/contracts";
-import { slotsAwaitedBy } from "../commands/deadlock.ts";
 import { hasSettled, isToolAtWork } from "../hosts/measurement.ts";
-import type { Host, LiveTurn, Slots } from "../model.ts";
-import type { State } from "../state.ts";
+import type { Host, LiveTurn, Slots } from "../state/model.ts";
+import type { State } from "../state/state.ts";
+import { slotsAwaitedBy } from "./deadlock.ts";
 import type { Kept, Limit, Shortage } from "./limit.ts";
 
 /** Severe I/O pressure that lasts this long may be a stuck signal, and then only paces. */

@@ -1,6 +1,6 @@
 import { tenantSettings, waitMessages } from "@turngate/contracts";
-import type { LiveTurn } from "../model.ts";
-import type { State } from "../state.ts";
+import type { LiveTurn } from "../state/model.ts";
+import type { State } from "../state/state.ts";
 import type { Shortage } from "./limit.ts";
 
 const PAUSED: Shortage = { reason: "paused", message: waitMessages.paused, retryAtMs: Infinity };

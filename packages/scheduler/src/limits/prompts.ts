@@ -1,8 +1,8 @@
 import { formatBytes, waitMessages } from "@turngate/contracts";
 import { forecastOf } from "../hosts/forecast.ts";
 import { MEMORY } from "../hosts/resources.ts";
-import type { Host, LiveTurn } from "../model.ts";
-import type { State } from "../state.ts";
+import type { Host, LiveTurn } from "../state/model.ts";
+import type { State } from "../state/state.ts";
 import type { Limit } from "./limit.ts";
 
 /** What the host is short of for a prompt, if anything. */

@@ -1,7 +1,7 @@
 import { waitMessages } from "@turngate/contracts";
-import type { Quota } from "../model.ts";
-import { availableIn, type Rate, reachesLevelAtMs } from "../quotas/bucket.ts";
-import type { State } from "../state.ts";
+import { availableIn, type Rate, reachesLevelAtMs } from "../collections/bucket.ts";
+import type { Quota } from "../state/model.ts";
+import type { State } from "../state/state.ts";
 import type { Limit, Shortage } from "./limit.ts";
 
 function shortOf(state: State, quota: Quota, unit: "requests" | "tokens", rate: Rate, needed: number): Shortage {

@@ -2,8 +2,8 @@ import { waitMessages } from "@turngate/contracts";
 import { forecastOf } from "../hosts/forecast.ts";
 import { isLightTool, isToolAtWork } from "../hosts/measurement.ts";
 import type { Resource } from "../hosts/resources.ts";
-import type { Host, LiveTurn } from "../model.ts";
-import type { State } from "../state.ts";
+import type { Host, LiveTurn } from "../state/model.ts";
+import type { State } from "../state/state.ts";
 import type { Kept, Limit } from "./limit.ts";
 import { isFirstTool, isIdle, nextPacedStartAtMs, takesKeptRoom } from "./pacing.ts";
 

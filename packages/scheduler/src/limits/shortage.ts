@@ -1,5 +1,5 @@
 import { formatBytes, waitMessages } from "@turngate/contracts";
-import type { Host } from "../model.ts";
+import type { Host } from "../state/model.ts";
 import type { Limit } from "./limit.ts";
 
 /** While the guard finds memory about to run out, nothing new is admitted. A pause has a bound, and so has this wait. */

@@ -1,6 +1,6 @@
 import { waitMessages } from "@turngate/contracts";
-import type { Host } from "../model.ts";
-import type { State } from "../state.ts";
+import type { Host } from "../state/model.ts";
+import type { State } from "../state/state.ts";
 import type { Limit } from "./limit.ts";
 
 const SILENT_AFTER_MS = 3500;

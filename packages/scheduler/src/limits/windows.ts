@@ -1,9 +1,9 @@
 import { named, waitMessages } from "@turngate/contracts";
-import type { LiveTurn } from "../model.ts";
-import { levelOf } from "../order.ts";
+import { levelOf } from "../order/rank.ts";
 import { accountsOf, covers } from "../quotas/accounts.ts";
-import { ACCOUNT_IN_USE_MS, routeOf, type Window } from "../quotas/record.ts";
-import type { State } from "../state.ts";
+import type { LiveTurn } from "../state/model.ts";
+import { ACCOUNT_IN_USE_MS, routeOf, type Window } from "../state/quota-record.ts";
+import type { State } from "../state/state.ts";
 import type { Shortage } from "./limit.ts";
 
 interface Asker {

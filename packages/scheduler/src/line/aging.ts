@@ -1,7 +1,7 @@
-import { update } from "../indexes.ts";
-import type { Host, Lane, LiveTurn } from "../model.ts";
-import { byFlow } from "../shares/shares.ts";
-import type { State } from "../state.ts";
+import { byFlow } from "../order/shares.ts";
+import type { Host, Lane, LiveTurn } from "../state/model.ts";
+import type { State } from "../state/state.ts";
+import { update } from "../turns/indexes.ts";
 
 // Aging.
 //

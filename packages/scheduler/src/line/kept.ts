@@ -1,8 +1,8 @@
 import type { Kept } from "../limits/limit.ts";
-import type { Host, LiveTurn, Quota, Scope } from "../model.ts";
-import { byRank, isAhead } from "../order.ts";
-import type { State } from "../state.ts";
-import { placementsOf } from "./placement.ts";
+import { byRank, isAhead } from "../order/rank.ts";
+import type { Host, LiveTurn, Quota, Scope } from "../state/model.ts";
+import { placementsOf } from "../state/placement.ts";
+import type { State } from "../state/state.ts";
 
 // What a scope keeps from one turn, for others. It is all that a limit learns of the order.
 

@@ -1,7 +1,7 @@
 import type { SettingsPatch, StoredSpec } from "@turngate/contracts";
 import { describe, expect, it, vi } from "vitest";
+import { Line } from "../state/lanes.ts";
 import { Story } from "../testing/story.ts";
-import { Line } from "./lanes.ts";
 
 const one = { maxConcurrent: 1 };
 

@@ -1,12 +1,12 @@
-import { resume, start } from "../lifecycle.ts";
 import { pauseOf } from "../limits/pause.ts";
-import { Host, type Lane, type LiveTurn, Quota, Waitlist } from "../model.ts";
-import { choose } from "../shares/choice.ts";
-import { noteRefusal } from "../shares/membership.ts";
-import type { State } from "../state.ts";
+import { Host, type Lane, type LiveTurn, Quota, Waitlist } from "../state/model.ts";
+import { type Placement, placementKey, standingKey } from "../state/placement.ts";
+import type { State } from "../state/state.ts";
+import { resume, start } from "../turns/lifecycle.ts";
+import { noteRefusal } from "../turns/membership.ts";
+import { noteMiss, noteTooLarge, release } from "../turns/reservations.ts";
 import { countPasses, makeOverdue } from "./aging.ts";
-import { type Placement, placementKey, standingKey } from "./placement.ts";
-import { noteMiss, noteTooLarge, release } from "./reservations.ts";
+import { choose } from "./choice.ts";
 import { hostVerdict, quotaRefusal, type Refusal } from "./verdict.ts";
 
 /** How many lanes that are too large for their host one pump looks past, for a smaller turn that fits. */

@@ -11,10 +11,10 @@ import { room } from "../limits/room.ts";
 import { memoryShortage } from "../limits/shortage.ts";
 import { silence } from "../limits/silence.ts";
 import { windowShortage } from "../limits/windows.ts";
-import type { Host, LiveTurn, Quota, Scope } from "../model.ts";
-import type { State } from "../state.ts";
+import type { Host, LiveTurn, Quota, Scope } from "../state/model.ts";
+import { type Placement, placementsOf } from "../state/placement.ts";
+import type { State } from "../state/state.ts";
 import { keptOnHost, keptOnQuota } from "./kept.ts";
-import { type Placement, placementsOf } from "./placement.ts";
 
 // In the order in which their reasons are reported.
 const QUOTA_LIMITS: readonly Limit<Quota>[] = [cooldown, concurrency, requestRate, tokenRate];

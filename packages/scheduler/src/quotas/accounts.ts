@@ -1,7 +1,14 @@
 import { BOUNDS, type WindowReport, type WindowsBody } from "@turngate/contracts";
-import type { LiveTurn, Quota } from "../model.ts";
-import type { State } from "../state.ts";
-import { ACCOUNT_IN_USE_MS, type Account, accountEndsAtMs, providerKey, routeOf, type Window } from "./record.ts";
+import type { LiveTurn, Quota } from "../state/model.ts";
+import {
+  ACCOUNT_IN_USE_MS,
+  type Account,
+  accountEndsAtMs,
+  providerKey,
+  routeOf,
+  type Window,
+} from "../state/quota-record.ts";
+import type { State } from "../state/state.ts";
 import { quotaFor, saveQuota } from "./registry.ts";
 
 // A provider's quota remembers which accounts are in use, and the windows of their subscriptions.

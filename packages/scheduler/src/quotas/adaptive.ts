@@ -1,5 +1,5 @@
-import type { LiveTurn, Quota } from "../model.ts";
-import type { State } from "../state.ts";
+import type { LiveTurn, Quota } from "../state/model.ts";
+import type { State } from "../state/state.ts";
 import { saveQuota } from "./registry.ts";
 
 /**

@@ -1,10 +1,10 @@
 import { addUsage, hasTokens, type Usage } from "@turngate/contracts";
-import { awaitsProbe, cooldownEndsAtMs, startedAfter } from "../limits/cooldown.ts";
-import type { LiveTurn, Quota } from "../model.ts";
-import type { State } from "../state.ts";
+import { spend } from "../collections/bucket.ts";
+import type { LiveTurn, Quota } from "../state/model.ts";
+import type { State } from "../state/state.ts";
 import { noteServed } from "./accounts.ts";
 import { raiseLimit } from "./adaptive.ts";
-import { spend } from "./bucket.ts";
+import { awaitsProbe, cooldownEndsAtMs, startedAfter } from "./cooldown.ts";
 import { saveQuota } from "./registry.ts";
 
 function spendOn(state: State, quota: Quota, requests: number, tokens: number): void {

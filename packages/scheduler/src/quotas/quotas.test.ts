@@ -6,11 +6,11 @@ const runningCount = (story) => story.scheduler.counts.running;
 const backoff = (story, id, body = {}, jitter = 1) => story.do("backoff", id, { ...body, jitter });
 const refused = (code) => expect.objectContaining({ code });
 const request = (parentId, spec) => ({ kind: "request", parentId, ...spec });
-const withProvider = (dials, patch = {}) => new Story({ providers: { p: dials }, ...patch });
+const withProvider = (limits, patch = {}) => new Story({ providers: { p: limits }, ...patch });
 const p = { provider: "p" };
 const quota = (story, name = "p") => story.scheduler.quotaStatuses().find((each) => each.name === name);
 
-describe("dials", () => {
+describe("limits", () => {
   test("a provider's, its model's and a pool's all apply together", () => {
     const story = withProvider(
       { maxConcurrent: 2, models: { m: { maxConcurrent: 1 } } },

@@ -1,8 +1,8 @@
-import { cooldownEndsAtMs } from "../limits/cooldown.ts";
-import { Quota } from "../model.ts";
-import { ENTRY, type State } from "../state.ts";
-import { type Bucket, type Rate, reachesLevelAtMs, withRate } from "./bucket.ts";
-import { accountEndsAtMs } from "./record.ts";
+import { type Bucket, type Rate, reachesLevelAtMs, withRate } from "../collections/bucket.ts";
+import { Quota } from "../state/model.ts";
+import { accountEndsAtMs } from "../state/quota-record.ts";
+import { ENTRY, type State } from "../state/state.ts";
+import { cooldownEndsAtMs } from "./cooldown.ts";
 
 /** An adaptive limit that has been idle this long starts low again. */
 const ADAPTIVE_KEPT_MS = 3_600_000;

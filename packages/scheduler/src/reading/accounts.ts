@@ -1,9 +1,9 @@
 import type { AccountStatus, WindowStatus } from "@turngate/contracts";
+import { timestampOf } from "../clocks/timestamp.ts";
 import { holdingWindow, isShut } from "../limits/windows.ts";
 import { accountsOf } from "../quotas/accounts.ts";
-import type { Window } from "../quotas/record.ts";
-import type { State } from "../state.ts";
-import { timestampOf } from "./timestamp.ts";
+import type { Window } from "../state/quota-record.ts";
+import type { State } from "../state/state.ts";
 
 const MAX_ACCOUNTS_SHOWN = 200;
 

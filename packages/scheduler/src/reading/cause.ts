@@ -2,9 +2,9 @@ import { formatBytes, formatCores, type Program } from "@turngate/contracts";
 import { forecastOf } from "../hosts/forecast.ts";
 import { CPU, MEMORY, type Resource } from "../hosts/resources.ts";
 import type { Shortage } from "../limits/limit.ts";
-import type { Host, LiveTurn } from "../model.ts";
-import type { State } from "../state.ts";
-import { nameOf } from "./name.ts";
+import type { Host, LiveTurn } from "../state/model.ts";
+import { nameOf } from "../state/name.ts";
+import type { State } from "../state/state.ts";
 
 /** The turn, command or program that takes most of a resource. Programs are known only after a close look. */
 function largestUser(state: State, host: Host, resource: Resource): string | undefined {

@@ -1,8 +1,8 @@
+import { availableIn } from "../collections/bucket.ts";
 import type { SortedList } from "../collections/sorted-list.ts";
 import type { Shortage } from "../limits/limit.ts";
-import type { LiveTurn } from "../model.ts";
-import { availableIn } from "../quotas/bucket.ts";
-import type { State } from "../state.ts";
+import type { LiveTurn } from "../state/model.ts";
+import type { State } from "../state/state.ts";
 
 /** The wait of a turn in line with so many before it in all: for the limit that it lacks, and at least for each rate. */
 export function lineWaitMs(state: State, turn: LiveTurn, shortage: Shortage, before: number): number | undefined {

@@ -1,14 +1,14 @@
 import { labelOf, type WaitingOn, type WaitReason, waitMessages } from "@turngate/contracts";
+import { timestampAfter } from "../clocks/timestamp.ts";
 import { take } from "../collections/take.ts";
-import { awaitedBy } from "../commands/deadlock.ts";
+import { awaitedBy } from "../limits/deadlock.ts";
 import type { Shortage } from "../limits/limit.ts";
 import { shortageOf } from "../line/verdict.ts";
-import type { Lane, LiveTurn, OwnReason } from "../model.ts";
-import { routeOf } from "../quotas/record.ts";
-import type { Depth, State } from "../state.ts";
+import type { Lane, LiveTurn, OwnReason } from "../state/model.ts";
+import { routeOf } from "../state/quota-record.ts";
+import type { Depth, State } from "../state/state.ts";
 import { causeOf } from "./cause.ts";
 import { lineWaitMs, ownWaitMs } from "./estimate.ts";
-import { timestampAfter } from "./timestamp.ts";
 
 const MAX_BLOCKED_BY = 10;
 

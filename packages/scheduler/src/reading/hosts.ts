@@ -7,14 +7,14 @@ import {
   type MemoryStatus,
   type TurnForecast,
 } from "@turngate/contracts";
-import { pauseBelowBytesOf } from "../guard/decide.ts";
 import { forecastOf } from "../hosts/forecast.ts";
 import { profileNameOf } from "../hosts/profiles.ts";
 import { CPU, MEMORY } from "../hosts/resources.ts";
 import { isSilent } from "../limits/silence.ts";
-import { placementsOf } from "../line/placement.ts";
-import type { Host, LiveTurn } from "../model.ts";
-import type { State } from "../state.ts";
+import { pauseBelowBytesOf } from "../state/guard.ts";
+import type { Host, LiveTurn } from "../state/model.ts";
+import { placementsOf } from "../state/placement.ts";
+import type { State } from "../state/state.ts";
 import { sessionStatuses } from "./sessions.ts";
 
 const HEAVIEST_SHOWN = 5;

@@ -1,8 +1,8 @@
 import type { OrderList } from "@turngate/contracts";
 import { take } from "../collections/take.ts";
-import type { LiveTurn, Thread } from "../model.ts";
-import { byThreadOrder } from "../order.ts";
-import type { State } from "../state.ts";
+import { byThreadOrder } from "../order/rank.ts";
+import type { LiveTurn, Thread } from "../state/model.ts";
+import type { State } from "../state/state.ts";
 
 /** A thread whose turns are all held is in no line, and is looked for among so many. */
 const MAX_OTHER_THREADS = 1000;

@@ -1,12 +1,12 @@
 import type { TimelineHost, TimelinePoint } from "@turngate/contracts";
+import { timestamp } from "../clocks/timestamp.ts";
 import { take } from "../collections/take.ts";
-import { isCoolingDown } from "../limits/cooldown.ts";
 import { isSilent } from "../limits/silence.ts";
-import type { Host, Lane } from "../model.ts";
-import type { State } from "../state.ts";
+import { isCoolingDown } from "../quotas/cooldown.ts";
+import type { Host, Lane } from "../state/model.ts";
+import type { State } from "../state/state.ts";
 import { laneShortage } from "./explain.ts";
 import { memoryStatus, nextOn } from "./hosts.ts";
-import { timestamp } from "./timestamp.ts";
 
 /** Of lanes, of quotas and of the groups that wait for a reason of their own, only so many each are looked at. */
 const MAX_LOOKED_AT = 500;

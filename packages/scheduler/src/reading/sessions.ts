@@ -10,15 +10,15 @@ import {
   type ResourceUse,
   type SessionStatus,
 } from "@turngate/contracts";
-import { growthOf, lessonsOf, profileNames } from "../hosts/profiles.ts";
-import type { Host, LiveTurn } from "../model.ts";
+import { timestamp } from "../clocks/timestamp.ts";
+import { growthOf, profileNames, samplesOf } from "../hosts/profiles.ts";
+import { measuredWeight } from "../hosts/weights.ts";
 import { livingBranches, toolOf } from "../sessions/commands.ts";
-import type { Session } from "../sessions/model.ts";
 import { labelOfSession } from "../sessions/owners.ts";
-import { workOf } from "../sessions/registry.ts";
-import { measuredWeight } from "../sessions/weights.ts";
-import { ENTRY, type Lesson, type State } from "../state.ts";
-import { timestamp } from "./timestamp.ts";
+import type { Host, LiveTurn } from "../state/model.ts";
+import type { Session } from "../state/session.ts";
+import { workOf } from "../state/session-registry.ts";
+import { ENTRY, type State, type UsageSample } from "../state/state.ts";
 
 const SESSIONS_SHOWN = 100;
 
@@ -156,13 +156,13 @@ export function profilesOf(state: State): Profile[] {
   const median = (values: number[]): number | null => values.toSorted((a, b) => a - b)[values.length >> 1] ?? null;
   return profileNames(state)
     .flatMap((name): Profile | [] => {
-      const under = (key: string): Lesson[][] =>
-        [ENTRY.profile, ENTRY.cpuProfile, ENTRY.cpuTime].map((entry) => lessonsOf(state, entry, key));
+      const under = (key: string): UsageSample[][] =>
+        [ENTRY.profile, ENTRY.cpuProfile, ENTRY.cpuTime].map((entry) => samplesOf(state, entry, key));
       // A resident agent teaches only its growth, and a turn that was not measured only what its tools took.
       const all = [name, growthOf(name)].map(under).find((each) => each.flat().length > 0);
       if (all === undefined) return [];
-      const [bytes = [], cores = []] = all.map((lessons) => lessons.map(([size]) => size));
-      const lastAtMs = Math.max(...all.map((lessons) => lessons.at(-1)?.[1] ?? -Infinity));
+      const [bytes = [], cores = []] = all.map((samples) => samples.map(([size]) => size));
+      const lastAtMs = Math.max(...all.map((samples) => samples.at(-1)?.[1] ?? -Infinity));
       return {
         name,
         runs: bytes.length,

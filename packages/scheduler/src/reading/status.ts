@@ -6,14 +6,14 @@ import {
   type TenantStatus,
   tenantSettings,
 } from "@turngate/contracts";
-import { isCoolingDown } from "../limits/cooldown.ts";
-import { Quota } from "../model.ts";
-import { availableIn, type Bucket, type Rate } from "../quotas/bucket.ts";
-import { modelKey, poolKey, providerKey, tenantKey, tenantRequestsKey } from "../quotas/record.ts";
-import type { State } from "../state.ts";
+import { timestampOf } from "../clocks/timestamp.ts";
+import { availableIn, type Bucket, type Rate } from "../collections/bucket.ts";
+import { isCoolingDown } from "../quotas/cooldown.ts";
+import { Quota } from "../state/model.ts";
+import { modelKey, poolKey, providerKey, tenantKey, tenantRequestsKey } from "../state/quota-record.ts";
+import type { State } from "../state/state.ts";
 import { accountStatuses } from "./accounts.ts";
 import { hostStatuses } from "./hosts.ts";
-import { timestampOf } from "./timestamp.ts";
 
 const MAX_QUOTAS_SHOWN = 200;
 const MAX_COOLDOWNS_SHOWN = 1000;
@@ -31,8 +31,8 @@ function quotaStatus(state: State, key: string): QuotaStatus {
     running: quota.holders.size,
     waiting: quota.waiting,
     maxConcurrent: quota.maxConcurrent ?? null,
-    requestsPerMinute: quota.dials.requestsPerMinute ?? null,
-    tokensPerMinute: quota.dials.tokensPerMinute ?? null,
+    requestsPerMinute: quota.limits.requestsPerMinute ?? null,
+    tokensPerMinute: quota.limits.tokensPerMinute ?? null,
     requestsAvailable: available(requests, quota.requestRate),
     tokensAvailable: available(tokens, quota.tokenRate),
     cooldownUntil: cooldown && isCoolingDown(quota, time.nowMs) ? timestampOf(cooldown.untilMs, time) : null,

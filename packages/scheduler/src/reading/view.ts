@@ -8,13 +8,13 @@ import {
   type TurnRecord,
   type Waits,
 } from "@turngate/contracts";
+import { timestamp } from "../clocks/timestamp.ts";
 import { startNowObstacle } from "../commands/control.ts";
 import { totalsOf } from "../hosts/measurement.ts";
-import type { LiveTurn } from "../model.ts";
-import { routeOf } from "../quotas/record.ts";
-import type { State } from "../state.ts";
+import type { LiveTurn } from "../state/model.ts";
+import { routeOf } from "../state/quota-record.ts";
+import type { State } from "../state/state.ts";
 import { explain, explainCalls } from "./explain.ts";
-import { timestamp } from "./timestamp.ts";
 
 /** A stored turn as callers see it, less its payload. */
 export function viewOfRecord(record: TurnRecord, waitedMs: Waits | undefined = record.progress.waitedMs): Turn {

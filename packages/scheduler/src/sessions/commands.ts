@@ -1,10 +1,10 @@
 import { type Branch, type EndReason, endReasons, type ProcessTree, processKey } from "@turngate/contracts";
-import { end } from "../lifecycle.ts";
-import type { LiveTurn } from "../model.ts";
-import type { State } from "../state.ts";
-import { type Command, CommandUse, type Session } from "./model.ts";
+import { learnCommand } from "../hosts/weights.ts";
+import type { LiveTurn } from "../state/model.ts";
+import { type Command, CommandUse, type Session } from "../state/session.ts";
+import type { State } from "../state/state.ts";
+import { end } from "../turns/lifecycle.ts";
 import { keepWait, leaveNote, noteDelays } from "./notes.ts";
-import { learnCommand } from "./weights.ts";
 
 // No hook wraps a command, so none can name its process. A command's processes are the agent's children that started
 // between the hook that let it through and the one that reported its end, with all their descendants.

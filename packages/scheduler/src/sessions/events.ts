@@ -1,15 +1,15 @@
 import { cut, type SessionEvent, type SessionSource, type StoredSpec } from "@turngate/contracts";
+import { leaseOf, wasTold } from "../clocks/leases.ts";
 import { submit } from "../commands/submit.ts";
 import { renew } from "../holders/lapses.ts";
-import { leaseOf, wasTold } from "../holders/leases.ts";
-import type { Host, LiveTurn } from "../model.ts";
-import type { State } from "../state.ts";
+import { isHeavy } from "../hosts/weights.ts";
+import type { Host, LiveTurn } from "../state/model.ts";
+import { type Command, CommandUse, type Session, type Work } from "../state/session.ts";
+import { findSession, forgetSession, isAtWork, openSession, saveSession, workOf } from "../state/session-registry.ts";
+import type { State } from "../state/state.ts";
 import { MAX_COMMANDS, reviewCommands, settle, takeOverDaemons, toolOf } from "./commands.ts";
-import { type Command, CommandUse, type Session, type Work } from "./model.ts";
 import { forgetReadNotes, keepWait, noteDelays, takeNotes } from "./notes.ts";
 import { enclosureOf, parentOfTurn } from "./owners.ts";
-import { findSession, forgetSession, isAtWork, openSession, saveSession, workOf } from "./registry.ts";
-import { isHeavy } from "./weights.ts";
 import { endWork, followRecord, releaseCommands, reviewWork, setAsking } from "./work.ts";
 
 const MAX_SUBAGENTS = 1000;

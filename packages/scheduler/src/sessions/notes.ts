@@ -1,8 +1,8 @@
 import { guardMessages, type SessionEvent } from "@turngate/contracts";
-import type { LiveTurn } from "../model.ts";
-import type { State } from "../state.ts";
-import type { Command, Note, Session } from "./model.ts";
-import { workOf } from "./registry.ts";
+import type { LiveTurn } from "../state/model.ts";
+import type { Command, Note, Session } from "../state/session.ts";
+import { workOf } from "../state/session-registry.ts";
+import type { State } from "../state/state.ts";
 
 // What the model reads of its commands: that one waited, was paused or was ended, which it could take for a fault in the code.
 

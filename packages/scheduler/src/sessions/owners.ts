@@ -1,9 +1,9 @@
 import { type Ancestor, labelOf, type Owner, processKey } from "@turngate/contracts";
-import type { Host, LiveTurn } from "../model.ts";
-import type { State } from "../state.ts";
+import type { Host, LiveTurn } from "../state/model.ts";
+import type { Session } from "../state/session.ts";
+import { workOf } from "../state/session-registry.ts";
+import type { State } from "../state/state.ts";
 import { openAt, toolOf } from "./commands.ts";
-import type { Session } from "./model.ts";
-import { workOf } from "./registry.ts";
 
 /** Where a process stands: its ancestors on a host, and the turn that its environment names. */
 export interface Whereabouts {

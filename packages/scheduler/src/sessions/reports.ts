@@ -1,12 +1,12 @@
 import { type HostReport, type HostSample, type ProcessTree, processKey } from "@turngate/contracts";
-import { watchHolder } from "../holders/leases.ts";
+import { watchHolder } from "../clocks/leases.ts";
 import type { Use } from "../hosts/measurement.ts";
-import type { Host, LiveTurn } from "../model.ts";
-import type { State } from "../state.ts";
+import type { Host, LiveTurn } from "../state/model.ts";
+import type { Command, Session } from "../state/session.ts";
+import { forgetSession, saveSession, workOf } from "../state/session-registry.ts";
+import type { State } from "../state/state.ts";
 import { claimBranches, livingBranches, measureCommand, reviewCommands, toolOf } from "./commands.ts";
 import { forgetIfOver } from "./events.ts";
-import type { Command, Session } from "./model.ts";
-import { forgetSession, saveSession, workOf } from "./registry.ts";
 import { endWork, followRecord, reviewWork, SILENCE_MS, setAsking } from "./work.ts";
 
 /** Finds and measures the sessions' commands in the host's latest listing. */

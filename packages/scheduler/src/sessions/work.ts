@@ -1,10 +1,10 @@
 import { type Activity, endReasons } from "@turngate/contracts";
-import { closeSuspension, openSuspension } from "../commands/delegation.ts";
-import { end } from "../lifecycle.ts";
-import type { State } from "../state.ts";
+import type { Session } from "../state/session.ts";
+import { workOf } from "../state/session-registry.ts";
+import type { State } from "../state/state.ts";
+import { end } from "../turns/lifecycle.ts";
+import { closeSuspension, openSuspension } from "../turns/suspension.ts";
 import { settle, toolOf } from "./commands.ts";
-import type { Session } from "./model.ts";
-import { workOf } from "./registry.ts";
 
 /** With no event and no command running for this long, the slot is lent. */
 export const SILENCE_MS = 5 * 60_000;

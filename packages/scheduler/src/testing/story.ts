@@ -13,12 +13,12 @@ import {
   type Turn,
   type TurnRecord,
 } from "@turngate/contracts";
-import type { CommandBody, CommandName, TurnCommandBody, TurnCommandName } from "../commands/table.ts";
-import { Presence } from "../holders/presence.ts";
-import type { LiveTurn } from "../model.ts";
+import type { CommandBody, CommandName, TurnCommandBody, TurnCommandName } from "../command-table.ts";
 import { viewOfRecord } from "../reading/view.ts";
 import { Scheduler } from "../scheduler.ts";
-import type { Time } from "../state.ts";
+import type { LiveTurn } from "../state/model.ts";
+import { Presence } from "../state/presence.ts";
+import type { Time } from "../state/state.ts";
 
 const HOST = "here";
 const EPOCH_MS = Date.UTC(2030, 0, 1);

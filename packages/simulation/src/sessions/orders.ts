@@ -53,7 +53,9 @@ function endForMemory(world: World, listing: Listing, tops: Process[]): void {
     for (const owner of top.owners) owner.isForced = true;
     for (const each of top.family(listing.roots)) {
       const id = each.toolId?.();
-      if (id !== undefined && world.unstopped.has(id)) service.outOfMemory.add(id);
+      // A runaway's tools are only forced. One that has ended already had gone quiet in the same listing.
+      const hadEnded = runaway !== undefined && !service.scheduler.turns.has(id ?? "");
+      if (id !== undefined && world.unstopped.has(id) && !hadEnded) service.outOfMemory.add(id);
       world.exit(each);
     }
   }

@@ -9,7 +9,7 @@ it("passes three hundred seeds of sessions", { timeout: 120_000 }, async () => {
   });
 });
 
-it.each([1027, 1317, 2558, 100_703, 201_105, 300_830, 2_008_660, 2_010_937, 2_016_266, 3_011_329])(
+it.each([1027, 1317, 2558, 100_703, 201_105, 300_830, 2_008_660, 2_010_937, 2_016_266, 3_011_329, 4_005_710])(
   "passes seed %i of sessions, which reaches a rare state",
   (seed) => {
     expect(runSessions(seed).violation).toBeUndefined();
@@ -18,13 +18,19 @@ it.each([1027, 1317, 2558, 100_703, 201_105, 300_830, 2_008_660, 2_010_937, 2_01
 
 // Each has its name, the checks that may find it, its file, its line and what that becomes.
 it.each([
-  ["a live agent's processes are cleaned", "kill", "orders.ts", "record.hasEnded ? (host", "true ? (host"],
-  ["a shared process dies with one thread", "kill", "orders.ts", "spared.has(key) ? [] : [kill]", "[kill]"],
-  ["an answer ends the subagents' turn", "lost turn", "work.ts", " && work.subagents.length === 0", ""],
-  ["an agent's death is not noticed", "leak|deadlock", "reports.ts", "tree?.isAlive === false", "false"],
-  ["a forced session is not stored", "reload", "registry.ts", "true;\n  saveSession(state, session);", "true;"],
+  ["a live agent's processes are cleaned", "kill", "host-orders.ts", "record.hasEnded ? (host", "true ? (host"],
+  ["a shared process dies with one thread", "kill", "host-orders.ts", "spared.has(key) ? [] : [kill]", "[kill]"],
+  ["an answer ends the subagents' turn", "lost turn", "sessions/work.ts", " && work.subagents.length === 0", ""],
+  ["an agent's death is not noticed", "leak|deadlock", "sessions/reports.ts", "tree?.isAlive === false", "false"],
+  [
+    "a forced session is not stored",
+    "reload",
+    "state/session-registry.ts",
+    "true;\n  saveSession(state, session);",
+    "true;",
+  ],
 ])("catches that %s", { timeout: 300_000 }, async (_, check, file, line, becomes) => {
-  const { output } = await simulate(["--only=sessions", "--seeds=3000"], { file: `sessions/${file}`, line, becomes });
+  const { output } = await simulate(["--only=sessions", "--seeds=3000"], { file, line, becomes });
   expect(output).toMatch(new RegExp(`^Seed \\d+ failed the check "(${check})"`));
 });
 

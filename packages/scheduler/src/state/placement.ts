@@ -1,0 +1,39 @@
+import type { Host, LiveTurn } from "./model.ts";
+import type { WorkerInstance } from "./presence.ts";
+import type { State } from "./state.ts";
+
+export interface Placement {
+  host: Host;
+  instance?: WorkerInstance;
+}
+
+/** Where a waiting turn could start. None while its worker is away or draining. */
+export function placementsOf(state: State, turn: LiveTurn): Placement[] {
+  const { worker, host: wanted } = turn.spec;
+  if (worker === undefined) return [{ host: state.host(turn.progress.host) }];
+  const placements: Placement[] = [];
+  for (const instance of state.presence.workers.get(worker)?.values() ?? []) {
+    const host = state.host(instance.host);
+    if (!instance.draining && (wanted === undefined || state.host(wanted) === host))
+      placements.push({ host, instance });
+  }
+  return placements;
+}
+
+/** Equal for turns that meet the same host limits. */
+export function placementKey(turn: LiveTurn): string {
+  const { worker, host } = turn.spec;
+  const where = worker === undefined ? (turn.progress.host ?? "") : `${host ?? ""}\t${worker}`;
+  return `${standingKey(turn)}\t${where}`;
+}
+
+/** Equal for turns that would meet the same limits on one host. */
+export function standingKey(turn: LiveTurn): string {
+  const role = turn.progress.startNow
+    ? "now"
+    : turn.isBlockingChild
+      ? `child ${turn.isBelowToolOrRequest}`
+      : turn.parent !== null && turn.kind === "tool";
+  const kind = turn.isNestedTool ? "nested" : turn.kind;
+  return `${kind}\t${role}\t${turn.overdue}\t${turn.level}\t${turn.isInteractive}`;
+}

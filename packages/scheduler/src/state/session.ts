@@ -1,0 +1,178 @@
+import {
+  type Activity as AgentActivity,
+  type CommandKind,
+  type ProcessIdentity,
+  processKey,
+  type SessionSource,
+} from "@turngate/contracts";
+import type { Host, LiveTurn } from "./model.ts";
+import { Activity } from "./series.ts";
+
+/** One shell command, from its hook until its last process has ended. Times are on the service's clock. */
+interface CommandRecord {
+  callId: string;
+  /** None for one that no hook announced. */
+  kind?: CommandKind;
+  subagent?: string;
+  /** Only a heavy command has a tool. */
+  toolId?: string;
+  /** When the agent was let go on with it. Unset while its tool waits. */
+  releasedAtMs?: number;
+  /** When the agent's call came back, or the agent answered. It may go on in the background. */
+  returnedAtMs?: number;
+  /** The agent reported its end, so it ran even if no process was seen. */
+  hasRun?: true;
+  /** The agent has gone on to another tool. */
+  isPassed?: true;
+  /** A person was asked while it was open, so a process that came and went may not have been its own. */
+  wasAsked?: true;
+  /** It has ended or gone quiet, and so is no longer work. */
+  isSettled?: true;
+  /** Each process that the agent started for it. Those that live are in the host's last listing. */
+  branches: ProcessIdentity[];
+  /** The ids of the process's other sessions that may as well have started them. */
+  rivals?: string[];
+}
+
+/** What has been seen of a command's processes. It is not stored. */
+export class CommandUse {
+  bytes = 0;
+  cores = 0;
+  peakBytes = 0;
+  /** By branch: the CPU time that it has used for this command, and what it had used for earlier ones. */
+  readonly cpuMs = new Map<string, number>();
+  readonly cpuMsBefore = new Map<string, number>();
+  readonly activity: Activity;
+  /** How long its tool waited, and for what above all. */
+  waitedMs = 0;
+  waitedFor: string | undefined;
+  /** How long the guard has paused it, and at what size it last did. */
+  pausedMs = 0;
+  pausedAtBytes = 0;
+  /** When a listing last showed any of its processes. */
+  seenAtMs: number | undefined;
+  /** It began before a restart, so its peak may have been missed. */
+  readonly isPartial: boolean;
+  /** When it was announced or loaded. */
+  readonly knownSinceMs: number;
+
+  constructor(nowMs: number, isPartial: boolean) {
+    this.activity = new Activity(nowMs);
+    this.isPartial = isPartial;
+    this.knownSinceMs = nowMs;
+  }
+}
+
+export interface Command extends CommandRecord {
+  use: CommandUse;
+}
+
+/** What an agent is doing, from a prompt until it is idle again. */
+export interface Work {
+  /** Its own turn, or that of a `turngate run` or a program around the agent. */
+  turnId: string;
+  /** The tools inside which the agent runs, innermost first. While any of them lasts, its own heavy commands start at once. */
+  outerToolIds?: string[];
+  /** How the agent's own answer ended. Unset while it is at work. */
+  answer?: { outcome: "completed" | "failed" | "cancelled"; atMs: number };
+  subagents: string[];
+  /** A message was typed mid-turn. It may begin after the answer, with no hook of its own. */
+  mayFollowUp?: true;
+  isAsking?: true;
+  /** What the agent's record said when it was last read. Only a change is news. */
+  activity?: AgentActivity;
+}
+
+export interface Note {
+  text: string;
+  /** Whose command it is about. */
+  subagent?: string;
+  /** It went with a prompt, which may not have reached the model. */
+  isOffered?: true;
+}
+
+/** All but `threadId` and `process` come from an agent's hooks. A session that `pid` names has only those two. */
+export interface SessionRecord extends Partial<SessionSource> {
+  /** "" for the turns of a process that name no thread. */
+  threadId: string;
+  host: string;
+  label?: string;
+  work?: Work;
+  /** It has no conversation, or none yet, and only stands for its process. */
+  isClosed?: true;
+  /** The agent has died. The session is kept for its leftovers. */
+  hasEnded?: true;
+  /** Its processes are to be killed. */
+  isForced?: true;
+  /** What the model is yet to be told about its commands. */
+  notes?: Note[];
+  orphans?: [branch: ProcessIdentity, orphans: ProcessIdentity[]][];
+  commands?: CommandRecord[];
+}
+
+/** A long-lived process and its thread. */
+export class Session {
+  readonly id: string;
+  readonly host: Host;
+  readonly record: SessionRecord;
+  /** Its live turns and tools. */
+  readonly turns = new Set<LiveTurn>();
+  commands: Command[];
+  /** The last few of the agent's children that ran its hooks. */
+  hookPids: number[] = [];
+  /** Counts its events, so that a report can show which of them came before it. */
+  revision = 0;
+  /** When it last showed a sign of work, on the clock of `Presence`, which stands still while the machine sleeps. */
+  heardAtMs: number;
+  /** When the last of its turns that had started ended. */
+  workedUntilMs = -Infinity;
+  /** The record as it was last stored. */
+  storedJson = "";
+
+  constructor(id: string, host: Host, record: SessionRecord, times: { nowMs: number; heardAtMs: number }) {
+    const { commands = [], ...rest } = record;
+    this.id = id;
+    this.host = host;
+    this.record = rest;
+    this.commands = commands.map((command) => ({ ...command, use: new CommandUse(times.nowMs, true) }));
+    this.heardAtMs = times.heardAtMs;
+  }
+
+  /** A command is stored once there is something to lose: a tool or a process. So a short one costs no write. */
+  toRecord(): SessionRecord {
+    const kept = this.commands.filter(({ toolId, branches }) => toolId !== undefined || branches.length > 0);
+    return { ...this.record, commands: kept.map(({ use: _, ...command }) => command) };
+  }
+}
+
+/** Every session, the one that was heard from longest ago first. */
+export class Sessions {
+  readonly byId = new Map<string, Session>();
+  private readonly byHost = new Map<Host, Set<Session>>();
+  private readonly byProcess = new Map<string, Set<Session>>();
+
+  on(host: Host): Iterable<Session> {
+    return this.byHost.get(host) ?? [];
+  }
+
+  of(host: Host, process: ProcessIdentity): Session[] {
+    return [...(this.byProcess.get(host.key + processKey(process)) ?? [])];
+  }
+
+  add(session: Session): void {
+    const { id, host, record } = session;
+    this.byId.delete(id);
+    this.byId.set(id, session);
+    this.byHost.set(host, (this.byHost.get(host) ?? new Set()).add(session));
+    const key = record.process && host.key + processKey(record.process);
+    if (key) this.byProcess.set(key, (this.byProcess.get(key) ?? new Set()).add(session));
+  }
+
+  delete(session: Session): void {
+    const { id, host, record } = session;
+    this.byId.delete(id);
+    if (this.byHost.get(host)?.delete(session) && this.byHost.get(host)?.size === 0) this.byHost.delete(host);
+    const key = record.process ? host.key + processKey(record.process) : "";
+    if (this.byProcess.get(key)?.delete(session) && this.byProcess.get(key)?.size === 0) this.byProcess.delete(key);
+  }
+}
