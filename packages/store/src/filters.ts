@@ -2,29 +2,38 @@
 import { labelOf, type TurnRecord } from "@turngate/contracts";
 import type { RecordQuery } from "./store.ts";
 
-/** The stored format that added these columns. An older store's are filled when it is migrated. */
+/** The last stored format that added such a column. An older store's are filled when it is migrated. */
 export const FILTERS_VERSION = 2;
 
-/** The column of each filter that matches exactly. */
-const COLUMNS = {
-  state: "state",
-  threadId: "thread_id",
-  worker: "worker",
-  parentId: "parent_id",
-  callerId: "caller_id",
-  provider: "provider",
-  tenant: "tenant",
-  kind: "kind",
-  priority: "priority",
-  outcome: "outcome",
-} as const;
+interface Filter {
+  column: string;
+  of: (turn: TurnRecord) => string | undefined;
+  /** It holds users' names, and so JSON strings, as ids are. */
+  isName?: true;
+  /** It may change after the turn was added. */
+  changes?: true;
+}
 
-type Field = keyof typeof COLUMNS;
+type Field = Exclude<keyof RecordQuery, "search" | "afterSeq" | "beforeSeq" | "newestFirst" | "limit">;
 
-/** These hold users' names, and so are JSON strings, as ids are. */
-const NAMES: readonly Field[] = ["threadId", "worker", "parentId", "callerId", "provider", "tenant"];
-
-export type Filters = Record<Field, string | null> & { search: string };
+/** Each filter that matches exactly. The statements of both engines follow from this table. */
+export const FILTERS: Record<Field, Filter> = {
+  state: { column: "state", of: ({ progress }) => progress.state, changes: true },
+  threadId: { column: "thread_id", of: ({ spec }) => spec.threadId, isName: true },
+  worker: { column: "worker", of: ({ spec }) => spec.worker, isName: true },
+  parentId: { column: "parent_id", of: ({ spec }) => spec.parentId, isName: true },
+  callerId: { column: "caller_id", of: ({ spec }) => spec.callerId, isName: true },
+  provider: {
+    column: "provider",
+    of: ({ spec, progress }) => (progress.route ?? spec).provider,
+    isName: true,
+    changes: true,
+  },
+  tenant: { column: "tenant", of: ({ progress }) => progress.tenant, isName: true },
+  kind: { column: "kind", of: ({ spec }) => spec.kind ?? "turn" },
+  priority: { column: "priority", of: ({ progress }) => progress.priority ?? "normal", changes: true },
+  outcome: { column: "outcome", of: ({ progress }) => progress.outcome, changes: true },
+};
 
 export const quoted = (text: string | undefined): string | null => (text === undefined ? null : JSON.stringify(text));
 
@@ -43,30 +52,16 @@ export function searchTextOf(turn: TurnRecord): string {
   return oneCase([fit(labelOf(turn) ?? ""), fit(turn.spec.threadId ?? ""), fit(turn.id)].join("\n"));
 }
 
-export const providerOf = ({ spec, progress }: TurnRecord): string | null => quoted((progress.route ?? spec).provider);
-
-export function filtersOf(turn: TurnRecord): Filters {
-  const { spec, progress } = turn;
-  return {
-    state: progress.state,
-    threadId: quoted(spec.threadId),
-    worker: quoted(spec.worker),
-    parentId: quoted(spec.parentId),
-    callerId: quoted(spec.callerId),
-    provider: providerOf(turn),
-    tenant: quoted(progress.tenant),
-    kind: spec.kind ?? "turn",
-    priority: progress.priority ?? "normal",
-    outcome: progress.outcome ?? null,
-    search: searchTextOf(turn),
-  };
+/** A value, as it stands in the filter's column. */
+export function storedValue({ isName }: Filter, value: string | undefined): string | null {
+  return isName ? quoted(value) : (value ?? null);
 }
 
 /** The values that a query asks of columns, `search` and the state `live` aside. */
-export function equalitiesOf(query: RecordQuery): { field: Field; column: string; value: string }[] {
-  return (Object.keys(COLUMNS) as Field[]).flatMap((field) => {
+export function equalitiesOf(query: RecordQuery): { field: Field; column: string; value: string | null }[] {
+  return (Object.keys(FILTERS) as Field[]).flatMap((field) => {
     const value = query[field];
     if (value === undefined || (field === "state" && value === "live")) return [];
-    return { field, column: COLUMNS[field], value: NAMES.includes(field) ? JSON.stringify(value) : value };
+    return { field, column: FILTERS[field].column, value: storedValue(FILTERS[field], value) };
   });
 }

@@ -1,7 +1,7 @@
 import type { Changes, TurnRecord } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { equalitiesOf, filtersOf, folded } from "./filters.ts";
+import { equalitiesOf, FILTERS, folded, searchTextOf } from "./filters.ts";
 import {
   type HistorySize,
   historyPartOf,
@@ -21,10 +21,8 @@ function matches(turn: TurnRecord, query: RecordQuery): boolean {
   const { afterSeq, beforeSeq = Infinity, search = "" } = query;
   if (turn.seq <= afterSeq || turn.seq >= beforeSeq) return false;
   if (query.state === "live" && turn.progress.state === "ended") return false;
-  const filters = filtersOf(turn);
-  return (
-    equalitiesOf(query).every(({ field, value }) => filters[field] === value) && filters.search.includes(folded(search))
-  );
+  const isEqual = equalitiesOf(query).every(({ field }) => FILTERS[field].of(turn) === query[field]);
+  return isEqual && searchTextOf(turn).includes(folded(search));
 }
 
 /** Keeps JSON text, as the real stores do, so that it shares nothing with the scheduler. */

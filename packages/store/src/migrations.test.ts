@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Entry, Progress, StoredSpec, TurnRecord } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { ADDED_COLUMNS } from "./columns.ts";
 import { copyStore } from "./copy/copy-store.ts";
 import { readMigrations } from "./migrations.ts";
 import { connectFleet } from "./postgres/fleet-database.ts";
@@ -69,19 +70,11 @@ const old = rowsOf(
 
 /** The columns that a format has. PostgreSQL's first had two more than SQLite's. */
 function rowsIn(format: number, engine: "sqlite" | "postgres") {
-  return old.added.map(({ seq, id, endedWallMs, spec, progress, filters }) => {
-    const { state, threadId, worker, parentId, callerId, ...rest } = filters;
-    return {
-      seq,
-      id,
-      state,
-      ended_wall_ms: endedWallMs,
-      spec,
-      progress,
-      ...((format > 1 || engine === "postgres") && { thread_id: threadId, worker }),
-      ...(format > 1 && { parent_id: parentId, caller_id: callerId, ...rest }),
-    };
-  });
+  const names = ["seq", "id", "state", "ended_wall_ms", "spec", "progress"];
+  if (format > 1 || engine === "postgres") names.push("thread_id", "worker");
+  if (format > 1) names.push("parent_id", "caller_id", "provider", "tenant", "kind", "priority", "outcome", "search");
+  const places = names.map((name) => [name, ADDED_COLUMNS.findIndex((column) => column.name === name)] as const);
+  return old.added.map((values) => Object.fromEntries(places.map(([name, place]) => [name, values[place]])));
 }
 
 async function expectWhole(store: StoreService): Promise<void> {

@@ -1,6 +1,6 @@
 // Records as the columns of either engine. Ids and keys are JSON strings, so that any text comes back as it was given.
 import type { Changes, Entry, TurnRecord } from "@turngate/contracts";
-import { type Filters, filtersOf, providerOf, searchTextOf } from "./filters.ts";
+import { ADDED_COLUMNS, endOf, UPDATED_COLUMNS, type Values, valuesOf } from "./columns.ts";
 import { type HistoryPart, historyPartOf } from "./store.ts";
 
 export interface TurnRow {
@@ -20,64 +20,14 @@ export interface PayloadRow {
   json: string;
 }
 
-/** The columns of a turn that change. */
-interface ProgressRow {
-  seq: number;
-  state: string;
-  /** Null exactly while the turn is live: recovery and pruning both rely on it. */
-  endedWallMs: number | null;
-  progress: string;
-  priority: string;
-  provider: string | null;
-  outcome: string | null;
-  /** Null while it is as the turn was added. */
-  search: string | null;
-}
-
-interface NewRow extends TurnRow {
-  endedWallMs: number | null;
-  filters: Filters;
-}
-
 export interface ChangedRows {
-  added: NewRow[];
-  updated: ProgressRow[];
+  added: Values[];
+  updated: Values[];
   payloads: PayloadRow[];
   entries: EntryRow[];
   droppedKeys: string[];
   /** The part of the history that each ended turn joins. An ended turn is never written again. */
   ended: HistoryPart[];
-}
-
-function endOf({ progress }: TurnRecord): number | null {
-  return progress.state === "ended" ? (progress.endedWallMs ?? progress.submittedWallMs) : null;
-}
-
-function progressRowOf(turn: TurnRecord): ProgressRow {
-  const { state, priority = "normal", outcome = null, label } = turn.progress;
-  const search = label === undefined ? null : searchTextOf(turn);
-  const progress = JSON.stringify(turn.progress);
-  return {
-    seq: turn.seq,
-    state,
-    endedWallMs: endOf(turn),
-    progress,
-    priority,
-    provider: providerOf(turn),
-    outcome,
-    search,
-  };
-}
-
-function newRowOf(turn: TurnRecord): NewRow {
-  return {
-    seq: turn.seq,
-    id: JSON.stringify(turn.id),
-    endedWallMs: endOf(turn),
-    spec: JSON.stringify(turn.spec),
-    progress: JSON.stringify(turn.progress),
-    filters: filtersOf(turn),
-  };
 }
 
 /** UTF-8 cannot hold half of a surrogate pair, but a JSON escape can. */
@@ -89,8 +39,8 @@ export function rowsOf({ added, updated, payloads, entries }: Changes): ChangedR
   // A key's last value in the commit is the one that counts.
   const latest = [...new Map(entries)];
   return {
-    added: added.map(newRowOf),
-    updated: updated.map(progressRowOf),
+    added: added.map((turn) => valuesOf(ADDED_COLUMNS, turn)),
+    updated: updated.map((turn) => valuesOf(UPDATED_COLUMNS, turn)),
     payloads: payloads.map(([seq, json]) => ({ seq, json: escapeLoneSurrogates(json) })),
     entries: latest
       .filter(([, value]) => value !== null)

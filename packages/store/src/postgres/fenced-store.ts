@@ -1,6 +1,7 @@
 import type { Fragment } from "@effect/sql/Statement";
 import { type Changes, TurngateError } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
+import { ADDED_COLUMNS, namesOf, UPDATED_COLUMNS } from "../columns.ts";
 import { quoted } from "../filters.ts";
 import {
   countEnded,
@@ -16,6 +17,7 @@ import {
 import { HISTORY_ROWS, type PruneRequest, type StoreService } from "../store.ts";
 import type { Reads } from "./list.ts";
 import { column, type Session } from "./session.ts";
+import { givenRows, setToGiven } from "./statements.ts";
 
 const PRUNE_ROWS = 1000;
 
@@ -37,30 +39,15 @@ export function fencedStore(session: Session, epoch: number): Omit<StoreService,
   const commit = Effect.fnUntraced(function* (changes: Changes) {
     const rows = rowsOf(changes);
     const { added, updated, payloads, entries, droppedKeys } = rows;
-    const filters = added.map((row) => row.filters);
+    const updatedSeqs = column(changes.updated, "seq");
     const fenced = yield* sql`WITH ${fence},
       added AS (
-        INSERT INTO turngate.turns (
-          seq, id, state, ended_wall_ms, spec, progress, thread_id, worker, parent_id, caller_id, provider, tenant, kind,
-          priority, outcome, search)
-        SELECT given.* FROM fence, unnest(
-          ${column(added, "seq")}::bigint[], ${column(added, "id")}::text[], ${column(filters, "state")}::text[],
-          ${column(added, "endedWallMs")}::float8[], ${column(added, "spec")}::text[], ${column(added, "progress")}::text[],
-          ${column(filters, "threadId")}::text[], ${column(filters, "worker")}::text[], ${column(filters, "parentId")}::text[],
-          ${column(filters, "callerId")}::text[], ${column(filters, "provider")}::text[],
-          ${column(filters, "tenant")}::text[], ${column(filters, "kind")}::text[], ${column(filters, "priority")}::text[],
-          ${column(filters, "outcome")}::text[], ${column(filters, "search")}::text[]) AS given),
+        INSERT INTO turngate.turns (${sql.literal(namesOf(ADDED_COLUMNS))})
+        SELECT given.* FROM fence, ${givenRows(sql, ADDED_COLUMNS, added)}),
       updated AS (
-        UPDATE turngate.turns SET state = given.state, ended_wall_ms = given.ended, progress = given.progress,
-          priority = given.priority, provider = given.provider, outcome = given.outcome,
-          search = coalesce(given.search, turns.search)
-        FROM fence, unnest(
-          ${column(updated, "seq")}::bigint[], ${column(updated, "state")}::text[],
-          ${column(updated, "endedWallMs")}::float8[], ${column(updated, "progress")}::text[],
-          ${column(updated, "priority")}::text[], ${column(updated, "provider")}::text[],
-          ${column(updated, "outcome")}::text[], ${column(updated, "search")}::text[]
-        ) AS given (seq, state, ended, progress, priority, provider, outcome, search)
-        WHERE turns.seq = given.seq AND turns.seq = ANY (${column(updated, "seq")}::bigint[])),
+        UPDATE turngate.turns SET ${setToGiven(sql, UPDATED_COLUMNS)}
+        FROM fence, ${givenRows(sql, UPDATED_COLUMNS, updated)}
+        WHERE turns.seq = given.seq AND turns.seq = ANY (${updatedSeqs}::bigint[])),
       payloads AS (
         INSERT INTO turngate.payloads SELECT given.*
         FROM fence, unnest(${column(payloads, "seq")}::bigint[], ${column(payloads, "json")}::text[]) AS given

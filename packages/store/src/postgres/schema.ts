@@ -1,11 +1,13 @@
 import type { SqlError } from "@effect/sql/SqlError";
 import { TurngateError } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
-import { FILTERS_VERSION, filtersOf } from "../filters.ts";
+import { FILLED_COLUMNS, valuesOf } from "../columns.ts";
+import { FILTERS_VERSION } from "../filters.ts";
 import { readMigrations } from "../migrations.ts";
 import { type EntryRow, recordOf, type TurnRow } from "../rows.ts";
 import { UPGRADE_VERSION, Upgrade } from "../upgrade.ts";
 import { column, type Session } from "./session.ts";
+import { givenRows, setToGiven } from "./statements.ts";
 
 /** The first half of every advisory lock's key: "TGAT" in ASCII. */
 export const LOCK_SPACE = 0x54474154;
@@ -22,17 +24,9 @@ function fillFilters(sql: Session["sql"]): Effect.Effect<void, SqlError> {
     SELECT seq::float8, id, spec, progress FROM turngate.turns WHERE seq > ${afterSeq} ORDER BY turns.seq LIMIT ${FILL_ROWS}`;
   return Effect.gen(function* () {
     for (let rows = yield* page(0); rows.length > 0; rows = yield* page(rows.at(-1)?.seq ?? 0)) {
-      const filters = rows.map((row) => filtersOf(recordOf(row)));
+      const filled = rows.map((row) => valuesOf(FILLED_COLUMNS, recordOf(row)));
       yield* sql`
-        UPDATE turngate.turns SET parent_id = given.parent_id, caller_id = given.caller_id,
-          provider = given.provider, tenant = given.tenant, kind = given.kind,
-          priority = given.priority, outcome = given.outcome, search = given.search
-        FROM unnest(
-          ${column(rows, "seq")}::bigint[], ${column(filters, "parentId")}::text[],
-          ${column(filters, "callerId")}::text[], ${column(filters, "provider")}::text[], ${column(filters, "tenant")}::text[],
-          ${column(filters, "kind")}::text[], ${column(filters, "priority")}::text[],
-          ${column(filters, "outcome")}::text[], ${column(filters, "search")}::text[]
-        ) AS given (seq, parent_id, caller_id, provider, tenant, kind, priority, outcome, search)
+        UPDATE turngate.turns SET ${setToGiven(sql, FILLED_COLUMNS)} FROM ${givenRows(sql, FILLED_COLUMNS, filled)}
         WHERE turns.seq = given.seq AND turns.seq BETWEEN ${rows[0]?.seq} AND ${rows.at(-1)?.seq}`;
     }
   });

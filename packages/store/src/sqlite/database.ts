@@ -18,6 +18,7 @@ import { HISTORY_ROWS, type HistorySize, type PruneRequest, type RecordQuery } f
 import { openSqlite } from "./driver.ts";
 import { listStatement } from "./list.ts";
 import { inspect, migrate } from "./schema.ts";
+import { ADD_TURN, UPDATE_TURN } from "./statements.ts";
 
 const BUSY_TIMEOUT_MS = 2000;
 const CHECKPOINT_PAGES = 2000;
@@ -107,43 +108,14 @@ export class Database {
   }
 
   commit(rows: ChangedRows): void {
-    const add = this.#sql(`
-      INSERT INTO turns (
-        seq, id, state, ended_wall_ms, spec, progress, thread_id, worker, parent_id, caller_id, provider, tenant, kind, priority,
-        outcome, search
-      ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`);
-    const update = this.#sql(`
-      UPDATE turns SET state = ?, progress = ?, priority = ?, provider = ?, search = coalesce(?, search), outcome = ?, ended_wall_ms = ?
-      WHERE seq = ?`);
+    const add = this.#sql(ADD_TURN);
+    const update = this.#sql(UPDATE_TURN);
     const setPayload = this.#sql("INSERT OR REPLACE INTO payloads (seq, json) VALUES (?, ?)");
     const setEntry = this.#sql("INSERT OR REPLACE INTO entries (key, value) VALUES (?, ?)");
     const dropEntry = this.#sql("DELETE FROM entries WHERE key = ?");
     this.#transaction(() => {
-      for (const { seq, id, endedWallMs, spec, progress, filters } of rows.added) {
-        const { state, threadId, worker, parentId, callerId, provider, tenant, kind, priority, outcome, search } =
-          filters;
-        add.run(
-          seq,
-          id,
-          state,
-          endedWallMs,
-          spec,
-          progress,
-          threadId,
-          worker,
-          parentId,
-          callerId,
-          provider,
-          tenant,
-          kind,
-          priority,
-          outcome,
-          search,
-        );
-      }
-      for (const { seq, state, endedWallMs, progress, priority, provider, outcome, search } of rows.updated) {
-        update.run(state, progress, priority, provider, search, outcome, endedWallMs, seq);
-      }
+      for (const values of rows.added) add.run(...values);
+      for (const values of rows.updated) update.run(...values);
       for (const { seq, json } of rows.payloads) setPayload.run(seq, json);
       for (const { key, value } of rows.entries) setEntry.run(key, value);
       for (const key of rows.droppedKeys) dropEntry.run(key);

@@ -11,10 +11,10 @@ function sourcesOf({ state, parentId, callerId }: RecordQuery): string[] {
   return [state === "ended" ? ENDED : LIVE];
 }
 
-export function listStatement(query: RecordQuery): { text: string; values: Record<string, string | number> } {
+export function listStatement(query: RecordQuery): { text: string; values: Record<string, string | number | null> } {
   const { search, afterSeq, beforeSeq = Infinity, newestFirst, limit } = query;
   const conditions = ["seq > :afterSeq", "seq < :beforeSeq"];
-  const values: Record<string, string | number> = { afterSeq, beforeSeq, limit };
+  const values: Record<string, string | number | null> = { afterSeq, beforeSeq, limit };
   const sources = sourcesOf(query);
   for (const { field, column, value } of equalitiesOf(query)) {
     // The index of the history has no state, and asking for one would read each row of the table.

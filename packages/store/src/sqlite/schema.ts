@@ -1,12 +1,14 @@
 import { statSync } from "node:fs";
 import { TurngateError } from "@turngate/contracts";
 import type Sqlite from "better-sqlite3";
-import { FILTERS_VERSION, filtersOf } from "../filters.ts";
+import { FILLED_COLUMNS, valuesOf } from "../columns.ts";
+import { FILTERS_VERSION } from "../filters.ts";
 import { readMigrations } from "../migrations.ts";
 import { type EntryRow, recordOf, type TurnRow } from "../rows.ts";
 import { UPGRADE_VERSION, Upgrade } from "../upgrade.ts";
 import { openSqlite } from "./driver.ts";
 import { codeOf, damaged, foreign, storageFailure } from "./failures.ts";
+import { FILL_TURN } from "./statements.ts";
 
 export const DATABASE_FILE = "turngate.db";
 /** "TGAT" in ASCII. */
@@ -62,13 +64,9 @@ function fillFilters(db: Sqlite.Database): void {
   const page = db.prepare<[number], TurnRow>(
     `SELECT seq, id, spec, progress FROM turns WHERE seq > ? ORDER BY seq LIMIT ${FILL_ROWS}`,
   );
-  const fill = db.prepare(`
-    UPDATE turns SET thread_id = :threadId, worker = :worker, parent_id = :parentId, caller_id = :callerId,
-      provider = :provider, tenant = :tenant, kind = :kind,
-      priority = :priority, outcome = :outcome, search = :search
-    WHERE seq = ?`);
+  const fill = db.prepare(FILL_TURN);
   for (let rows = page.all(0); rows.length > 0; rows = page.all(rows.at(-1)?.seq ?? Infinity)) {
-    for (const row of rows) fill.run(row.seq, filtersOf(recordOf(row)));
+    for (const row of rows) fill.run(valuesOf(FILLED_COLUMNS, recordOf(row)));
   }
 }
 
