@@ -111,7 +111,9 @@ export class Database {
     const add = this.#sql(ADD_TURN);
     const update = this.#sql(UPDATE_TURN);
     const setPayload = this.#sql("INSERT OR REPLACE INTO payloads (seq, json) VALUES (?, ?)");
-    const setEntry = this.#sql("INSERT OR REPLACE INTO entries (key, value) VALUES (?, ?)");
+    const setEntry = this.#sql(
+      "INSERT INTO entries (key, value) VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
+    );
     const dropEntry = this.#sql("DELETE FROM entries WHERE key = ?");
     this.#transaction(() => {
       for (const values of rows.added) add.run(...values);

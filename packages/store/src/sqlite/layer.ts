@@ -4,10 +4,11 @@ import type { Entry, TurngateError, TurnRecord } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import type * as Scope from "effect/Scope";
-import { LOAD_ROWS, rowsOf } from "../rows.ts";
+import { type ChangedRows, LOAD_ROWS, rowsOf } from "../rows.ts";
 import { Store, type StoreService } from "../store.ts";
 import { type Access, connect, Database } from "./database.ts";
 import { storageFailure } from "./failures.ts";
+import { LogFlusher } from "./log-flusher.ts";
 import { ownDirectory, unusableDirectory } from "./ownership.ts";
 import { DATABASE_FILE } from "./schema.ts";
 import { DatabaseThread } from "./thread.ts";
@@ -52,6 +53,12 @@ function openStore(
     );
     // A list may scan the whole history, which must delay neither a commit nor this thread.
     const lister = yield* inThread("read");
+    const flusher = new LogFlusher(file);
+    yield* Effect.addFinalizer(() => Effect.promise(() => flusher.close()));
+    const commitHere = (rows: ChangedRows): void => {
+      local.commit(rows);
+      flusher.noteCommit(rows);
+    };
     return {
       load: Effect.all({
         turns: everyPage<TurnRecord>((last) => local.liveAfter(last?.seq ?? 0)),
@@ -67,7 +74,7 @@ function openStore(
               attempt(() => rowsOf(changes)),
               (rows) => writer.call("commit", rows),
             )
-          : attempt(() => local.commit(rowsOf(changes))),
+          : attempt(() => commitHere(rowsOf(changes))),
       prune: (request) => (writer ? writer.call("prune", request) : attempt(() => local.prune(request))),
     };
   });
