@@ -101,7 +101,8 @@ function make(options: ServiceOptions): Effect.Effect<AdmissionService, Turngate
     yield* Effect.addFinalizer(() => Effect.sync(() => core.telemetry.close()));
     core.defaults = options.defaults;
     const stored = yield* store.load;
-    const loop = yield* inSlices(Loop.recover(core, stored), machine.clock);
+    const recovery = Effect.gen(() => inSlices(Loop.recover(core, stored), machine.clock));
+    const loop = yield* Effect.catchAllDefect(recovery, (cause) => Effect.fail(asTurngateError(cause)));
     const embedders = yield* inSlices(embeddersOf(stored), machine.clock);
     const { inbox, sampler, kills } = core;
     const transport = transportOf(core);

@@ -7,22 +7,34 @@ import { processesNamedBy } from "./origin.ts";
 
 /** Validates calls and hands them to their handlers. `origin` is the server of a fleet that passed them on. */
 export function transportOf(core: Core, origin?: Origin): Transport {
+  function handle<Name extends OperationName>(
+    name: Name,
+    raw: Input<Name>,
+    options?: CallOptions,
+  ): Promise<Output<Name>> {
+    const input = decodeInput(name, raw);
+    const context: Context = {
+      signal: options?.signal,
+      traceparent: options?.traceparent,
+      hasFreshId: options?.hasFreshId,
+      operatedBy: options?.operatedBy,
+      origin: origin?.host,
+      process: origin?.process,
+      line: origin?.line,
+    };
+    const named = origin === undefined ? processesNamedBy(core.machine, name, input) : undefined;
+    if (named === undefined) return HANDLERS[name](core, input, context);
+    return named.then((found) => HANDLERS[name](core, input, { ...context, ...found }));
+  }
+
   return {
-    async call<Name extends OperationName>(name: Name, raw: Input<Name>, options?: CallOptions): Promise<Output<Name>> {
-      const input = decodeInput(name, raw);
-      const { signal, traceparent, hasFreshId, operatedBy } = options ?? {};
-      const context: Context = {
-        signal,
-        traceparent,
-        hasFreshId,
-        operatedBy,
-        origin: origin?.host,
-        process: origin?.process,
-        line: origin?.line,
-      };
-      const named = origin === undefined ? processesNamedBy(core.machine, name, input) : undefined;
-      if (named !== undefined) Object.assign(context, await named);
-      return HANDLERS[name](core, input, context);
+    // Not an async function, which would wrap each handler's promise in two more.
+    call(name, raw, options) {
+      try {
+        return handle(name, raw, options);
+      } catch (error) {
+        return Promise.reject(error);
+      }
     },
 
     // Not a generator, whose `return` would queue behind a read that may never end.

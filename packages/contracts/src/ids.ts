@@ -1,7 +1,8 @@
 /** A version 7 UUID. It begins with the time, so that new ids land together in the store's index. */
 export function newId(): string {
-  const time = Date.now().toString(16).padStart(12, "0");
-  return `${time.slice(0, 8)}-${time.slice(8)}-7${crypto.randomUUID().slice(15)}`;
+  const hex = (value: number, digits: number): string => (value | 0).toString(16).padStart(digits, "0");
+  const nowMs = Date.now();
+  return `${hex(nowMs / 0x10000, 8)}-${hex(nowMs % 0x10000, 4)}-7${crypto.randomUUID().slice(15)}`;
 }
 
 const AGENT_ID = /^agent-[\da-f]{12}$/;

@@ -36,18 +36,21 @@ function escapeLoneSurrogates(json: string): string {
 }
 
 export function rowsOf({ added, updated, payloads, entries }: Changes): ChangedRows {
-  // A key's last value in the commit is the one that counts.
-  const latest = [...new Map(entries)];
-  return {
+  const rows: ChangedRows = {
     added: added.map((turn) => valuesOf(ADDED_COLUMNS, turn)),
     updated: updated.map((turn) => valuesOf(UPDATED_COLUMNS, turn)),
     payloads: payloads.map(([seq, json]) => ({ seq, json: escapeLoneSurrogates(json) })),
-    entries: latest
-      .filter(([, value]) => value !== null)
-      .map(([key, value]) => ({ key: JSON.stringify(key), value: JSON.stringify(value) })),
-    droppedKeys: latest.filter(([, value]) => value === null).map(([key]) => JSON.stringify(key)),
-    ended: [...added, ...updated].filter((turn) => endOf(turn) !== null).map(({ spec }) => historyPartOf(spec.kind)),
+    entries: [],
+    droppedKeys: [],
+    ended: [],
   };
+  // A key's last value in the commit is the one that counts.
+  for (const [key, value] of new Map(entries)) {
+    if (value === null) rows.droppedKeys.push(JSON.stringify(key));
+    else rows.entries.push({ key: JSON.stringify(key), value: JSON.stringify(value) });
+  }
+  for (const turn of added.concat(updated)) if (endOf(turn) !== null) rows.ended.push(historyPartOf(turn.spec.kind));
+  return rows;
 }
 
 /** The size of each part of the history: counted by its first prune, then followed. */

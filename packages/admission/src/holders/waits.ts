@@ -8,8 +8,8 @@ interface Wait extends Caller<Turn> {
   input: Input<"wait">;
   signal: AbortSignal | undefined;
   /** Set once, so that the call keeps its deadline if it is applied again. */
-  endsAtMs?: number;
-  isByHolder?: boolean;
+  endsAtMs: number | undefined;
+  isByHolder: boolean;
 }
 
 function isOver({ input }: Wait, record: TurnRecord, { scheduler }: Batch): boolean {
@@ -41,22 +41,19 @@ export class Waits {
     return this.timeouts.nextAtMs;
   }
 
-  async wait(input: Input<"wait">, signal: AbortSignal | undefined): Promise<Turn> {
-    signal?.throwIfAborted();
-    let abandon = (): void => undefined;
-    try {
-      return await new Promise<Turn>((resolve, reject) => {
-        const wait = { input, signal, resolve, reject };
-        abandon = (): void => {
-          reject(signal?.reason);
-          this.inbox.tell((batch) => this.close(wait, batch));
-        };
-        signal?.addEventListener("abort", abandon);
-        this.offer(wait);
-      });
-    } finally {
-      signal?.removeEventListener("abort", abandon);
-    }
+  wait(input: Input<"wait">, signal: AbortSignal | undefined): Promise<Turn> {
+    let abandon: () => void;
+    const answered = new Promise<Turn>((resolve, reject) => {
+      signal?.throwIfAborted();
+      const wait: Wait = { input, signal, resolve, reject, endsAtMs: undefined, isByHolder: false };
+      abandon = (): void => {
+        reject(signal?.reason);
+        this.inbox.tell((batch) => this.close(wait, batch));
+      };
+      signal?.addEventListener("abort", abandon);
+      this.offer(wait);
+    });
+    return signal === undefined ? answered : answered.finally(() => signal.removeEventListener("abort", abandon));
   }
 
   /** Answers the waits that these turns' changes end, and those whose time is up. */
@@ -66,7 +63,8 @@ export class Waits {
       reply(wait, record, batch);
     };
     for (const turn of changed) {
-      for (const wait of this.byTurn.get(turn.id) ?? []) if (isOver(wait, turn, batch)) end(wait, turn);
+      const open = this.byTurn.get(turn.id);
+      if (open !== undefined) for (const wait of open) if (isOver(wait, turn, batch)) end(wait, turn);
     }
     for (const wait of this.timeouts.takeDue(batch.time.nowMs)) end(wait, batch.require(wait.input.id));
   }
@@ -98,7 +96,7 @@ export class Waits {
         else if (!wait.signal?.aborted) this.open(wait, batch);
       },
     };
-    this.inbox.ask(command).catch(wait.reject);
+    this.inbox.add({ command, resolve: () => undefined, reject: wait.reject });
   }
 
   private open(wait: Wait, batch: Batch): void {

@@ -10,6 +10,11 @@ export interface Caller<Output> {
   reject(error: TurngateError): void;
 }
 
+export interface NamesTurns {
+  /** The turns that it names. Those that are not live are read from the store first. */
+  ids?(scheduler: Scheduler): readonly string[];
+}
+
 /**
  * What the commands of one batch see: live turns, the ended turns that they name, and the replies owed.
  * A read of the store that fails fails only the calls that needed it.
@@ -31,15 +36,17 @@ export class Batch {
   }
 
   /** Reads the named turns that are not live. The live ones are noted too, since they may end in this batch. */
-  lookUp(ids: readonly string[]): Effect.Effect<void> {
-    const missing = new Set<string>();
-    for (const id of ids) {
-      const live = this.scheduler.turns.get(id);
-      if (live === undefined) missing.add(id);
-      else this.note(live);
+  lookUp(calls: readonly { command: NamesTurns }[]): Effect.Effect<void> {
+    const missing: string[] = [];
+    for (const { command } of calls) {
+      for (const id of command.ids?.(this.scheduler) ?? []) {
+        const live = this.scheduler.turns.get(id);
+        if (live === undefined) missing.push(id);
+        else this.note(live);
+      }
     }
-    if (missing.size === 0) return Effect.void;
-    return Effect.match(this.store.find([...missing]), {
+    if (missing.length === 0) return Effect.void;
+    return Effect.match(this.store.find([...new Set(missing)]), {
       onSuccess: (records) => {
         for (const record of records) this.note(record);
       },
@@ -92,12 +99,12 @@ export class Batch {
   }
 
   /** Fills in payloads, then sends the replies in order. */
-  send(): Effect.Effect<void> {
+  *send(): Effect.fn.Return<void> {
     const sendAll = (failure?: TurngateError): void => {
       for (const reply of this.replies) reply(failure);
     };
-    if (this.withoutPayload.length === 0) return Effect.sync(sendAll);
-    return Effect.match(this.store.payloads([...new Set(this.withoutPayload.map(([seq]) => seq))]), {
+    if (this.withoutPayload.length === 0) return sendAll();
+    yield* Effect.match(this.store.payloads([...new Set(this.withoutPayload.map(([seq]) => seq))]), {
       onFailure: sendAll,
       onSuccess: (rows) => {
         const payloads = new Map(rows);

@@ -1,10 +1,8 @@
-import type { Scheduler, Slices } from "@turngate/scheduler";
-import type { Batch, Caller } from "./batch.ts";
+import type { Slices } from "@turngate/scheduler";
+import type { Batch, Caller, NamesTurns } from "./batch.ts";
 
 /** One piece of work for the loop. */
-export interface Command<Output = unknown> {
-  /** The turns that it names. Those that are not live are read from the store first. */
-  ids?(scheduler: Scheduler): readonly string[];
+export interface Command<Output = unknown> extends NamesTurns {
   /** It changes nothing that a failed commit could leave in doubt, so it is applied again after one. */
   isRepeatable?: boolean;
   /** Throws a `TurngateError` to refuse, having changed nothing. */

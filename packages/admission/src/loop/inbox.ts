@@ -34,15 +34,19 @@ export class Inbox {
     if (this.isWoken || this.isClosed || this.pending.length > 0) this.wake();
   });
 
-  ask<Output>(command: Command<Output>): Promise<Output> {
-    return new Promise((resolve, reject) => {
-      if (this.isClosed) throw shuttingDown();
-      if (this.pending.length >= MAX_PENDING) {
-        throw new TurngateError("queue_full", `${MAX_PENDING} calls are pending; await some first`);
-      }
-      this.pending.push({ command, resolve, reject });
+  add(call: Call): void {
+    if (this.isClosed) {
+      call.reject(shuttingDown());
+    } else if (this.pending.length >= MAX_PENDING) {
+      call.reject(new TurngateError("queue_full", `${MAX_PENDING} calls are pending; await some first`));
+    } else {
+      this.pending.push(call);
       this.wake();
-    });
+    }
+  }
+
+  ask<Output>(command: Command<Output>): Promise<Output> {
+    return new Promise((resolve, reject) => this.add({ command, resolve, reject }));
   }
 
   /** Reads committed state, once every call made before has been answered. */

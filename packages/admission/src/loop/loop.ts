@@ -4,6 +4,7 @@ import { applySettingsPatch } from "@turngate/contracts/schemas";
 import { Presence, Scheduler, type Slices, type Step, type Time } from "@turngate/scheduler";
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
+import * as Exit from "effect/Exit";
 import { type Core, SETTINGS_ENTRY } from "../core.ts";
 import { asTurngateError, shuttingDown } from "../errors.ts";
 import { ReasonWatch } from "../reads/reasons.ts";
@@ -31,6 +32,8 @@ export class Loop {
   /** Trustworthy unless `isInDoubt`. */
   scheduler!: Scheduler;
   private isInDoubt = false;
+  /** Those of the latest batch. */
+  private calls: Call[] = [];
   private readonly core: Core;
   private readonly clock: ServiceClock;
   private readonly presence: Presence;
@@ -54,11 +57,10 @@ export class Loop {
 
   /** Runs until the inbox is closed and drained. */
   readonly run: Effect.Effect<void> = Effect.gen(this, function* () {
-    const { inbox, waits, attachments, events } = this.core;
-    for (let taken = yield* inbox.take; taken !== null; taken = yield* inbox.take) {
-      const calls = taken;
-      const batch = Effect.gen(() => this.process(calls));
-      yield* Effect.catchAllCause(batch, (cause) => Effect.sync(() => this.fail(calls, cause)));
+    const { waits, attachments, events } = this.core;
+    const batches = Effect.gen(() => this.processAll());
+    for (let exit = yield* Effect.exit(batches); Exit.isFailure(exit); exit = yield* Effect.exit(batches)) {
+      this.fail(this.calls, exit.cause);
       this.setTimer();
     }
     this.cancelTimer?.();
@@ -74,6 +76,16 @@ export class Loop {
     this.scheduler = yield* Scheduler.load({ stored, settings, time: this.clock.time, presence: this.presence });
   }
 
+  /** Ends with the inbox, or with the first batch that fails. */
+  private *processAll(): Effect.fn.Return<void, TurngateError> {
+    const { inbox } = this.core;
+    for (let taken = yield* inbox.take; taken !== null; taken = yield* inbox.take) {
+      this.calls = taken;
+      yield* this.process(taken);
+      this.setTimer();
+    }
+  }
+
   private *process(calls: Call[]): Effect.fn.Return<void, TurngateError> {
     const { store, kills, history, telemetry, machine } = this.core;
     if (this.isInDoubt) {
@@ -84,7 +96,7 @@ export class Loop {
     const { scheduler } = this;
     const batch = new Batch(scheduler, store, this.clock.time);
     telemetry.begin(batch);
-    yield* batch.lookUp(calls.flatMap(({ command }) => command.ids?.(scheduler) ?? []));
+    yield* batch.lookUp(calls);
     const applied = yield* inSlices(this.apply(calls, batch), machine.clock);
     const step = scheduler.takeStep();
     let commitMs: number | undefined;

@@ -9,60 +9,73 @@ import type { GateContext, HeldTurn } from "./held-turn.ts";
 import { runUnder } from "./slotless.ts";
 import { toucher } from "./touch.ts";
 
+/** What the controls of one attempt act on. */
+interface Attempt {
+  context: GateContext;
+  held: HeldTurn;
+  ending: FinishBody;
+  touch?: () => void;
+}
+
+const attempts = new WeakMap<TurnControls, Attempt>();
+const attemptOf = (turn: TurnControls): Attempt => attempts.get(turn) as Attempt;
+
 /** The controls are on the prototype, so that logging or copying a turn does not start the watch for a stop. */
 class TurnControls {
-  readonly #context: GateContext;
-  readonly #held: HeldTurn;
-  readonly #ending: FinishBody;
-  readonly #idleTimeoutMs: number | null;
-  #touch: (() => void) | undefined;
+  declare readonly idleTimeoutMs: Turn["idleTimeoutMs"];
 
-  constructor(context: GateContext, held: HeldTurn, ending: FinishBody, idleTimeoutMs: number | null) {
-    this.#idleTimeoutMs = idleTimeoutMs;
-    this.#ending = ending;
-    this.#context = context;
-    this.#held = held;
+  /** Gives a copy of the turn this prototype. Assigning its fifty fields to an instance takes far longer. */
+  static addTo(turn: Turn, attempt: Attempt): RunningTurn {
+    const running: RunningTurn = Object.setPrototypeOf({ ...turn }, TurnControls.prototype);
+    attempts.set(running, attempt);
+    return running;
   }
 
   get signal(): AbortSignal {
-    return this.#held.signal;
+    return attemptOf(this).held.signal;
   }
 
   get registerProcess(): RunningTurn["registerProcess"] {
-    return (pid) => this.#held.registerProcess(pid);
+    return (pid) => attemptOf(this).held.registerProcess(pid);
   }
 
   get delegate(): RunningTurn["delegate"] {
+    const { context, held } = attemptOf(this);
     const either = (options: DelegateOptions, work?: Work<unknown>): Promise<unknown> =>
-      delegate(this.#context, this.#held, options, work);
+      delegate(context, held, options, work);
     return either as RunningTurn["delegate"];
   }
 
   get request(): RunningTurn["request"] {
-    return (options, work) => runUnder(this.#context, this.#held, "request", options, work);
+    const { context, held } = attemptOf(this);
+    return (options, work) => runUnder(context, held, "request", options, work);
   }
 
   get tool(): RunningTurn["tool"] {
-    return (options, work) => runUnder(this.#context, this.#held, "tool", options, work);
+    const { context, held } = attemptOf(this);
+    return (options, work) => runUnder(context, held, "tool", options, work);
   }
 
   get setUsage(): RunningTurn["setUsage"] {
     return (usage) => {
-      this.#ending.usage = checkedUsage(usage);
+      attemptOf(this).ending.usage = checkedUsage(usage);
     };
   }
 
   get touch(): RunningTurn["touch"] {
-    this.#touch ??= this.#idleTimeoutMs ? toucher(this.#context, this.#held, this.#idleTimeoutMs) : () => undefined;
-    return this.#touch;
+    const attempt = attemptOf(this);
+    const { idleTimeoutMs } = this;
+    attempt.touch ??= idleTimeoutMs ? toucher(attempt.context, attempt.held, idleTimeoutMs) : () => undefined;
+    return attempt.touch;
   }
 
   get retry(): RunningTurn["retry"] {
-    return (options = {}) => new Retry(this.#held.id, options);
+    return (options = {}) => new Retry(attemptOf(this).held.id, options);
   }
 
   get suspend(): RunningTurn["suspend"] {
-    return (options, wait) => suspend(this.#context, this.#held, options, wait);
+    const { context, held } = attemptOf(this);
+    return (options, wait) => suspend(context, held, options, wait);
   }
 }
 
@@ -94,7 +107,7 @@ export async function perform<Result>(
   try {
     result = await new Promise<Result>((resolve, reject) => {
       held.onEvicted = reject;
-      const running = Object.assign(new TurnControls(context, held, ending, turn.idleTimeoutMs), turn);
+      const running = TurnControls.addTo(turn, { context, held, ending });
       Promise.resolve(context.tracksCurrentTurn ? enter(scope, running, work) : work(running)).then(resolve, reject);
     });
   } catch (error) {
