@@ -139,6 +139,7 @@ function serve(options: ServerOptions): Effect.Effect<Omit<RunningServer, "close
     const noteUngated = watchUngated(log, [meterProvider, openTelemetry.getMeterProvider()]);
     const hooks = makeHooks(settings, backend.machine);
     const gateway = makeGateway({
+      labelSecret: () => backend.tokens.current.operator,
       ...tuning,
       settings,
       noteUngated,

@@ -226,6 +226,7 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   cancel: onTurn("cancel"),
   touch: onTurn("touch"),
   noteRefusal: onTurn("noteRefusal"),
+  reportRates: onTurn("reportRates"),
   hold: onTurn("hold"),
   unhold: onTurn("unhold"),
   ready: onTurn("ready"),

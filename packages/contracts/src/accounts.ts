@@ -19,6 +19,24 @@ export interface WindowsBody {
   labelsAgeMs?: number;
 }
 
+/** One of a provider's rate limits, as a reply showed it. */
+export interface ReportedRate {
+  /** The most that can be used at once. */
+  capacity: number;
+  /** Negative in debt. */
+  remaining: number;
+  /** How fast it refills. */
+  perMinute: number;
+}
+
+/** All the rate limits that the reply to a call showed for its account and model. */
+export interface ReportedRates {
+  requests?: ReportedRate;
+  /** The tokens that a call needs in advance: its input alone, where the output has a limit of its own. */
+  tokens?: ReportedRate;
+  outputTokens?: ReportedRate;
+}
+
 export interface WindowStatus {
   name: string;
   model: string | null;

@@ -1,7 +1,15 @@
 import type { CancelBody, Input, Precondition, ProcessIdentity, TurnRecord, WaitBody } from "@turngate/contracts";
 import { touch } from "./clocks/timeouts.ts";
 import { atOnce } from "./collections/slices.ts";
-import { backoff, clearCooldown, clearPoolDebt, noteRefusal, reportWindows, setCooldown } from "./commands/backoff.ts";
+import {
+  backoff,
+  clearCooldown,
+  clearPoolDebt,
+  noteRefusal,
+  reportRates,
+  reportWindows,
+  setCooldown,
+} from "./commands/backoff.ts";
 import { configure } from "./commands/configure.ts";
 import {
   cancel,
@@ -66,6 +74,7 @@ const TURN_COMMANDS = {
   // With a stop requested a backoff ends the turn, and a repeat of it must be as harmless.
   backoff: on({ byHolder, live: backoff, ended: (record) => record.progress.stop ?? refused(record) }),
   noteRefusal: on({ live: noteRefusal, ended: refused }),
+  reportRates: on({ live: reportRates, ended: refused }),
   suspend: on({ byHolder: ({ leaseMs }) => leaseMs === undefined, live: openSuspension, ended: refused }),
   resume: on({ byHolder, live: closeSuspension }),
   cancel: on<CancelBody>({

@@ -85,8 +85,8 @@ export function hostSections(hosts: readonly HostStatus[], nowMs: number): strin
 
 function quotaRow(quota: QuotaStatus, nowMs: number): string[] {
   return [
-    quota.kind === "model" ? `${quota.provider}/${quota.name}` : quota.name,
-    quota.kind,
+    quota.provider === null ? quota.name : `${quota.provider}/${quota.name}`,
+    quota.account === undefined ? quota.kind : `account ${quota.account}`,
     outOf(quota.running, quota.maxConcurrent),
     String(quota.waiting),
     outOf(quota.requestsAvailable, quota.requestsPerMinute),

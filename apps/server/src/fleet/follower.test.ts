@@ -109,6 +109,19 @@ describe.runIf(hasPostgres())("passing calls to a leader", () => {
     );
   });
 
+  test("a rate that one server's gateway has learned holds the same key's calls at another", async () => {
+    const { store } = await lead();
+    const headers = { "x-ratelimit-limit-requests": "1", "x-ratelimit-remaining-requests": "0" };
+    const follow = (hostName) =>
+      serveGateway((response) => answer(response, 200, USAGE, headers), { fleet: { store, hostName } });
+    const [birch, cedar] = [await follow("birch"), await follow("cedar")];
+    const call = [CHAT, { model: "m" }, { authorization: "Bearer made-up" }];
+    expect((await birch.call(...call)).status).toBe(200);
+    await birch.reach("ended", 1);
+    cedar.open(...call);
+    expect(await cedar.reach("waiting", 1)).toMatchObject([{ attempt: 0, waitingOn: { reason: "rate_limit" } }]);
+  });
+
   test("a 429 at a follower's gateway is counted by the leader", async () => {
     const { store, leader } = await lead();
     const follower = await serveGateway(

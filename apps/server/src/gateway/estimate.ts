@@ -1,8 +1,8 @@
-import type { IncomingHttpHeaders } from "node:http";
 import { BOUNDS, isJsonObject } from "@turngate/contracts";
 import { decompress } from "./decompress.ts";
 import type { Body, Dialect } from "./dialects/dialect.ts";
 import { BODY_BYTES } from "./held-bodies.ts";
+import type { HeaderValues } from "./replies/header-values.ts";
 
 const BYTES_PER_TOKEN = 4;
 /** For each image, sound or file, whose encoded length says little about its cost. */
@@ -27,7 +27,7 @@ const MODEL_PART = /^name="?model"?\r\n(?:[^\r\n]+\r\n)*\r\n([^\r\n]*)\r\n/;
 export interface Call {
   dialect: Dialect;
   path: string;
-  headers: IncomingHttpHeaders;
+  headers: HeaderValues;
   bytes: Buffer;
 }
 

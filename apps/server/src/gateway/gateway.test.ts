@@ -218,7 +218,7 @@ test.each([
   [200, "tokens", 1000, 120],
   [429, "requests", 10, 600],
 ])(
-  "a %i with no %s left, of %s that take 600 s to refill, cools down for %i s",
+  "a %i with no %s left, of %s that take 600 s to refill, holds the next call for %i s",
   async (status, name, limit, seconds) => {
     const headers = {
       [`x-ratelimit-limit-${name}`]: limit,
@@ -229,9 +229,10 @@ test.each([
     const sentAtMs = Date.now();
     if (status === 200) await gate.call(CHAT);
     gate.open(CHAT, { model: "m", max_tokens: 200 });
-    await eventually(async () => expect(await gate.cooldowns()).toHaveLength(1));
-    const [{ until }] = await gate.cooldowns();
-    const beganAtMs = Date.parse(until) - seconds * 1000;
+    await eventually(() => expect(gate.seen).toHaveLength(1));
+    const [{ waitingOn }] = await gate.reach("waiting", 1);
+    expect(waitingOn.reason).toBe(status === 200 ? "rate_limit" : "cooldown");
+    const beganAtMs = Date.parse(waitingOn.estimatedStartAt) - seconds * 1000;
     expect(beganAtMs).toBeGreaterThan(sentAtMs - 1000);
     expect(beganAtMs).toBeLessThan(Date.now() + 1000);
   },

@@ -8,9 +8,9 @@ import type { SiteCheck } from "../http/site-check.ts";
 import type { SettingsCache } from "../settings-cache.ts";
 import type { RoleOf } from "../tokens/tokens.ts";
 import { checkAccess } from "./access.ts";
-import { ANONYMOUS, hasVendorsKey, makeAccountLabels } from "./calls/accounts.ts";
+import { AccountLabels, ANONYMOUS, hasVendorsKey } from "./calls/accounts.ts";
 import { type OuterTurnOf, Owners, sessionOf } from "./calls/owners.ts";
-import { type Identity, type Place, type PlaceOptions, Places } from "./calls/places.ts";
+import { type CallIdentity, type PlaceOptions, Places, type WaitingCall } from "./calls/places.ts";
 import { RefusalHistory, RetryBudget } from "./calls/retry-budget.ts";
 import { Subscriptions } from "./calls/subscriptions.ts";
 import { gateUpload } from "./calls/uploads.ts";
@@ -19,7 +19,7 @@ import { failureOf, sendError } from "./errors.ts";
 import { headersForUpstream } from "./headers.ts";
 import { BODY_BYTES, makeBodyHolder } from "./held-bodies.ts";
 import { Inference, LEASE_MS } from "./inference.ts";
-import { Meter } from "./metering/meter.ts";
+import { Estimator } from "./metering/estimator.ts";
 import type { AgentVariables } from "./network/connections.ts";
 import { canonicalPath, GATEWAY_PREFIX, joinPath, parseGatewayPath } from "./path.ts";
 import { hasModelLimits } from "./quotas.ts";
@@ -44,6 +44,8 @@ interface GatewayParts extends GatewayOptions {
   settings: SettingsCache;
   checkSite: SiteCheck;
   roleOf: RoleOf;
+  /** What the labels of accounts are made with. It outlives a restart, and is the same throughout a fleet. */
+  labelSecret(): string;
   noteUngated: NoteUngated;
   outerTurnOf: OuterTurnOf;
 }
@@ -85,10 +87,10 @@ export function makeGateway(parts: GatewayParts): Gateway {
   const upstreams = new Upstreams();
   let loadedVariables: Promise<AgentVariables> | undefined;
   const holdBody = makeBodyHolder(heldBytes);
-  const accountOf = makeAccountLabels();
-  const subscriptions = new Subscriptions(transport, parts.probeEveryMs ?? PROBE_EVERY_MS);
+  const labels = new AccountLabels(parts.labelSecret);
+  const subscriptions = new Subscriptions(transport, labels, parts.probeEveryMs ?? PROBE_EVERY_MS);
   const owners = new Owners(transport, parts.outerTurnOf);
-  const services = { gate, transport, upstreams, meter: new Meter(), owners, subscriptions };
+  const services = { gate, transport, upstreams, estimator: new Estimator(), owners, subscriptions };
   const places = new Places(parts);
   const refusals = new RefusalHistory();
   const calls = new Set<AbortController>();
@@ -141,7 +143,7 @@ export function makeGateway(parts: GatewayParts): Gateway {
       return;
     }
 
-    const account = isKeyless ? ANONYMOUS : accountOf(request);
+    const account = isKeyless ? ANONYMOUS : labels.of(request);
     const isLargeUpload = dialect.takesUploads && Number(request.headers["content-length"]) > BODY_BYTES;
     // Its model is not known until it has been read, so under limits by model it is too large.
     if (isLargeUpload && !hasModelLimits(settings, provider)) {
@@ -151,11 +153,11 @@ export function makeGateway(parts: GatewayParts): Gateway {
       return done.finally(() => inferences.delete(done));
     }
     const body = await holdBody(request);
-    const identity = (): Identity => [
+    const identity = (): CallIdentity => [
       JSON.stringify([url, account, turnId, sessionOf(request)?.id, ownHeader(request, "pools")]),
       body.bytes,
     ];
-    let place: Place | undefined;
+    let place: WaitingCall | undefined;
     try {
       call.signal.throwIfAborted();
       const kept = places.reclaim(identity, response);

@@ -12,18 +12,18 @@ import { asLastAttempt, type Gate, hasCode, NOTHING_USED, type RunningRequest } 
 import { ownHeader } from "../http/request-headers.ts";
 import { ANONYMOUS } from "./calls/accounts.ts";
 import type { Owner, Owners } from "./calls/owners.ts";
-import type { RetryBudget, Verdict } from "./calls/retry-budget.ts";
-import type { Answer, Caller, Subscriptions } from "./calls/subscriptions.ts";
+import type { RetryBudget, RetryDecision } from "./calls/retry-budget.ts";
+import type { AccountModel, RefusalReply, Subscriptions } from "./calls/subscriptions.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { sendError } from "./errors.ts";
 import { headersForCaller } from "./headers.ts";
 import type { HeldBody } from "./held-bodies.ts";
-import type { Meter, MeteredCall } from "./metering/meter.ts";
+import type { CallEstimate, Estimator } from "./metering/estimator.ts";
 import { Unanswered } from "./network/unanswered.ts";
-import { checkReadable, clampEstimate, modelAsConfigured, parsePools, providerQuotas, type Route } from "./quotas.ts";
+import { checkReadable, clampEstimate, modelAsConfigured, parsePools, type Route } from "./quotas.ts";
 import { ERROR_FIELDS } from "./replies/error-body.ts";
-import { LONGEST_COOLDOWN_MS } from "./replies/rate-headers.ts";
-import { mayBeWaitedOut, type Refusal, refusalOf } from "./replies/refusal.ts";
+import { LONGEST_COOLDOWN_MS, ratesIn } from "./replies/rate-headers.ts";
+import { mayBeWaitedOut, type ProviderRefusal, refusalOf } from "./replies/refusal.ts";
 import { readRefusal, relay } from "./replies/relay.ts";
 import { makeReplyReader } from "./replies/reply-reader.ts";
 import type { Outgoing, Upstreams } from "./upstream.ts";
@@ -48,7 +48,7 @@ interface Services {
   gate: Gate;
   transport: Transport;
   upstreams: Upstreams;
-  meter: Meter;
+  estimator: Estimator;
   owners: Owners;
   subscriptions: Subscriptions;
 }
@@ -73,12 +73,13 @@ export class Inference {
   private readonly services: Services;
   private readonly parts: InferenceParts;
   private readonly route: Route;
-  private readonly metered: MeteredCall;
+  private readonly estimate: CallEstimate;
   private readonly tokens: number;
-  private readonly caller: Caller;
+  private readonly accountModel: AccountModel;
   /** The settings may have changed since the call came. */
   private hasWaited = false;
   private isUpstream = false;
+  private sentAtMs = 0;
   private readonly id = newId();
   private readonly cameAtMs = performance.now();
   /** Resolves, once the last change of place is made, with whether this call has held its own request. */
@@ -90,15 +91,15 @@ export class Inference {
     const { settings, outgoing, dialect, body, response } = parts;
     const { provider } = outgoing;
     const sent = { dialect, path: outgoing.path, headers: response.req.headers, bytes: body.bytes };
-    this.metered = services.meter.open(`${provider}\n${parts.account}`, sent, Date.now());
-    const { model, tokens } = this.metered;
+    this.estimate = services.estimator.estimate(`${provider}\n${parts.account}`, sent, Date.now());
+    const { model, tokens } = this.estimate;
     if (model === undefined) checkReadable(settings, provider, sent);
     const pools = parsePools(ownHeader(response.req, "pools"));
     this.services = services;
     this.parts = parts;
     this.route = { provider, model: modelAsConfigured(settings, provider, model), pools };
     this.tokens = clampEstimate(settings, this.route, tokens);
-    this.caller = { provider, account: parts.account, model: this.route.model };
+    this.accountModel = { provider, account: parts.account, model: this.route.model };
   }
 
   hasWaitedFor(ms: number): boolean {
@@ -131,7 +132,7 @@ export class Inference {
   async run(): Promise<void> {
     const { owners, subscriptions } = this.services;
     const { turnId, response, outgoing } = this.parts;
-    const spent = await subscriptions.refusalFor(this.caller, false);
+    const spent = await subscriptions.refusalFor(this.accountModel, false);
     if (spent !== undefined) return this.answer(spent);
     try {
       await this.request(await owners.of(response.req, outgoing.provider, turnId));
@@ -177,17 +178,15 @@ export class Inference {
     }, WATCH_AFTER_MS);
     this.isUpstream = true;
     try {
-      const spent = await subscriptions.refusalFor(this.caller, true);
+      const spent = await subscriptions.refusalFor(this.accountModel, true);
       if (spent !== undefined) {
         request.setUsage(NOTHING_USED);
         this.refuse = () => this.answer(spent);
         throw new Unserved();
       }
-      const roomInMs = this.metered.waitMs(providerQuotas(this.parts.settings, this.route), Date.now());
-      if (roomInMs > 0) throw await this.waitForRoom(request, roomInMs);
-      this.metered.sent(Date.now());
+      this.sentAtMs = Date.now();
       const reply = await this.send(request);
-      if (mayBeWaitedOut(reply.statusCode)) await this.absorb(request, reply);
+      if (mayBeWaitedOut(reply.statusCode)) await this.handleRefusal(request, reply);
       else await this.deliver(request, reply);
     } finally {
       clearTimeout(watch);
@@ -206,10 +205,9 @@ export class Inference {
       return await upstreams.send(outgoing, body.bytes, call.signal, budget.repeat);
     } catch (cause) {
       if (!call.signal.aborted) request.setUsage(NOTHING_USED);
-      this.metered.answered(undefined, Date.now());
       if (!(cause instanceof Unanswered && cause.isReset)) throw cause;
-      const verdict = budget.faulted(undefined, cause.wasSent);
-      throw verdict.isLast ? cause : this.retry(request, verdict);
+      const decision = budget.faulted(undefined, cause.wasSent);
+      throw decision.isLast ? cause : this.retry(request, decision);
     }
   }
 
@@ -218,47 +216,53 @@ export class Inference {
     const { response, body, budget } = this.parts;
     const { statusCode: status = 0, headers } = reply;
     body.release();
-    const reader = makeReplyReader(headers, [...this.metered.fields, ...ERROR_FIELDS]);
+    const reader = makeReplyReader(headers, [...this.estimate.fields, ...ERROR_FIELDS]);
     const relayed = relay(reply, response, reader.write);
-    this.metered.answered(reply, Date.now());
-    void subscriptions.hear(this.caller, { status, headers });
+    const reported = this.reportRates(request, reply);
+    void subscriptions.hear(this.accountModel, { status, headers });
     const isWhole = await relayed;
     const fields = await reader.end();
+    await reported;
     const refusal = refusalOf({ status, headers, body: fields }, Date.now());
-    const usage = this.metered.usage(headers, fields) ?? (refusal === undefined ? undefined : NOTHING_USED);
+    const usage =
+      this.estimate.usage(headers, fields, this.sentAtMs) ?? (refusal === undefined ? undefined : NOTHING_USED);
     if (usage !== undefined) request.setUsage(usage);
     if (refusal === undefined && isWhole) return budget.served();
     if (!refusal?.canWait) throw new Unserved();
     await this.countRefusal(request);
     // An error inside a stream is too late to retry, but the calls behind this one can still be spared.
-    throw this.retry(request, { ...this.judge(refusal), isLast: true }, refusal);
+    throw this.retry(request, { ...this.decideRetry(refusal), isLast: true }, refusal);
   }
 
-  /** Goes back in line unsent, since the provider would refuse it. Nothing was refused, so no limit halves. */
-  private async waitForRoom(request: RunningRequest, durationMs: number): Promise<Error> {
-    request.setUsage(NOTHING_USED);
-    await this.services.transport.call("setCooldown", { ...this.reachOf("account_model"), durationMs, atLeast: true });
-    return request.retry({ scope: "turn", retryAfterMs: 0 });
+  /** Never rejects: if a report is lost, the provider's next reply says the same. */
+  private async reportRates(
+    { id, attempt }: RunningRequest,
+    { statusCode = 0, headers }: IncomingMessage,
+  ): Promise<void> {
+    const rates = ratesIn(headers, Date.now());
+    if (rates === undefined || this.route.model === undefined) return;
+    if (statusCode < 300) this.estimate.accepted(rates);
+    await this.services.transport.call("reportRates", { id, attempt, ...rates }).catch(() => undefined);
   }
 
-  private async absorb(request: RunningRequest, reply: IncomingMessage): Promise<never> {
+  private async handleRefusal(request: RunningRequest, reply: IncomingMessage): Promise<never> {
     const { subscriptions } = this.services;
     const { budget } = this.parts;
     const { statusCode: status = 0, headers } = reply;
-    this.metered.answered(reply, Date.now());
+    await this.reportRates(request, reply);
     const bytes = await readRefusal(reply);
-    const refusal = refusalOf({ status, headers, body: bytes }, Date.now()) as Refusal;
+    const refusal = refusalOf({ status, headers, body: bytes }, Date.now()) as ProviderRefusal;
     const answer = bytes && { status, headers: headersForCaller(reply), bytes };
     this.refuse = () => (answer ? this.answer(answer) : this.answerUnread(status));
     if (status === 429 || (refusal.canWait && refusal.kind !== "fault")) await this.countRefusal(request);
-    await subscriptions.hear(this.caller, { status, headers, body: bytes }, refusal);
-    if (answer && refusal.kind === "spent_window") subscriptions.keep(this.caller, refusal, answer);
+    await subscriptions.hear(this.accountModel, { status, headers, body: bytes }, refusal);
+    if (answer && refusal.kind === "spent_window") subscriptions.keep(this.accountModel, refusal, answer);
 
-    const verdict =
-      refusal.kind === "fault" ? budget.faulted(refusal.delayMs, true) : refusal.canWait && this.judge(refusal);
+    const decision =
+      refusal.kind === "fault" ? budget.faulted(refusal.delayMs, true) : refusal.canWait && this.decideRetry(refusal);
     // A 429 that others would get too means that our bucket is fuller than the provider's. A refund would keep it so.
-    if (!verdict || verdict.isAlone || refusal.kind !== "rate_limit") request.setUsage(NOTHING_USED);
-    throw verdict ? this.retry(request, verdict, refusal) : new Unserved();
+    if (!decision || decision.isAlone || refusal.kind !== "rate_limit") request.setUsage(NOTHING_USED);
+    throw decision ? this.retry(request, decision, refusal) : new Unserved();
   }
 
   /** A count that is lost does less harm than a call that fails for it. */
@@ -267,8 +271,8 @@ export class Inference {
   }
 
   /** Who else a refusal of this scope is about. Callers without a credential cannot be told apart. */
-  private reachOf(scope: Refusal["scope"]): CooldownScope {
-    const { provider, model, account } = this.caller;
+  private cooldownScopeOf(scope: ProviderRefusal["scope"]): CooldownScope {
+    const { provider, model, account } = this.accountModel;
     return {
       provider,
       model: scope.endsWith("model") ? model : undefined,
@@ -276,12 +280,16 @@ export class Inference {
     };
   }
 
-  private judge({ scope, delayMs }: Refusal): Verdict {
-    return this.parts.budget.refused(JSON.stringify(this.reachOf(scope)), delayMs);
+  private decideRetry({ scope, delayMs }: ProviderRefusal): RetryDecision {
+    return this.parts.budget.refused(JSON.stringify(this.cooldownScopeOf(scope)), delayMs);
   }
 
-  private retry(request: RunningRequest, { isAlone, delayMs, isLast }: Verdict, refusal?: Refusal): Error {
-    const scope = isAlone || refusal === undefined ? "turn" : backoffScope(this.reachOf(refusal.scope));
+  private retry(
+    request: RunningRequest,
+    { isAlone, delayMs, isLast }: RetryDecision,
+    refusal?: ProviderRefusal,
+  ): Error {
+    const scope = isAlone || refusal === undefined ? "turn" : backoffScope(this.cooldownScopeOf(refusal.scope));
     const retry = request.retry({ scope, retryAfterMs: Math.min(delayMs, LONGEST_COOLDOWN_MS) });
     if (!isLast) return retry;
     this.parts.budget.gaveUp();
@@ -289,7 +297,7 @@ export class Inference {
   }
 
   /** With the provider's own word on retrying, so that the client goes on as it would have alone. */
-  private answer({ status, headers, bytes }: Answer): void {
+  private answer({ status, headers, bytes }: RefusalReply): void {
     this.parts.response.writeHead(status, headers).end(bytes);
   }
 

@@ -6,7 +6,7 @@ import { anthropic } from "./dialects/anthropic.ts";
 import { ollama } from "./dialects/ollama.ts";
 import { openai } from "./dialects/openai.ts";
 import { responses } from "./dialects/responses.ts";
-import { Meter } from "./metering/meter.ts";
+import { Estimator } from "./metering/estimator.ts";
 import { canonicalPath, joinPath, parseGatewayPath } from "./path.ts";
 import { parseDelay } from "./replies/durations.ts";
 import { exhaustedForMs, LONGEST_COOLDOWN_MS, retryAfterMs } from "./replies/rate-headers.ts";
@@ -16,7 +16,7 @@ const NOW = Date.parse("2026-01-01T00:00:00Z");
 
 function estimate(dialect, bytes, encoding) {
   const call = { dialect, path: "/", headers: { "content-encoding": encoding }, bytes };
-  const { model, tokens } = new Meter().open("account", call, NOW);
+  const { model, tokens } = new Estimator().estimate("account", call, NOW);
   return { model, tokens };
 }
 

@@ -34,7 +34,7 @@ export function checkReadable(settings: Settings, provider: string, call: Call):
 }
 
 /** The limits of the provider and of the model, where they are set. */
-export function providerQuotas(settings: Settings, { provider, model }: Route): QuotaSettings[] {
+function providerQuotas(settings: Settings, { provider, model }: Route): QuotaSettings[] {
   const own = named(settings.providers, provider);
   return [own, model === undefined ? undefined : named(own?.models, model)].filter((quota) => quota !== undefined);
 }

@@ -71,6 +71,8 @@ export class Gauges {
     }
     const readings = scheduler.hostStatuses().flatMap((host) => [...ofHost(host)]);
     for (const quota of scheduler.quotaStatuses()) {
+      // Accounts come and go with credentials, so their labels would make ever more series.
+      if (quota.kind === "account") continue;
       const { attributes, isNamed } = this.labels.ofQuota(quota);
       this.add("turngate.quota.usage", quota.running, attributes);
       if (isNamed) readings.push(...ofDials(quota, attributes));

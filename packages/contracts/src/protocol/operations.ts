@@ -1,4 +1,4 @@
-import type { AccountStatus, WindowsBody } from "../accounts.ts";
+import type { AccountStatus, ReportedRates, WindowsBody } from "../accounts.ts";
 import type { GateEvent } from "../reads/events.ts";
 import type { HistoryLoss } from "../reads/history-loss.ts";
 import type { Report, ReportQuery } from "../reads/report.ts";
@@ -161,6 +161,7 @@ export interface Operations {
   move: OnTurn<MoveBody>;
   touch: OnTurn<Attempted>;
   noteRefusal: OnTurn<Attempted>;
+  reportRates: OnTurn<Attempted & ReportedRates>;
   hold: OnTurn;
   unhold: OnTurn;
   ready: OnTurn;

@@ -28,6 +28,10 @@ export const ROUTES: Record<OperationName, Route> = {
   move: onTurn("move", "Reorder a waiting turn within its thread"),
   touch: onTurn("touch", "Show that a started turn is at work"),
   noteRefusal: onTurn("refusal", "Count a 429 or an overload, even one that leads to no cooldown"),
+  reportRates: {
+    ...onTurn("rates", "Record the rate limits that a reply showed for its account and model"),
+    operatorOnly: true,
+  },
   hold: onTurn("hold", "Set a waiting turn aside"),
   unhold: onTurn("unhold", "Put a held turn back in line"),
   ready: onTurn("ready", "Let a preparing turn start"),

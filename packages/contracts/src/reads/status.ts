@@ -97,10 +97,13 @@ export interface HostStatus {
 }
 
 export interface QuotaStatus {
-  kind: "provider" | "model" | "pool";
+  /** An `account` has the limits that were learned from replies, for one account's use of the model `name`. */
+  kind: "provider" | "model" | "pool" | "account";
   name: string;
   /** The provider of a model. */
   provider: string | null;
+  /** The label of an account. */
+  account?: string;
   running: number;
   waiting: number;
   /** For adaptive bounds, the limit as it stands. */

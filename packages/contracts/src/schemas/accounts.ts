@@ -23,6 +23,12 @@ export const WindowsBody = object<Types.WindowsBody>({
   labelsAgeMs: optional(Duration),
 });
 
+export const ReportedRate = object<Types.ReportedRate>({
+  capacity: number(1, Number.MAX_SAFE_INTEGER),
+  remaining: number(Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER),
+  perMinute: number(0, Number.MAX_SAFE_INTEGER),
+});
+
 const WindowStatus = object<Types.WindowStatus>({
   name: Name,
   model: Schema.NullOr(Name),

@@ -2,7 +2,7 @@ import * as Schema from "effect/Schema";
 import { BOUNDS } from "../bounds.ts";
 import type { Input, OperationName, Output, StreamName } from "../protocol/operations.ts";
 import { TURN_STATES } from "../turn.ts";
-import { AccountStatus, WindowsBody } from "./accounts.ts";
+import { AccountStatus, ReportedRate, WindowsBody } from "./accounts.ts";
 import { decoderOf } from "./decoding/decoder.ts";
 import { Duration, Flag, integer, Label, Message, Name, object, oneOf, optional, Pid } from "./fields.ts";
 import { checkPatchIsJson } from "./patch.ts";
@@ -142,6 +142,16 @@ export const SCHEMAS: { readonly [Key in CallName]: Call<Key> } = {
   },
   move: { input: object<Input<"move">>({ id: Name, before: Schema.NullOr(Name), ...precondition }), output: Turn },
   noteRefusal: { input: object<Input<"noteRefusal">>({ id: Name, attempt }), output: Turn },
+  reportRates: {
+    input: object<Input<"reportRates">>({
+      id: Name,
+      attempt,
+      requests: optional(ReportedRate),
+      tokens: optional(ReportedRate),
+      outputTokens: optional(ReportedRate),
+    }),
+    output: Turn,
+  },
   touch: { input: object<Input<"touch">>({ id: Name, attempt }), output: Turn },
   hold: onTurn,
   unhold: onTurn,

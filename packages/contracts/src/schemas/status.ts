@@ -85,9 +85,10 @@ const HostStatus = object<Types.HostStatus>(
 
 const QuotaStatus = object<Types.QuotaStatus>(
   {
-    kind: oneOf("provider", "model", "pool"),
+    kind: oneOf("provider", "model", "pool", "account"),
     name: Name,
     provider: Schema.NullOr(Name),
+    account: optional(Name),
     running: Count,
     waiting: Count,
     maxConcurrent: Figure,

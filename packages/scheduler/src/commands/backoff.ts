@@ -6,6 +6,7 @@ import {
   type CooldownScope,
   checkCachedParts,
   hasTokens,
+  type ReportedRates,
   type Throttle,
   type WindowsBody,
 } from "@turngate/contracts";
@@ -15,6 +16,7 @@ import { windowShortage } from "../limits/windows.ts";
 import { isAnotherInUse, noteWindows } from "../quotas/accounts.ts";
 import { halveLimit } from "../quotas/adaptive.ts";
 import { settle } from "../quotas/charges.ts";
+import { forgetRates, learnRates } from "../quotas/learned-rates.ts";
 import { forgetWhenAtRest, quotaFor, saveQuota } from "../quotas/registry.ts";
 import { checkAttempt, invalid, wrongState } from "../state/errors.ts";
 import type { LiveTurn, Quota } from "../state/model.ts";
@@ -56,10 +58,27 @@ export function reportWindows(state: State, body: WindowsBody): void {
   releaseWhere(state, (turn) => windowShortage(state, turn) !== undefined);
 }
 
-/** Lets a quota be used again at once: no cooldown, no ramp after it, and no debt. */
+export function reportRates(state: State, turn: LiveTurn, body: ReportedRates & { attempt?: number }): void {
+  checkAttempt(turn, body.attempt);
+  if (!turn.isStarted) throw wrongState(turn, "only a started turn can have had a reply");
+  const { provider, model } = routeOf(turn);
+  const { account } = turn.spec;
+  if (provider === undefined || model === undefined || account === undefined) {
+    throw invalid("id", "rates are learned for one account's use of a model; name a provider, a model and an account");
+  }
+  const quota = quotaFor(state, accountKey(provider, account, model));
+  // The provider's count replaces the charge, which must then never be refunded.
+  turn.progress.charges = turn.progress.charges?.filter((charge) => charge.quota !== quota.key);
+  state.journal.store(turn);
+  const durationMs = learnRates(state, quota, turn, body);
+  if (durationMs > 0) setCooldown(state, { provider, model, account, durationMs, atLeast: true });
+}
+
+/** Lets a quota be used again at once: no cooldown, no ramp after it, no debt, and no learned rate. */
 function reopen(state: State, quota: Quota | undefined): void {
   if (quota === undefined || Object.keys(quota.record).length === 0) return;
   const { record } = quota;
+  forgetRates(state, quota);
   record.cooldown = undefined;
   record.tokens &&= withoutDebt(record.tokens, state.time.nowMs);
   record.requests &&= withoutDebt(record.requests, state.time.nowMs);

@@ -179,9 +179,13 @@ export function checkEstimate(state: State, turn: Pick<TurnRecord, "spec" | "pro
   const { estimatedTokens } = turn.spec;
   if (estimatedTokens === undefined) return;
   for (const key of keysNamedBy(turn)) {
-    const { tokenRate, label } = state.quotas.get(key) ?? new Quota(key, {}, state.settings);
-    if (tokenRate === undefined || estimatedTokens <= tokenRate.capacity) continue;
-    const problem = `${estimatedTokens} is more than ${label}'s ${tokenRate.perMinute} tokens a minute; ask for less, or raise tokensPerMinute`;
+    // A learned rate refuses nothing: only the provider can say what becomes of a call that is larger than its limit.
+    const {
+      limits: { tokensPerMinute = Infinity },
+      label,
+    } = state.quotas.get(key) ?? new Quota(key, {}, state.settings);
+    if (estimatedTokens <= tokensPerMinute) continue;
+    const problem = `${estimatedTokens} is more than ${label}'s ${tokensPerMinute} tokens a minute; ask for less, or raise tokensPerMinute`;
     throw fieldError("impossible", "estimatedTokens", problem);
   }
 }

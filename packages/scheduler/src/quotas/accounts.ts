@@ -49,7 +49,7 @@ function continues(windows: readonly Window[], earlier: Account, nowMs: number):
 }
 
 /**
- * A subscription gets a new label when its token is renewed or the gateway restarts, and its old label must not pass for
+ * A subscription gets a new label when its token is renewed or the server's are rotated, and its old label must not pass for
  * another account. Its first windows may give it away. If not, whatever it may have been before is no longer in use.
  */
 function recognise(state: State, quota: Quota, body: WindowsBody, windows: readonly Window[]): void {

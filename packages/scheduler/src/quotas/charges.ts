@@ -5,6 +5,7 @@ import type { State } from "../state/state.ts";
 import { noteServed } from "./accounts.ts";
 import { raiseLimit } from "./adaptive.ts";
 import { awaitsProbe, cooldownEndsAtMs, startedAfter } from "./cooldown.ts";
+import { forgetUnconfirmedRates, noteOutput } from "./learned-rates.ts";
 import { saveQuota } from "./registry.ts";
 
 function spendOn(state: State, quota: Quota, requests: number, tokens: number): void {
@@ -64,6 +65,12 @@ export function settle(state: State, turn: LiveTurn, usage: Usage): void {
   const { inputTokens = 0, cachedInputTokens = 0, outputTokens = 0, outputLimitedApart, cachedInputExempt } = usage;
   const input = cachedInputExempt ? inputTokens - cachedInputTokens : inputTokens;
   for (const quota of turn.quotas) {
+    if (quota.kind === "account") {
+      // The provider's own count corrects a learned rate, unless the call never reached it.
+      if (inputTokens + outputTokens === 0) refund(state, turn, [quota]);
+      noteOutput(state, quota, outputTokens);
+      continue;
+    }
     const isProviders = quota.kind === "provider" || quota.kind === "model";
     const used = outputLimitedApart && isProviders ? input : input + outputTokens;
     const charged = turn.progress.charges?.find((each) => each.quota === quota.key)?.tokens ?? 0;
@@ -76,6 +83,7 @@ export function noteSuccess(state: State, turn: LiveTurn): void {
   noteServed(state, turn);
   for (const quota of turn.quotas) {
     raiseLimit(state, quota);
+    forgetUnconfirmedRates(state, quota, turn);
     const { cooldown } = quota.record;
     if (cooldown === undefined || !startedAfter(cooldown, turn)) continue;
     cooldown.successes++;

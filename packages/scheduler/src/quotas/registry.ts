@@ -4,8 +4,8 @@ import { accountEndsAtMs } from "../state/quota-record.ts";
 import { ENTRY, type State } from "../state/state.ts";
 import { cooldownEndsAtMs } from "./cooldown.ts";
 
-/** An adaptive limit that has been idle this long starts low again. */
-const ADAPTIVE_KEPT_MS = 3_600_000;
+/** After this long idle, an adaptive limit starts low again, and learned rates are forgotten. */
+const LEARNED_KEPT_MS = 3_600_000;
 
 export function quotaFor(state: State, key: string): Quota {
   let quota = state.quotas.get(key);
@@ -26,12 +26,13 @@ export function saveQuota(state: State, quota: Quota): void {
 /** A quota that nobody uses is dropped once its buckets are full and its cooldown is over. That bounds their number. */
 export function forgetWhenAtRest(state: State, quota: Quota): void {
   if (quota.users > 0) return;
-  const { requests, tokens, cooldown, adaptive, accounts = [] } = quota.record;
+  const { requests, tokens, cooldown, adaptive, learned, accounts = [] } = quota.record;
   const atRestMs = Math.max(
     fullAtMs(requests),
     fullAtMs(tokens),
     cooldown ? cooldownEndsAtMs(cooldown) : 0,
-    adaptive ? adaptive.atMs + ADAPTIVE_KEPT_MS : 0,
+    adaptive ? adaptive.atMs + LEARNED_KEPT_MS : 0,
+    learned ? learned.atMs + LEARNED_KEPT_MS : 0,
     ...accounts.map(accountEndsAtMs),
   );
   if (atRestMs > state.time.nowMs) {

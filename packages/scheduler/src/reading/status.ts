@@ -28,11 +28,12 @@ function quotaStatus(state: State, key: string): QuotaStatus {
     kind: quota.kind as QuotaStatus["kind"],
     name: quota.name,
     provider: quota.provider,
+    ...(quota.account !== undefined && { account: quota.account }),
     running: quota.holders.size,
     waiting: quota.waiting,
     maxConcurrent: quota.maxConcurrent ?? null,
-    requestsPerMinute: quota.limits.requestsPerMinute ?? null,
-    tokensPerMinute: quota.limits.tokensPerMinute ?? null,
+    requestsPerMinute: quota.requestRate?.perMinute ?? null,
+    tokensPerMinute: quota.tokenRate?.perMinute ?? null,
     requestsAvailable: available(requests, quota.requestRate),
     tokensAvailable: available(tokens, quota.tokenRate),
     cooldownUntil: cooldown && isCoolingDown(quota, time.nowMs) ? timestampOf(cooldown.untilMs, time) : null,
@@ -57,11 +58,13 @@ function keysNamedIn(settings: Settings): string[] {
 
 export function quotaStatuses(state: State): QuotaStatus[] {
   const keys = new Set(keysNamedIn(state.settings));
-  for (const { key, isTenants, account } of state.quotas.values()) {
+  const learned: string[] = [];
+  for (const { key, isTenants, account, requestRate, tokenRate } of state.quotas.values()) {
     if (keys.size === MAX_QUOTAS_SHOWN) break;
     if (!isTenants && account === undefined) keys.add(key);
+    else if (account !== undefined && (requestRate ?? tokenRate) !== undefined) learned.push(key);
   }
-  return Array.from(keys, (key) => quotaStatus(state, key));
+  return [...keys, ...learned].slice(0, MAX_QUOTAS_SHOWN).map((key) => quotaStatus(state, key));
 }
 
 function tenantStatus(state: State, name: string): TenantStatus {

@@ -18,7 +18,7 @@ import { SortedList, WeightedList } from "../collections/sorted-list.ts";
 import { type Aged, byAge, byRank, byThreadOrder, INTERACTIVE, levelOf } from "../order/rank.ts";
 import { byFlow, type Flow, Shares } from "../order/shares.ts";
 import type { Monitor } from "./monitor.ts";
-import { limitsOf, requestRateOf, tokenRateOf } from "./quota-limits.ts";
+import { limitsOf, ratesOf } from "./quota-limits.ts";
 import { parseQuotaKey, type QuotaName, type QuotaRecord } from "./quota-record.ts";
 
 // The things that the rules speak of. They point at each other, and so share a file.
@@ -388,10 +388,10 @@ export class Quota extends Contested implements QuotaName {
     return Math.min(setting.max, Math.max(setting.min, this.record.adaptive?.limit ?? 0));
   }
 
+  /** Call when the settings or the learned rates have changed. */
   configure(settings: Settings): void {
     this.limits = limitsOf(settings, this);
-    this.requestRate = requestRateOf(this.limits);
-    this.tokenRate = tokenRateOf(this.limits);
+    [this.requestRate, this.tokenRate] = ratesOf(settings, this);
   }
 }
 

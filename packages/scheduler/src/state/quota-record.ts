@@ -17,6 +17,22 @@ interface Adaptive {
   atMs: number;
 }
 
+/** What is remembered of the replies that showed an account's rates. The rates themselves are in its buckets. */
+interface Learned {
+  /** When the last reply was heeded. */
+  atMs: number;
+  /** The call that it answered. */
+  from: StartOrder;
+  /** The output of the last call that had any. */
+  outputPerCall?: number;
+}
+
+/** Puts calls in the order in which they were sent. */
+export interface StartOrder {
+  startedAtMs: number;
+  seq: number;
+}
+
 /** One of a subscription's allowances. */
 export interface Window {
   name: string;
@@ -46,6 +62,8 @@ export interface QuotaRecord {
   tokens?: Bucket;
   cooldown?: Cooldown;
   adaptive?: Adaptive;
+  /** For one account's use of a model. */
+  learned?: Learned;
   /** A provider's. */
   accounts?: Account[];
 }
@@ -71,11 +89,11 @@ export const tenantRequestsKey = (tenant: string): string => `tenantRequests\n${
 
 /** The parts of a quota's key. */
 export interface QuotaName {
-  kind: QuotaStatus["kind"] | "tenant" | "tenantRequests" | "account";
+  kind: QuotaStatus["kind"] | "tenant" | "tenantRequests";
   name: string;
   /** Set for a model, whose own name is `name`. */
   provider: string | null;
-  /** Set for one account's part of a provider or a model, which has a cooldown and no limits. */
+  /** Set for one account's part of a provider or a model, which has a cooldown and learned rates, and no settings. */
   account: string | undefined;
 }
 

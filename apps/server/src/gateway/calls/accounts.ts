@@ -1,6 +1,5 @@
-import { hash, randomBytes } from "node:crypto";
+import { hash } from "node:crypto";
 import type { IncomingMessage } from "node:http";
-import { Recent } from "../../recent.ts";
 
 export const CREDENTIAL_HEADERS = ["authorization", "x-api-key", "api-key", "x-goog-api-key", "chatgpt-account-id"];
 
@@ -15,16 +14,30 @@ export function hasVendorsKey({ headers }: IncomingMessage): boolean {
   return "chatgpt-account-id" in headers || CREDENTIAL_HEADERS.some((name) => VENDORS_KEY.test(String(headers[name])));
 }
 
-/** Gives each credential a random label. The hashes stay in here, so nothing that is stored or shown leads back to a key. */
-export function makeAccountLabels(): (request: IncomingMessage) => string {
-  const labels = new Recent<string>();
-  return ({ headers, url = "" }) => {
+/**
+ * Names each credential by a short hash of it and of a secret that the servers of a fleet share. An account thus keeps
+ * what was learned of it through a restart and on every server, and a label says nothing to one who lacks the secret.
+ */
+export class AccountLabels {
+  private readonly readSecret: () => string;
+  private secret = "";
+  private sinceMs = performance.now();
+
+  constructor(readSecret: () => string) {
+    this.readSecret = readSecret;
+  }
+
+  /** How long the secret is known to have stayed the same. Before that, an account may have had another label. */
+  get ageMs(): number {
+    return performance.now() - this.sinceMs;
+  }
+
+  of({ headers, url = "" }: IncomingMessage): string {
     const parts = [...CREDENTIAL_HEADERS.map((name) => headers[name]), /[?&]key=([^&]*)/.exec(url)?.[1]];
-    const secrets = new Set(parts.flatMap((part) => (part ? String(part).replace(/^bearer +/i, "") : [])));
-    if (secrets.size === 0) return ANONYMOUS;
-    const digest = hash("sha256", [...secrets].join("\n"), "base64");
-    const label = labels.get(digest) ?? randomBytes(4).toString("hex");
-    labels.set(digest, label);
-    return label;
-  };
+    const credentials = new Set(parts.filter(Boolean).map((part) => String(part).replace(/^bearer +/i, "")));
+    if (credentials.size === 0) return ANONYMOUS;
+    const secret = this.readSecret();
+    if (secret !== this.secret) [this.secret, this.sinceMs] = [secret, performance.now()];
+    return hash("sha256", ["account label", secret, ...credentials].join("\n"), "hex").slice(0, 8);
+  }
 }

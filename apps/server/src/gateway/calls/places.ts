@@ -3,15 +3,15 @@ import type { ServerResponse } from "node:http";
 import { TurngateError } from "@turngate/contracts";
 
 /** What makes two calls the same. */
-export type Identity = readonly (string | Buffer)[];
+export type CallIdentity = readonly (string | Buffer)[];
 
 /** A call in the gateway, which may outlive the connection that brought it. */
-export interface Place {
+export interface WaitingCall {
   /** Settles when the call is over. */
   done: Promise<void>;
   /** Ends the call. */
   stop: AbortController;
-  identity(): Identity;
+  identity(): CallIdentity;
   call: {
     /** Whether it has waited this long, and waits still. */
     hasWaitedFor(ms: number): boolean;
@@ -34,14 +34,14 @@ const KEEP_AFTER_MS = 30_000;
 /** Twice the longest pause between an agent's tries. */
 const KEEP_FOR_MS = 90_000;
 
-function keyOf(identity: Identity): string {
+function keyOf(identity: CallIdentity): string {
   return identity.reduce((hash, part) => hash.update(part).update("\0"), createHash("sha256")).digest("base64");
 }
 
 /** Keeps the places of callers that time out while they wait, for when they send the same call again. */
 export class Places {
   readonly #options: PlaceOptions;
-  readonly #kept = new Map<string, { place: Place; timer: NodeJS.Timeout }>();
+  readonly #kept = new Map<string, { place: WaitingCall; timer: NodeJS.Timeout }>();
   #isClosed = false;
 
   constructor(options: PlaceOptions) {
@@ -49,14 +49,14 @@ export class Places {
   }
 
   /** The place that was kept for this call, if any. It is back in line. */
-  reclaim(identity: () => Identity, response: ServerResponse): Place | undefined {
+  reclaim(identity: () => CallIdentity, response: ServerResponse): WaitingCall | undefined {
     const place = this.#kept.size === 0 ? undefined : this.#take(keyOf(identity()));
     place?.call.resume(response);
     return place;
   }
 
   /** Settles when the call is over, or when its caller has left and its place is kept. */
-  attend(place: Place, caller: AbortSignal): Promise<void> {
+  attend(place: WaitingCall, caller: AbortSignal): Promise<void> {
     const { done, stop } = place;
     return new Promise((resolve, reject) => {
       caller.addEventListener("abort", () => (this.#keep(place) ? resolve() : stop.abort(caller.reason)));
@@ -69,7 +69,7 @@ export class Places {
     for (const key of this.#kept.keys()) this.#take(key)?.stop.abort(reason);
   }
 
-  #keep(place: Place): boolean {
+  #keep(place: WaitingCall): boolean {
     const { keepPlaceAfterMs = KEEP_AFTER_MS, keepPlaceForMs = KEEP_FOR_MS } = this.#options;
     if (this.#isClosed || !place.call.hasWaitedFor(keepPlaceAfterMs)) return false;
     const key = keyOf(place.identity());
@@ -84,7 +84,7 @@ export class Places {
     return true;
   }
 
-  #take(key: string): Place | undefined {
+  #take(key: string): WaitingCall | undefined {
     const kept = this.#kept.get(key);
     this.#kept.delete(key);
     clearTimeout(kept?.timer);

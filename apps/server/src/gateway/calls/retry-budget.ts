@@ -20,7 +20,7 @@ export class RefusalHistory {
   readonly givenUp = new Recent<Evidence>();
 }
 
-export interface Verdict {
+export interface RetryDecision {
   /** Nothing shows that others would be refused, so it must wait by itself. */
   isAlone: boolean;
   delayMs: number;
@@ -50,7 +50,7 @@ export class RetryBudget {
     this.size = size;
   }
 
-  refused(scope: string, askedMs: number | undefined): Verdict {
+  refused(scope: string, askedMs: number | undefined): RetryDecision {
     const { scopes, givenUp } = this.history;
     const evidence = scopes.get(scope) ?? { firstRefusals: 0, recoveries: 0 };
     const before = this.seen.get(scope) ?? givenUp.get(`${scope}\n${this.size}`);
@@ -67,7 +67,7 @@ export class RetryBudget {
   }
 
   /** A reset or a 502, which says nothing of the provider's room. */
-  faulted(askedMs: number | undefined, mayHaveBeenRead: boolean): Verdict {
+  faulted(askedMs: number | undefined, mayHaveBeenRead: boolean): RetryDecision {
     const delayMs = Math.max(askedMs ?? 0, backoffMs(BACKOFF, this.faults++, Math.random()));
     const isLate = this.elapsedMs("faultMs") + delayMs > Math.min(this.patienceMs, FAULT_PATIENCE_MS);
     const isLast = isLate || (mayHaveBeenRead && this.repeat.isSpent);

@@ -2,46 +2,47 @@ import type { OutgoingHttpHeaders } from "node:http";
 import { type AccountStatus, BOUNDS, type Transport, type WindowReport } from "@turngate/contracts";
 import { Recent } from "../../recent.ts";
 import type { Reply } from "../replies/error-body.ts";
-import { type Refusal, windowsOf } from "../replies/refusal.ts";
+import { type ProviderRefusal, windowsOf } from "../replies/refusal.ts";
 
 /** A larger refusal is not kept, and the next call goes upstream. */
 const KEPT_BYTES = 16 * 1024;
 
-export interface Caller {
+/** One account's use of a model. */
+export interface AccountModel {
   provider: string;
   account: string;
   model: string | undefined;
 }
 
 /** A provider's refusal, ready for a caller. */
-export interface Answer {
+export interface RefusalReply {
   status: number;
   headers: OutgoingHttpHeaders;
   bytes: Buffer;
 }
 
 interface Spent {
-  answer: Answer;
+  answer: RefusalReply;
   probeAtMs: number;
 }
 
-const keyOf = ({ provider, account }: Caller, model = ""): string => `${provider}\n${account}\n${model}`;
+const keyOf = ({ provider, account }: AccountModel, model = ""): string => `${provider}\n${account}\n${model}`;
 
 /** Tells the scheduler of windows, and answers for the provider while the scheduler has one as spent. */
 export class Subscriptions {
   private readonly transport: Transport;
   private readonly probeEveryMs: number;
   private readonly spent = new Recent<Spent>();
-  /** Labels are as old as the gateway. */
-  private readonly startedAtMs = performance.now();
+  private readonly labels: { ageMs: number };
 
-  constructor(transport: Transport, probeEveryMs: number) {
+  constructor(transport: Transport, labels: { ageMs: number }, probeEveryMs: number) {
+    this.labels = labels;
     this.transport = transport;
     this.probeEveryMs = probeEveryMs;
   }
 
   /** Never rejects. `refusal` is the reply's, if it has been read. */
-  async hear(caller: Caller, reply: Reply, refusal?: Refusal): Promise<void> {
+  async hear(caller: AccountModel, reply: Reply, refusal?: ProviderRefusal): Promise<void> {
     if (reply.status < 300) for (const model of ["", caller.model]) this.spent.delete(keyOf(caller, model));
     const nowMs = Date.now();
     const windows = windowsOf(reply, nowMs).flatMap(({ name, model, usedPercent, resetsAtMs, isSpent }) => {
@@ -54,7 +55,7 @@ export class Subscriptions {
     if (windows.length > 0) await this.report(caller, windows);
   }
 
-  keep(caller: Caller, { scope }: Refusal, answer: Answer): void {
+  keep(caller: AccountModel, { scope }: ProviderRefusal, answer: RefusalReply): void {
     if (answer.bytes.length > KEPT_BYTES) return;
     const { "set-cookie": _cookie, date: _date, ...headers } = answer.headers;
     const key = keyOf(caller, scope === "account" ? "" : caller.model);
@@ -62,7 +63,7 @@ export class Subscriptions {
   }
 
   /** The provider's last refusal, unless it is time to ask again. A call that `isStarting` then becomes the probe. */
-  async refusalFor(caller: Caller, isStarting: boolean): Promise<Answer | undefined> {
+  async refusalFor(caller: AccountModel, isStarting: boolean): Promise<RefusalReply | undefined> {
     const spent = this.spent.get(keyOf(caller)) ?? this.spent.get(keyOf(caller, caller.model));
     if (spent === undefined) return undefined;
     const status = await this.report(caller, []);
@@ -73,8 +74,8 @@ export class Subscriptions {
   }
 
   /** If this is lost, the provider's next reply says the same. */
-  private report({ provider, account }: Caller, windows: WindowReport[]): Promise<AccountStatus | undefined> {
-    const labelsAgeMs = Math.min(BOUNDS.durationMs, Math.ceil(performance.now() - this.startedAtMs));
+  private report({ provider, account }: AccountModel, windows: WindowReport[]): Promise<AccountStatus | undefined> {
+    const labelsAgeMs = Math.min(BOUNDS.durationMs, Math.ceil(this.labels.ageMs));
     return this.transport.call("reportWindows", { provider, account, windows, labelsAgeMs }).catch(() => undefined);
   }
 }

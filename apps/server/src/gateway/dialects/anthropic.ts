@@ -1,6 +1,6 @@
-import type { IncomingHttpHeaders } from "node:http";
 import type { Usage } from "@turngate/contracts";
 import type { Reply } from "../replies/error-body.ts";
+import type { HeaderValues } from "../replies/header-values.ts";
 import type { Fields } from "../replies/json-scanner.ts";
 import { percentOf, resetOf, textOf, type UsageWindow } from "../replies/windows.ts";
 import { type Dialect, firstCount, sumOf, usageOf, type Variables } from "./dialect.ts";
@@ -32,7 +32,7 @@ const CLAUDE = "anthropic-ratelimit-unified";
 const CLAUDE_WINDOW = /^anthropic-ratelimit-unified-(\d{1,3}[hd](?:_[a-z\d_]{1,24})?)-(?:utilization|status|reset)$/;
 
 /** The window that a refusal rests on, which the headers spell as `five_hour` or `seven_day_opus`. */
-function claudeClaim(headers: IncomingHttpHeaders): string {
+function claudeClaim(headers: HeaderValues): string {
   const claim = textOf(headers, `${CLAUDE}-representative-claim`);
   const name = claim.replace("five_hour", "5h").replace("seven_day", "7d").replace("overage_included", "oi");
   return CLAUDE_WINDOW.test(`${CLAUDE}-${name}-reset`) ? name : "plan";

@@ -1,6 +1,6 @@
-import type { IncomingHttpHeaders } from "node:http";
 import type { Usage } from "@turngate/contracts";
 import type { Reply } from "../replies/error-body.ts";
+import type { HeaderValues } from "../replies/header-values.ts";
 import type { Fields } from "../replies/json-scanner.ts";
 import type { UsageWindow } from "../replies/windows.ts";
 
@@ -42,7 +42,7 @@ export interface Dialect {
   /** Matches the end of an inference call's path, in its canonical spelling. */
   inferencePath: RegExp;
   /** Whether any other call looks like this API's. */
-  resembles?(path: string, headers: IncomingHttpHeaders): boolean;
+  resembles?(path: string, headers: HeaderValues): boolean;
   /** Captures the model from a path that names it. The body's `model` serves otherwise. */
   modelInPath?: RegExp;
   /** The body's list of messages, which grows with each call of a conversation. */

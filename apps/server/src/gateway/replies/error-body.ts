@@ -1,11 +1,11 @@
-import type { IncomingHttpHeaders } from "node:http";
 import { decompress } from "../decompress.ts";
+import type { HeaderValues } from "./header-values.ts";
 import type { Fields } from "./json-scanner.ts";
 
 /** What a provider answered. */
 export interface Reply {
   status: number;
-  headers: IncomingHttpHeaders;
+  headers: HeaderValues;
   /** An error's bytes as they came, or the `ERROR_FIELDS` that a reader found in a reply that was relayed. */
   body?: Buffer | Fields | undefined;
 }

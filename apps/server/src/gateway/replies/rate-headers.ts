@@ -1,16 +1,9 @@
-import type { IncomingHttpHeaders } from "node:http";
+import type { ReportedRate, ReportedRates } from "@turngate/contracts";
 import { parseDelay, parseMilliseconds } from "./durations.ts";
+import type { HeaderValues } from "./header-values.ts";
 
 /** What a provider may limit. `tokens` are input and output together. */
-export const UNITS = ["requests", "tokens", "input", "output"] as const;
-export type Unit = (typeof UNITS)[number];
-
-/** A bucket that refills evenly. */
-export interface ShownAllowance {
-  limit: number;
-  remaining: number;
-  perMs: number;
-}
+type Unit = "requests" | "tokens" | "input" | "output";
 
 /** No reply of a provider stops its calls for longer. */
 export const LONGEST_COOLDOWN_MS = 600_000;
@@ -47,37 +40,46 @@ const SPELLINGS = [
 const amountOf = (text: unknown): number | undefined =>
   /^\d{1,15}(\.\d+)?$/.test(String(text)) ? Number(text) : undefined;
 
-export function retryAfterMs(headers: IncomingHttpHeaders, nowMs: number): number | undefined {
-  return parseMilliseconds(String(headers["retry-after-ms"] ?? "")) ?? parseDelay(headers["retry-after"] ?? "", nowMs);
+export function retryAfterMs(headers: HeaderValues, nowMs: number): number | undefined {
+  return (
+    parseMilliseconds(String(headers["retry-after-ms"] ?? "")) ??
+    parseDelay(String(headers["retry-after"] ?? ""), nowMs)
+  );
 }
 
 /** How long until every allowance that the headers show as spent is full again. */
-export function exhaustedForMs(headers: IncomingHttpHeaders, nowMs: number): number | undefined {
+export function exhaustedForMs(headers: HeaderValues, nowMs: number): number | undefined {
   const spent = SPELLINGS.filter(({ header }) => headers[header.remaining] === "0");
   const longestMs = Math.max(0, ...spent.map(({ header }) => parseDelay(String(headers[header.reset]), nowMs) ?? 0));
   return longestMs === 0 ? undefined : Math.min(longestMs, LONGEST_COOLDOWN_MS);
 }
 
-function allowanceIn(headers: IncomingHttpHeaders, spelled: Spelling, nowMs: number): ShownAllowance | undefined {
-  const { header, rounding } = spelled;
-  if (headers[header.limit] === undefined) return undefined;
-  const [limit, remaining] = [amountOf(headers[header.limit]), amountOf(headers[header.remaining])];
-  if (!limit || remaining === undefined) return undefined;
-  // Anthropic's limits are all by the minute, and its resets are too coarse to give a rate.
-  const fullInMs = header.reset.startsWith("anthropic") ? 0 : parseDelay(String(headers[header.reset]), nowMs);
-  const perMs = fullInMs && remaining < limit ? (limit - remaining) / fullInMs : limit / MINUTE_MS;
-  return { limit, remaining: remaining - rounding, perMs };
+/** A limit may be by the second or the day. The time to refill tells which, but too coarsely to correct a minute's. */
+function refillPerMinute(capacity: number, remaining: number, fullInMs: number | undefined): number {
+  if (!fullInMs || remaining >= capacity) return capacity;
+  const measured = Math.min(Number.MAX_SAFE_INTEGER / 2, ((capacity - remaining) * MINUTE_MS) / fullInMs);
+  return Math.abs(measured - capacity) < capacity / 10 ? capacity : Number(measured.toPrecision(3));
 }
 
-/** The emptiest allowance of each unit that the headers show. */
-export function allowancesIn(headers: IncomingHttpHeaders, nowMs: number): Partial<Record<Unit, ShownAllowance>> {
-  const shown: Partial<Record<Unit, ShownAllowance>> = {};
+function rateIn(headers: HeaderValues, { header, rounding }: Spelling, nowMs: number): ReportedRate | undefined {
+  if (headers[header.limit] === undefined) return undefined;
+  const [capacity = 0, remaining] = [amountOf(headers[header.limit]), amountOf(headers[header.remaining])];
+  if (capacity < 1 || remaining === undefined) return undefined;
+  // Anthropic's limits are all by the minute, and its resets are too coarse to give a rate.
+  const fullInMs = header.reset.startsWith("anthropic") ? 0 : parseDelay(String(headers[header.reset]), nowMs);
+  return { capacity, remaining: remaining - rounding, perMinute: refillPerMinute(capacity, remaining, fullInMs) };
+}
+
+/** The emptiest limit of each unit that the headers show, or `undefined` if they show none. */
+export function ratesIn(headers: HeaderValues, nowMs: number): ReportedRates | undefined {
+  const shown: Partial<Record<Unit, ReportedRate>> = {};
   for (const spelled of SPELLINGS) {
-    const allowance = allowanceIn(headers, spelled, nowMs);
-    if (allowance && allowance.remaining < (shown[spelled.unit]?.remaining ?? Infinity))
-      shown[spelled.unit] = allowance;
+    const rate = rateIn(headers, spelled, nowMs);
+    if (rate && rate.remaining < (shown[spelled.unit]?.remaining ?? Infinity)) shown[spelled.unit] = rate;
   }
+  const { requests, input, output } = shown;
   // Beside those two, `tokens` is their sum or the tighter of them, and says nothing of room for input.
-  if (shown.input || shown.output) delete shown.tokens;
-  return shown;
+  const tokens = input || output ? input : shown.tokens;
+  if (!requests && !tokens && !output) return undefined;
+  return { ...(requests && { requests }), ...(tokens && { tokens }), ...(output && { outputTokens: output }) };
 }

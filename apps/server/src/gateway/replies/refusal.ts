@@ -15,7 +15,7 @@ import {
   REJECTED,
 } from "./wordings.ts";
 
-export interface Refusal {
+export interface ProviderRefusal {
   /**
    * A `fault` is a failure on the way to the provider, which may have read the call. `this_call` covers a call that can
    * never fit, and any other error that says nothing of the provider's room.
@@ -29,7 +29,7 @@ export interface Refusal {
   delayMs: number | undefined;
 }
 
-const THIS_CALL: Refusal = { kind: "this_call", scope: "call", canWait: false, delayMs: undefined };
+const THIS_CALL: ProviderRefusal = { kind: "this_call", scope: "call", canWait: false, delayMs: undefined };
 /** A daily allowance that refills evenly may have room again this soon. */
 const SHORT_WAIT_MS = 600_000;
 const DAY_MS = 86_400_000;
@@ -45,7 +45,7 @@ export function windowsOf(reply: Reply, nowMs: number): UsageWindow[] {
   return DIALECTS.flatMap((dialect) => dialect.windows?.(reply, nowMs) ?? []).slice(0, MOST_WINDOWS);
 }
 
-function spentWindow(reply: Reply, nowMs: number): Refusal | undefined {
+function spentWindow(reply: Reply, nowMs: number): ProviderRefusal | undefined {
   const spent = windowsOf(reply, nowMs).filter((window) => window.isSpent);
   if (spent.length === 0) return undefined;
   const scope = spent.every((window) => window.model !== undefined) ? "account_model" : "account";
@@ -53,7 +53,7 @@ function spentWindow(reply: Reply, nowMs: number): Refusal | undefined {
   return { kind: "spent_window", scope, canWait: false, delayMs: delayMs || retryAfterMs(reply.headers, nowMs) };
 }
 
-function classify(reply: Reply, nowMs: number): Refusal {
+function classify(reply: Reply, nowMs: number): ProviderRefusal {
   const { status, headers } = reply;
   const text = errorText(reply);
   if (neverFits(text)) return THIS_CALL;
@@ -85,7 +85,7 @@ function classify(reply: Reply, nowMs: number): Refusal {
 }
 
 /** Why a call was not served, or `undefined` if it was. An error may come inside a 200. */
-export function refusalOf(reply: Reply, nowMs: number): Refusal | undefined {
+export function refusalOf(reply: Reply, nowMs: number): ProviderRefusal | undefined {
   const { status, headers, body } = reply;
   if (status < 300 && (body === undefined || Buffer.isBuffer(body) || !holdsError(body))) return undefined;
   const refusal = classify(reply, nowMs);

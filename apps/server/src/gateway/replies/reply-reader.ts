@@ -1,6 +1,6 @@
-import type { IncomingHttpHeaders } from "node:http";
 import { finished } from "node:stream/promises";
 import { decoderFor } from "../decompress.ts";
+import type { HeaderValues } from "./header-values.ts";
 import { type Fields, JsonScanner } from "./json-scanner.ts";
 
 const DATA = Buffer.from("data:");
@@ -43,7 +43,7 @@ function documentSink(scanner: JsonScanner): (chunk: Buffer) => void {
 }
 
 /** Reads the wanted fields from a copy of a reply: JSON, JSON lines or server-sent events, compressed or not. */
-export function makeReplyReader(headers: IncomingHttpHeaders, wanted: readonly string[]): ReplyReader {
+export function makeReplyReader(headers: HeaderValues, wanted: readonly string[]): ReplyReader {
   const scanner = new JsonScanner(wanted);
   if (BINARY.test(headers["content-type"] ?? "")) return { write: () => undefined, end: async () => scanner.fields };
   const sink = /^text\/event-stream/i.test(headers["content-type"] ?? "") ? eventSink(scanner) : documentSink(scanner);

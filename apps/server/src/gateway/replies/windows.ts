@@ -1,5 +1,5 @@
-import type { IncomingHttpHeaders } from "node:http";
 import { parseDelay } from "./durations.ts";
+import type { HeaderValues } from "./header-values.ts";
 
 /** A span of time over which a subscription's use is capped. */
 export interface UsageWindow {
@@ -15,7 +15,7 @@ export interface UsageWindow {
 
 export const LONGEST_WINDOW_MS = 62 * 864e5;
 
-export const textOf = (headers: IncomingHttpHeaders, name: string): string => String(headers[name] ?? "");
+export const textOf = (headers: HeaderValues, name: string): string => String(headers[name] ?? "");
 
 export function percentOf(text: string, scale: number): number | undefined {
   return /^\d{1,6}(\.\d+)?$/.test(text) ? Math.min(100, Math.round(Number(text) * scale * 10) / 10) : undefined;

@@ -18,13 +18,13 @@ export function Rate(props: { unit: string; perMinute: number | null; available:
 }
 
 function Quota({ quota }: { quota: QuotaStatus }): ReactNode {
-  const { kind, running, waiting, maxConcurrent, cooldownUntil } = quota;
-  const name = kind === "model" ? `${quota.provider} / ${quota.name}` : quota.name;
+  const { kind, provider, account, running, waiting, maxConcurrent, cooldownUntil } = quota;
+  const name = provider === null ? quota.name : `${provider} / ${quota.name}`;
   return (
     <li>
       <div className="card-title">
         <span className="cut" title={name}>
-          <b>{name}</b> <span className="muted small">{kind}</span>
+          <b>{name}</b> <span className="muted small">{account === undefined ? kind : `account ${account}`}</span>
         </span>
         <span className="figures small">
           {maxConcurrent === null ? `${running} running` : `${running} of ${maxConcurrent}`}
@@ -54,7 +54,7 @@ export function QuotaCard({ quotas }: { quotas: readonly QuotaStatus[] }): React
       ) : (
         <ul className="quotas" tabIndex={0} aria-label="Use of each quota">
           {quotas.map((quota) => (
-            <Quota key={JSON.stringify([quota.kind, quota.provider, quota.name])} quota={quota} />
+            <Quota key={JSON.stringify([quota.kind, quota.provider, quota.name, quota.account])} quota={quota} />
           ))}
         </ul>
       )}

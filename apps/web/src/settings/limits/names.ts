@@ -12,7 +12,9 @@ export function nameFault(name: string): string | undefined {
 export function knownNames(limits: readonly LimitName[], status: Status, kind: LimitKind, provider = ""): string[] {
   const all: LimitName[] = [
     ...limits,
-    ...status.quotas.map((quota) => ({ ...quota, provider: quota.kind === "model" ? (quota.provider ?? "") : "" })),
+    ...status.quotas.flatMap((quota) =>
+      quota.kind === "account" ? [] : { kind: quota.kind, name: quota.name, provider: quota.provider ?? "" },
+    ),
     ...status.tenants.map(({ name }) => ({ kind: "tenant" as const, provider: "", name })),
   ];
   return [...new Set(all.filter((each) => each.kind === kind && each.provider === provider).map(({ name }) => name))];

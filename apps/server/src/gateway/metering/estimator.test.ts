@@ -3,7 +3,8 @@ import { answer, eventually, serveGateway } from "../../testing/provider.ts";
 import { anthropic } from "../dialects/anthropic.ts";
 import { openai } from "../dialects/openai.ts";
 import { responses } from "../dialects/responses.ts";
-import { Meter } from "./meter.ts";
+import { ratesIn } from "../replies/rate-headers.ts";
+import { Estimator } from "./estimator.ts";
 
 const words = (tokens, word = "word") => word.repeat(tokens);
 const user = (content) => ({ role: "user", content });
@@ -14,21 +15,20 @@ const shown = (name, limit, remaining) => ({
   [`anthropic-ratelimit-${name}-reset`]: new Date(Date.now() + 59_000).toISOString(),
 });
 
-function meterOf(dialect) {
-  const meter = new Meter();
+function estimatorOf(dialect) {
+  const estimator = new Estimator();
   const open = (body, { account = "a", atMs = 0 } = {}) =>
-    meter.open(account, { dialect, path: "/", headers: {}, bytes: Buffer.from(JSON.stringify(body)) }, atMs);
+    estimator.estimate(account, { dialect, path: "/", headers: {}, bytes: Buffer.from(JSON.stringify(body)) }, atMs);
   const serve = (body, fields, headers = {}) => {
     const call = open(body);
-    call.sent(0);
-    call.answered({ statusCode: 200, headers }, 0);
-    call.usage(headers, new Map(Object.entries(fields)));
+    call.accepted(ratesIn(headers, 0) ?? {});
+    call.usage(headers, new Map(Object.entries(fields)), 0);
   };
   return { open, serve };
 }
 
 test("a cached conversation costs what is new, for its own account and model, while the cache lives", () => {
-  const { open, serve } = meterOf(anthropic);
+  const { open, serve } = estimatorOf(anthropic);
   const context = words(40_000);
   serve({ messages: [marked(context)] }, { "usage.input_tokens": 3, "usage.cache_creation_input_tokens": 49_997 });
   const next = { messages: [user(context), marked(words(400))] };
@@ -41,57 +41,55 @@ test("a cached conversation costs what is new, for its own account and model, wh
 });
 
 test("where cached input counts, or the provider keeps the history, the whole conversation is expected", () => {
-  const chat = meterOf(openai);
+  const chat = estimatorOf(openai);
   chat.serve({ messages: [user(words(999))] }, { "usage.prompt_tokens": 1500 });
   expect(chat.open({ messages: [user(words(999)), user(words(99))] }).tokens).toBe(1650);
-  const kept = meterOf(responses);
+  const kept = estimatorOf(responses);
   kept.serve({ input: words(1000) }, { id: "r1", "usage.input_tokens": 1000, "usage.output_tokens": 200 });
   expect(kept.open({ previous_response_id: "r1", input: words(10) }).tokens).toBe(1210);
 });
 
 test("the oldest conversations are forgotten", () => {
-  const { open, serve } = meterOf(openai);
+  const { open, serve } = estimatorOf(openai);
   for (let index = 0; index <= 10_000; index++) serve({ prompt: `${index}` }, { "usage.prompt_tokens": 77 });
   expect([open({ prompt: "0" }).tokens, open({ prompt: "1" }).tokens]).toEqual([1, 77]);
 });
 
-test("a spent output limit holds a call for its output, whatever its input", () => {
-  const { open, serve } = meterOf(anthropic);
-  const body = { messages: [user(words(40_000))] };
+test("where input and output are limited apart, their sum is no limit, and a rounded remainder is taken at its least", () => {
   const headers = {
     ...shown("output-tokens", 16_000, 0),
     ...shown("tokens", 16_000, 0),
     ...shown("input-tokens", 4e5, 3e5),
   };
-  serve(body, { "usage.input_tokens": 40_000, "usage.output_tokens": 200 }, headers);
-  expect(open(body).waitMs([], 0)).toBe(750);
-});
-
-test("calls in flight count against the room that the last reply showed", () => {
-  const { open, serve } = meterOf(anthropic);
-  serve({}, {}, shown("input-tokens", 60_000, 3000));
-  const body = { system: words(2000) };
-  const first = open(body);
-  expect(first.waitMs([], 0)).toBe(0);
-  first.sent(0);
-  expect([0, 1000, 1500].map((nowMs) => open(body).waitMs([], nowMs))).toEqual([1500, 500, 0]);
-  expect(open(body, { account: "b" }).waitMs([], 0)).toBe(0);
-  expect(open(body).waitMs([{ tokensPerMinute: 1e6 }], 0)).toBe(1500);
-  expect(open({ system: words(60_001) }).waitMs([], 0)).toBe(0);
-  first.answered(undefined, 0);
-  expect(open(body).waitMs([], 0)).toBe(0);
+  expect(ratesIn(headers, 0)).toEqual({
+    tokens: { capacity: 4e5, remaining: 299_500, perMinute: 4e5 },
+    outputTokens: { capacity: 16_000, remaining: 0, perMinute: 16_000 },
+  });
 });
 
 test.each([
-  [28_000, 4000],
-  [59_900, 0],
-])("when a call that asks for 32,000 tokens leaves %i of 60,000, the next ones wait %i ms", (remaining, waitMs) => {
-  const { open, serve } = meterOf(openai);
+  [180, 170, "3.2s", 180],
+  [14_400, 14_390, "60s", 10],
+  [1, 0, "1s", 60],
+  [0, 0, "1s", undefined],
+])("a limit of %i with %i left, which is full in %s, refills by %s a minute", (limit, remaining, reset, perMinute) => {
+  const headers = {
+    "x-ratelimit-limit": `${limit}`,
+    "x-ratelimit-remaining": `${remaining}`,
+    "x-ratelimit-reset": reset,
+  };
+  expect(ratesIn(headers, 0)?.requests?.perMinute).toBe(perMinute);
+});
+
+test.each([
+  [28_000, 32_000],
+  [59_900, 50],
+])("when a call that asks for 32,000 tokens leaves %i of 60,000, the next is expected to write %i", (left, output) => {
+  const { open, serve } = estimatorOf(openai);
   const body = { max_tokens: 32_000 };
-  serve(body, {}, { "x-ratelimit-limit-tokens": "60000", "x-ratelimit-remaining-tokens": String(remaining) });
-  expect(open(body).waitMs([], 0)).toBe(waitMs);
-  open(body).sent(0);
-  expect(open(body).waitMs([], 0) > 0).toBe(waitMs > 0);
+  const headers = { "x-ratelimit-limit-tokens": "60000", "x-ratelimit-remaining-tokens": String(left) };
+  serve(body, { "usage.prompt_tokens": 7, "usage.completion_tokens": 50 }, headers);
+  expect(open(body).tokens).toBe(7 + output);
 });
 
 test("four agents that resend 40,000 cached tokens are all in flight under 50,000 a minute", async () => {
