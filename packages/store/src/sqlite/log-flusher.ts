@@ -1,4 +1,4 @@
-import { open } from "node:fs/promises";
+import { type FileHandle, open } from "node:fs/promises";
 import type { ChangedRows } from "../rows.ts";
 
 // A guess at what a commit adds to the log: a page for the table and each index, and more for many rows.
@@ -12,6 +12,7 @@ const FLUSH_PAGES = 250;
  */
 export class LogFlusher {
   readonly #logFile: string;
+  #log: FileHandle | undefined;
   #unflushedPages = 0;
   #flushing: Promise<void> | undefined;
 
@@ -31,13 +32,15 @@ export class LogFlusher {
       });
   }
 
+  /** Closing a file drops the process's locks on it, but SQLite takes none on the log. */
   async close(): Promise<void> {
     await this.#flushing;
+    await this.#log?.close().catch(() => undefined);
+    this.#log = undefined;
   }
 
-  /** Closing a file drops the process's locks on it, but SQLite takes none on the log. */
   async #flush(): Promise<void> {
-    const log = await open(this.#logFile, "r+");
-    await log.datasync().finally(() => log.close());
+    this.#log ??= await open(this.#logFile, "r+");
+    await this.#log.datasync();
   }
 }
