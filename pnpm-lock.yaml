@@ -84,9 +84,6 @@ catalogs:
     yaml:
       specifier: ^2.8.0
       version: 2.9.1
-    zod:
-      specifier: ^4.2.0
-      version: 4.6.7
 
 importers:
 
@@ -143,9 +140,6 @@ importers:
       yaml:
         specifier: ^2.8.0
         version: 2.9.1
-      zod:
-        specifier: ^4.2.0
-        version: 4.6.7
     devDependencies:
       pnpm:
         specifier: 10.34.10
@@ -251,9 +245,6 @@ importers:
       https-proxy-agent:
         specifier: 'catalog:'
         version: 9.1.0
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
     devDependencies:
       '@modelcontextprotocol/client':
         specifier: 'catalog:'
@@ -435,10 +426,6 @@ importers:
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
 
   packages/contracts:
-    dependencies:
-      effect:
-        specifier: 'catalog:'
-        version: 3.22.6
     devDependencies:
       '@types/node':
         specifier: 'catalog:'

@@ -37,4 +37,3 @@ catalog:
   unbash: ^6.0.6
   vitest: ^4.1.0
   yaml: ^2.8.0
-  zod: ^4.2.0

@@ -74,6 +74,7 @@ const commands = {
   },
 
   async docs() {
+    await run(process.execPath, ["tooling/schemas/write.mjs"]);
     await build();
     await run(process.execPath, ["tooling/docs/write.mjs"]);
   },
@@ -81,6 +82,7 @@ const commands = {
   simulate: (args) => run(process.execPath, ["packages/simulation/simulate.mjs", ...args]),
 
   async check() {
+    await run(process.execPath, ["tooling/schemas/write.mjs", "--check"]);
     await tool("biome", "check");
     await tool("oxlint", "--deny-warnings");
     await turbo(["typecheck", "--concurrency=2", "--continue", "--output-logs=errors-only"]);

@@ -153,8 +153,14 @@ describe("the scheduler is pure", () => {
   });
 });
 
-test("the gate, and the contracts apart from their schemas, are free of Effect", () => {
+test("the gate and the contracts are free of Effect, and load no schema unasked", () => {
   const isSchema = (path) => /^(@turngate\/contracts|packages\/contracts\/src)\/schemas/.test(path);
-  const files = [...sourceOf("packages/gate"), ...sourceOf("packages/contracts").filter((file) => !isSchema(file))];
-  expect(offences(files, (imported) => isEffect(imported) || isSchema(imported))).toEqual([]);
+  const files = [...sourceOf("packages/gate"), ...sourceOf("packages/contracts")];
+  expect(offences(files, isEffect)).toEqual([]);
+  expect(
+    offences(
+      files.filter((file) => !isSchema(file)),
+      isSchema,
+    ),
+  ).toEqual([]);
 });

@@ -5,6 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { rollup } from "rollup";
 import { dts } from "rollup-plugin-dts";
 import { LIBRARY_ENTRIES, mergedTypes, packageOf, readManifest, root, workshop } from "./layout.mjs";
+import { plainValues } from "./schemas/plain-values.mjs";
 
 const declarationOf = (path) => path.replace(/(\.d)?\.[jt]s$/, ".d.ts");
 
@@ -28,7 +29,7 @@ async function merge(emitted) {
   for (const [name, source] of Object.entries(LIBRARY_ENTRIES)) {
     const merged = await rollup({
       input: declarationOf(join(emitted, source)),
-      plugins: [resolveWithin(emitted), dts()],
+      plugins: [resolveWithin(emitted), plainValues(emitted), dts()],
     });
     await merged.write({ file: join(mergedTypes, `${name}.d.ts`), format: "es" });
     await merged.close();

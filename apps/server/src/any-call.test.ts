@@ -5,10 +5,10 @@ import { text } from "node:stream/consumers";
 import { ERROR_STATUS, STREAM_ROUTES, TURN_STATES } from "@turngate/contracts";
 import { Problem, SCHEMAS } from "@turngate/contracts/schemas";
 import * as fc from "effect/FastCheck";
-import * as Schema from "effect/Schema";
 import { expect, test } from "vitest";
 import { makeRouter } from "./http/router.ts";
 import { ALL_ROUTES, callOf, plans } from "./testing/calls.ts";
+import { fit } from "./testing/fit.ts";
 import { serve } from "./testing/harness.ts";
 
 /** The suite replays the same few runs. `npm run soak` asks for more, and draws new ones each time. */
@@ -19,7 +19,6 @@ const PATIENCE_MS = 30_000 * RUNS.numRuns;
 
 // A wild path may spell another route, whose schema then applies.
 const route = makeRouter(Object.entries(ALL_ROUTES).map(([name, each]) => ({ ...each, name })));
-const fit = (schema, value) => Schema.validateSync(schema, { onExcessProperty: "error" })(value);
 
 async function firstEvent(reply) {
   for await (const line of createInterface({ input: reply }).on("error", () => undefined)) {

@@ -4,7 +4,8 @@ import { Name } from "@turngate/contracts/schemas";
 import * as Schema from "effect/Schema";
 import type { Inbox } from "./loop/inbox.ts";
 
-const decode = Schema.decodeUnknownOption(Schema.parseJson(Schema.Array(Schema.Tuple(Name, Schema.Finite))));
+const Profile = Schema.String.pipe(Schema.filter(Name.accepts));
+const decode = Schema.decodeUnknownOption(Schema.parseJson(Schema.Array(Schema.Tuple(Profile, Schema.Finite))));
 
 /** Release 0.2 kept the commands that it had measured as heavy in a file of its own. They move into the store, once. */
 export async function carryHeavyCommands(dataDir: string, inbox: Inbox): Promise<void> {

@@ -1,32 +1,35 @@
+import type { BOUNDS } from "./bounds.ts";
+import type { AtMost, Balance, Decimal, Duration, Name, Percent, Time } from "./values.ts";
+
 /** What a provider has said of one of a subscription's windows. */
 export interface WindowReport {
   /** Such as `five_hour`. */
-  name: string;
+  name: Name;
   /** It bears only on models whose names contain this. */
-  model?: string;
-  usedPercent?: number;
-  resetsInMs: number;
+  model?: Name;
+  usedPercent?: Percent;
+  resetsInMs: Duration;
   /** The provider has refused a call for it. That stands until the reset, or until a later request completes. */
   spent?: boolean;
 }
 
 /** Windows that are left out stay as they are. */
 export interface WindowsBody {
-  provider: string;
-  account: string;
-  windows: readonly WindowReport[];
+  provider: Name;
+  account: Name;
+  windows: AtMost<typeof BOUNDS.windowsPerAccount, readonly WindowReport[]>;
   /** How long ago the reporter last gave all accounts new labels. One that was last heard of before then may be this one. */
-  labelsAgeMs?: number;
+  labelsAgeMs?: Duration;
 }
 
 /** One of a provider's rate limits, as a reply showed it. */
 export interface ReportedRate {
   /** The most that can be used at once. */
-  capacity: number;
+  capacity: Decimal<1>;
   /** Negative in debt. */
-  remaining: number;
+  remaining: Balance;
   /** How fast it refills. */
-  perMinute: number;
+  perMinute: Decimal<0>;
 }
 
 /** All the rate limits that the reply to a call showed for its account and model. */
@@ -38,21 +41,21 @@ export interface ReportedRates {
 }
 
 export interface WindowStatus {
-  name: string;
-  model: string | null;
-  usedPercent: number | null;
-  resetsAt: string;
+  name: Name;
+  model: Name | null;
+  usedPercent: Percent | null;
+  resetsAt: Time;
   spent: boolean;
   /** When the turns that it holds will start. `null` if it holds none, as when another account is in use. */
-  holdsTurnsUntil: string | null;
+  holdsTurnsUntil: Time | null;
   /** The same for `background` turns, which `backgroundUntilPercent` holds sooner. */
-  holdsBackgroundUntil: string | null;
+  holdsBackgroundUntil: Time | null;
 }
 
 export interface AccountStatus {
-  provider: string;
+  provider: Name;
   /** A label that says nothing of the credential. */
-  account: string;
+  account: Name;
   /** Those whose reset is still to come. */
   windows: readonly WindowStatus[];
 }

@@ -1,3 +1,5 @@
+import type { Integer } from "./values.ts";
+
 /** Each stable error code, with the HTTP status that carries it. */
 export const ERROR_STATUS = {
   invalid_request: 400,
@@ -41,7 +43,7 @@ export type ErrorCode = keyof typeof ERROR_STATUS;
 export interface Problem {
   type: string;
   title: string;
-  status: number;
+  status: Integer<400, 599>;
   code: ErrorCode;
   detail: string;
   field?: string;

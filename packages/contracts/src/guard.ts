@@ -1,19 +1,20 @@
 import { formatBytes, formatDuration } from "./text/format.ts";
 import type { EndReason } from "./turn.ts";
+import type { Name, Time } from "./values.ts";
 
 export const GUARD_ACTS = ["paused", "resumed", "ended", "killed"] as const;
 
 /** One thing that the guard did. It pauses, resumes and ends commands. `killed` is its last step, for an agent or a helper. */
 export interface GuardAct {
-  at: string;
+  at: Time;
   act: (typeof GUARD_ACTS)[number];
   /** The command, or the agent or helper. */
   label: string;
   /** The label of its session or turn. */
   owner: string;
   /** Its tool, or else the turn that it ran in, and that turn's thread. */
-  turnId: string | null;
-  threadId: string | null;
+  turnId: Name | null;
+  threadId: Name | null;
   bytes: number;
   availableBytes: number;
   /** The one sentence that every client shows. */

@@ -1,3 +1,5 @@
+import type { AtMost, Count, Name, Pid } from "./values.ts";
+
 /** The signals that make up a host's pressure. Readings are percentages, except `macosLevel`. */
 export const PRESSURE_SIGNALS = [
   "memorySome",
@@ -26,13 +28,13 @@ export interface HostSample {
   /** The cores that the `cpu` reading is a percentage of. */
   cores?: number;
   /** What the processes of each measured turn use. The cores are a mean since the last sample, or since the start. */
-  trees?: ([turnId: string, bytes: number] | [turnId: string, bytes: number, cores: number])[];
+  trees?: ([turnId: Name, bytes: number] | [turnId: Name, bytes: number, cores: number])[];
   leftovers?: Leftover[];
 }
 
 /** A process that has outlived the turn that started it. */
 export interface Leftover extends ProcessIdentity {
-  turnId: string;
+  turnId: Name;
   /** The program's name, without its arguments. */
   name: string;
   bytes: number;
@@ -41,8 +43,8 @@ export interface Leftover extends ProcessIdentity {
 
 /** A process, told apart from a later one with the same pid by an opaque start time. */
 export interface ProcessIdentity {
-  pid: number;
-  startTime: string;
+  pid: Pid;
+  startTime: Name;
 }
 
 export const processKey = ({ pid, startTime }: ProcessIdentity): string => `${pid} ${startTime}`;
@@ -70,14 +72,14 @@ export interface Branch extends Ancestor, ResourceUse {
 /** A watched process. Its own use includes that of its launchers, and none of its branches'. */
 export interface ProcessTree extends Ancestor, ResourceUse {
   isAlive: boolean;
-  terminal?: string;
+  terminal?: Name;
   branches: Branch[];
 }
 
 /** The processes of one program that belong to no session and no turn. */
 export interface Program extends ResourceUse {
   name: string;
-  count: number;
+  count: Count;
   /** Of its largest process. */
   largestBytes: number;
 }
@@ -92,7 +94,7 @@ export interface ProcessReport {
   /** How long ago it was taken. */
   ageMs: number;
   /** A process may have started this much later than its age says. */
-  ageErrorMs: number;
+  ageErrorMs: Count;
   trees: ProcessTree[];
   /** Only when it was asked for. */
   unowned?: Unowned;
@@ -108,16 +110,16 @@ export interface Activity {
 
 /** What a server of a fleet tells the one that schedules, once a second. */
 export interface HostReport {
-  host: string;
+  host: Name;
   sample: HostSample;
   /** How old the sample is. An age needs no agreement between clocks. */
-  ageMs: number;
+  ageMs: Count;
   /** Of the processes that it was asked to measure, those that have ended. */
   gone: ProcessIdentity[];
   /** Absent when no listing was due. */
   processes?: ProcessReport;
   /** The sessions at work that the orders named. The revision shows that this report was begun after their last event. */
-  sessions?: { id: string; revision: number; activity?: Activity }[];
+  sessions?: { id: string; revision: Count; activity?: Activity }[];
 }
 
 /** The process of one or more sessions. */
@@ -166,8 +168,8 @@ export interface HostOrders {
 
 /** The server of a fleet that took a call. It has found the process that the call names by itself. */
 export interface Origin {
-  host: string;
+  host: Name;
   process?: ProcessIdentity | null;
   /** That process and those above it, nearest first. */
-  line?: Ancestor[];
+  line?: AtMost<256, Ancestor[]>;
 }

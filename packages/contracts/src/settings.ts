@@ -1,9 +1,23 @@
+import type { BOUNDS } from "./bounds.ts";
 import type { PressureSignal } from "./host.ts";
+import type {
+  Count,
+  Decimal,
+  Duration,
+  Integer,
+  Name,
+  Percent,
+  Positive,
+  PositiveDuration,
+  Price,
+  Slots,
+  Upstream,
+} from "./values.ts";
 
 /** A level is entered at `enter`, and left once the reading is past `stay` on the calm side. */
 export interface Threshold {
-  enter: number;
-  stay: number;
+  enter: Percent;
+  stay: Percent;
 }
 
 export interface SignalThresholds {
@@ -13,7 +27,7 @@ export interface SignalThresholds {
 
 export interface PacingSettings extends Record<PressureSignal, SignalThresholds> {
   /** Time between starts at elevated pressure, or with the CPU busy. */
-  intervalMs: number;
+  intervalMs: PositiveDuration;
   /** The percent load at which the CPU is busy. */
   cpuBusy: Threshold;
 }
@@ -22,17 +36,17 @@ export interface MemorySettings {
   /** With pacing on, start a turn only if its expected memory fits. */
   forecast: boolean;
   /** Expected of an unknown turn. `null`: 1 GiB, at most a quarter of the total. */
-  defaultTurnBytes: number | null;
+  defaultTurnBytes: Count | null;
   /** Memory to leave free. `null`: a tenth of the total, at most 2 GiB, or 1.25 GiB with the guard on. */
-  floorBytes: number | null;
+  floorBytes: Count | null;
   /** How long a started turn is expected to keep growing. */
-  rampMs: number;
+  rampMs: Duration;
   /** Multiplies the shared reserve. 0 keeps only the floor. */
-  caution: number;
+  caution: Decimal<0, 100>;
   /** When memory is about to run out, pause the commands that grow, and end one if waiting cannot help. */
   guard: boolean;
   /** The longest that the guard keeps a command paused. */
-  maxPauseMs: number;
+  maxPauseMs: Duration;
 }
 
 export interface CpuSettings {
@@ -42,11 +56,11 @@ export interface CpuSettings {
 
 export interface HostSettings {
   /** Turns that may run at once on a host. `null`: no cap. */
-  maxRunningTurns: number | null;
+  maxRunningTurns: Slots | null;
   /** Of the slots under `maxRunningTurns`, how many only interactive turns may take. One is always left to others. */
-  interactiveSlots: number;
+  interactiveSlots: Integer<0, typeof BOUNDS.maxRunningTurns>;
   /** Tools that may run at once on a host. `null`: no cap. */
-  maxRunningTools: number | null;
+  maxRunningTools: Slots | null;
   /** Hold starts back by pressure and by the forecast. */
   paceByHostLoad: boolean;
   pacing: PacingSettings;
@@ -56,59 +70,59 @@ export interface HostSettings {
 
 /** A limit that starts at `min`, rises while calls succeed, and halves when the provider pushes back. */
 export interface AdaptiveLimit {
-  min: number;
-  max: number;
+  min: Positive;
+  max: Positive;
 }
 
 /** The dials of a provider, a model or a pool. A missing one is unlimited. */
 export interface QuotaSettings {
   /** Turns and requests running at once, or adaptive bounds: `{ min, max }`. */
-  maxConcurrent?: number | AdaptiveLimit;
+  maxConcurrent?: Positive | AdaptiveLimit;
   /** Starts a minute. */
-  requestsPerMinute?: number;
+  requestsPerMinute?: Positive;
   /** Tokens a minute: estimated at the start, and settled at the end. */
-  tokensPerMinute?: number;
+  tokensPerMinute?: Positive;
   /** How much of the request rate may be spent at once. Default: 60000. */
-  burstMs?: number;
+  burstMs?: PositiveDuration;
 }
 
 /** Prices are for a million tokens, in any one currency. Only the report reads them. A model's default to its provider's. */
 export interface ModelSettings extends QuotaSettings {
   /** The price of a million input tokens. */
-  inputPricePerMillion?: number;
+  inputPricePerMillion?: Price;
   /** The price of a million input tokens read from the cache. Default: the input price. */
-  cachedInputPricePerMillion?: number;
+  cachedInputPricePerMillion?: Price;
   /** The price of a million input tokens written to the cache. Default: the input price. */
-  cacheWritePricePerMillion?: number;
+  cacheWritePricePerMillion?: Price;
   /** The price of a million output tokens. */
-  outputPricePerMillion?: number;
+  outputPricePerMillion?: Price;
 }
 
 export interface ProviderSettings extends ModelSettings {
   /** Where the gateway sends calls: an http or https URL without credentials, query or fragment. */
-  upstream?: string;
+  upstream?: Upstream;
   /** The gateway ends a call on which nothing has moved for this long. Default: 10 minutes. */
-  idleTimeoutMs?: number;
+  idleTimeoutMs?: PositiveDuration;
   /** Holds `background` turns once a subscription window is used this far. */
-  backgroundUntilPercent?: number;
+  backgroundUntilPercent?: Integer<1, 100>;
   /** Each model's own limits and prices, by name. */
-  models?: Record<string, ModelSettings>;
+  models?: Record<Name, ModelSettings>;
 }
 
 /** A missing limit is unlimited. */
 export interface TenantSettings {
   /** Its share of starts, beside other tenants'. Default: 1. */
-  weight?: number;
+  weight?: Decimal<0.001, typeof BOUNDS.tenantWeight>;
   /** Start none of its new turns. */
   paused?: boolean;
   /** Past this many waiting turns, its submits get `queue_full`. */
-  maxWaiting?: number;
+  maxWaiting?: Integer<1, typeof BOUNDS.maxWaiting>;
   /** Bounds its running turns. */
-  maxConcurrent?: number;
+  maxConcurrent?: Positive;
   /** Bounds its requests, through the gateway too. */
-  requestsPerMinute?: number;
+  requestsPerMinute?: Positive;
   /** Bounds its requests' tokens. A turn's own `usage` is not charged. */
-  tokensPerMinute?: number;
+  tokensPerMinute?: Positive;
 }
 
 type DeepPartial<T> = T extends object ? { [K in keyof T]?: DeepPartial<T[K]> } : T;
@@ -125,21 +139,21 @@ export interface Settings extends HostSettings {
   /** Accept an operator's command that is run from inside a session or a turn. */
   agentsMayOperate: boolean;
   /** Past this many waiting turns, a submit gets `queue_full`. */
-  maxWaiting: number;
+  maxWaiting: Integer<1, typeof BOUNDS.maxWaiting>;
   /** How long a slot is kept after a timeout or a forced stop, for the holder to finish. */
-  stopGraceMs: number;
+  stopGraceMs: Duration;
   /** How long an ended turn is kept, and its id remembered. */
-  historyMs: number;
+  historyMs: Duration;
   /** The most ended turns that are kept, however young. As many requests and tools are kept besides. */
-  maxHistory: number;
+  maxHistory: Count;
   /** Each host's own values, by name, laid over the general ones. */
-  hosts: Record<string, HostOverrides>;
-  providers: Record<string, ProviderSettings>;
-  pools: Record<string, QuotaSettings>;
+  hosts: Record<Name, HostOverrides>;
+  providers: Record<Name, ProviderSettings>;
+  pools: Record<Name, QuotaSettings>;
   /** `"*"` applies to each tenant that has no entry. */
-  tenants: Record<string, TenantSettings>;
+  tenants: Record<Name, TenantSettings>;
   /** Whether an agent's shell commands that begin with these words wait for room. `*` stands for any part of a word. */
-  heavyCommands: Record<string, boolean>;
+  heavyCommands: Record<Name, boolean>;
 }
 
 /** A JSON merge patch: `null` restores a default. */

@@ -1,3 +1,19 @@
+import type { BOUNDS } from "./bounds.ts";
+import type {
+  AtMost,
+  Cores,
+  Count,
+  Duration,
+  Label,
+  Lease,
+  Name,
+  Payload,
+  Pid,
+  Positive,
+  PositiveDuration,
+  Time,
+} from "./values.ts";
+
 export const TURN_STATES = ["waiting", "running", "suspended", "ended"] as const;
 export type TurnState = (typeof TURN_STATES)[number];
 
@@ -18,42 +34,42 @@ export type Priority = (typeof PRIORITIES)[number];
 /** What a caller submits. Every field is optional, and an unknown field is an error. */
 export interface TurnSpec {
   /** Makes the submit repeatable: the same id with the same content returns the same turn. */
-  id?: string;
+  id?: Name;
   kind?: TurnKind;
   /** A thread's turns run one at a time, in order of arrival. */
-  threadId?: string;
-  label?: string;
+  threadId?: Name;
+  label?: Label;
   /** Default: the parent's, else `normal`. */
   priority?: Priority;
   /** Whose turn it is. Tenants share starts by weight, and may have limits. Default: the parent's. */
-  tenant?: string;
-  provider?: string;
-  model?: string;
+  tenant?: Name;
+  provider?: Name;
+  model?: Name;
   /** A label for the credential that it uses at its provider. It is stored and shown, so never the credential itself. */
-  account?: string;
-  pools?: readonly string[];
-  estimatedTokens?: number;
+  account?: Name;
+  pools?: AtMost<typeof BOUNDS.poolsPerTurn, readonly Name[]>;
+  estimatedTokens?: Count;
   /** The memory that the turn is expected to reach. */
-  memoryBytes?: number;
+  memoryBytes?: Count;
   /** The cores that the turn is expected to keep busy, on average. */
-  cpuCores?: number;
+  cpuCores?: Cores;
   /** The turn runs a program. With nothing declared or learned it then counts as one core, as a tool does. */
   isCommand?: boolean;
   /** The resident process that will do the work. It is the thread's session, and is watched for as long as it lives. */
-  pid?: number;
+  pid?: Pid;
   /** Turns with one profile share what is learned about their memory and CPU. */
-  profile?: string;
-  parentId?: string;
+  profile?: Name;
+  parentId?: Name;
   /** Suspends the parent until this turn ends, and lends this turn the parent's age. */
   blocksParent?: boolean;
   /**
    * The turn from whose work this one is submitted, without being its child. The libraries set it. A request or a tool
    * takes the caller's tenant and priority, and never waits for its slots. An id that is not a started turn's is ignored.
    */
-  callerId?: string;
+  callerId?: Name;
   /** Makes the turn durable: it waits for the worker of this name, not for the caller. */
-  worker?: string;
-  payload?: unknown;
+  worker?: Name;
+  payload?: Payload;
   /** What becomes of a worker's started turn when the worker vanishes. Default: `end`. */
   ifLost?: "end" | "requeue";
   held?: boolean;
@@ -62,15 +78,15 @@ export interface TurnSpec {
   /** Operator only: skips every limit as soon as the thread allows. */
   startNow?: boolean;
   /** The turn ends `expired` if it has not started by then. */
-  waitTimeoutMs?: number;
+  waitTimeoutMs?: Duration;
   /** An attempt that runs for longer is stopped, and the turn ends `failed`. Time suspended does not count. */
-  runTimeoutMs?: number;
+  runTimeoutMs?: PositiveDuration;
   /** The same, after so long with no request, tool, child, CPU use or `touch`. */
-  idleTimeoutMs?: number;
+  idleTimeoutMs?: PositiveDuration;
   /** How long the slot is kept after a timeout or a forced stop, for the holder to finish. Default: the setting. */
-  stopGraceMs?: number;
-  leaseMs?: number;
-  host?: string;
+  stopGraceMs?: Duration;
+  leaseMs?: Lease;
+  host?: Name;
 }
 
 /** The reasons of today. The set is open: show `message` for one that you do not know. */
@@ -101,20 +117,20 @@ export interface WaitingOn {
   /** The one sentence that every client shows. */
   message: string;
   /** 1 for the first waiting turn of its kind. `null` for a started turn, which is in no line. */
-  position: number | null;
+  position: Positive | null;
   /** Ids of turns that this one waits for, where there are particular ones. At most ten. */
-  blockedBy: readonly string[];
-  estimatedStartAt: string | null;
+  blockedBy: readonly Name[];
+  estimatedStartAt: Time | null;
 }
 
 export interface Usage {
   /** All of the input, cached or not. */
-  inputTokens?: number;
+  inputTokens?: Count;
   /** The part of `inputTokens` that was read from the provider's cache. */
-  cachedInputTokens?: number;
+  cachedInputTokens?: Count;
   /** The part of `inputTokens` that was written to the provider's cache. */
-  cacheWriteTokens?: number;
-  outputTokens?: number;
+  cacheWriteTokens?: Count;
+  outputTokens?: Count;
   /** The provider limits output apart from input, so only the input is charged to its and the model's `tokensPerMinute`. */
   outputLimitedApart?: boolean;
   /** The provider's limit leaves out reads from its cache, so `cachedInputTokens` are charged to no `tokensPerMinute`. */
@@ -149,45 +165,45 @@ export type Waits = Readonly<Record<string, number>>;
 
 /** A turn as it stood at one commit. Times are RFC 3339. */
 export interface Turn {
-  id: string;
+  id: Name;
   kind: TurnKind;
-  threadId: string | null;
-  label: string | null;
+  threadId: Name | null;
+  label: Label | null;
   priority: Priority;
-  tenant: string | null;
-  provider: string | null;
-  model: string | null;
-  account: string | null;
-  pools: readonly string[];
-  estimatedTokens: number | null;
-  memoryBytes: number | null;
-  cpuCores: number | null;
-  profile: string | null;
-  parentId: string | null;
+  tenant: Name | null;
+  provider: Name | null;
+  model: Name | null;
+  account: Name | null;
+  pools: AtMost<typeof BOUNDS.poolsPerTurn, readonly Name[]>;
+  estimatedTokens: Count | null;
+  memoryBytes: Count | null;
+  cpuCores: Cores | null;
+  profile: Name | null;
+  parentId: Name | null;
   blocksParent: boolean;
-  callerId: string | null;
-  worker: string | null;
+  callerId: Name | null;
+  worker: Name | null;
   /** Absent when none was submitted, and in lists and events. */
-  payload?: unknown;
+  payload?: Payload;
   ifLost: "end" | "requeue";
   held: boolean;
   preparing: boolean;
   startNow: boolean;
-  waitTimeoutMs: number | null;
-  runTimeoutMs: number | null;
-  idleTimeoutMs: number | null;
-  leaseMs: number;
-  host: string | null;
+  waitTimeoutMs: Duration | null;
+  runTimeoutMs: PositiveDuration | null;
+  idleTimeoutMs: PositiveDuration | null;
+  leaseMs: Lease;
+  host: Name | null;
   state: TurnState;
   outcome: Outcome | null;
   /** Set once the turn has ended, unless it completed. */
   endReason: EndReason | null;
   /** How many times the turn has started. */
-  attempt: number;
+  attempt: Count;
   /** Of those, how many its worker gave up by closing cleanly. They do not count toward `maxAttempts`. */
-  excusedAttempts: number;
+  excusedAttempts: Count;
   /** Attempts that a provider refused, with a 429 or an overload. */
-  rateLimited: number;
+  rateLimited: Count;
   stop: "requested" | "forced" | null;
   /** Why the turn was asked to stop. */
   stopReason: EndReason | null;
@@ -196,7 +212,7 @@ export interface Turn {
   /** How long the guard has done so, in all. */
   pausedMs: number;
   /** The session or turn from inside which an operator started or force-stopped it. */
-  operatedBy: string | null;
+  operatedBy: Label | null;
   /** What its holder reported, or else `requestUsage`. */
   usage: Usage | null;
   /** What its requests have reported, added up. */
@@ -208,9 +224,9 @@ export interface Turn {
   /** How long it has waited for each reason, in all attempts. */
   waitedMs: Waits;
   canStartNow: boolean;
-  submittedAt: string;
-  startedAt: string | null;
-  endedAt: string | null;
+  submittedAt: Time;
+  startedAt: Time | null;
+  endedAt: Time | null;
   /** On a running turn: what a call that it has made through the gateway waits for. */
   waitingOn: WaitingOn | null;
 }

@@ -1,10 +1,10 @@
 import { BOUNDS } from "@turngate/contracts";
 import { SCHEMAS } from "@turngate/contracts/schemas";
-import * as Schema from "effect/Schema";
 import { expect, it } from "vitest";
+import { fit } from "../testing/fit.ts";
 import { problem, serve } from "../testing/harness.ts";
 
-const conforms = (name, body) => Schema.decodeUnknownSync(SCHEMAS[name].output)(body, { onExcessProperty: "error" });
+const conforms = (name, body) => fit(SCHEMAS[name].output, body);
 
 it("carries a turn from submit to finish, with replies that fit their schemas", async () => {
   const { client } = await serve({ settings: { maxRunningTurns: 1 } });

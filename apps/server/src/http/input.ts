@@ -1,6 +1,13 @@
 import type { Route } from "@turngate/contracts";
-import { type CallName, invalid, SCHEMAS, show, unknownField } from "@turngate/contracts/schemas";
-import * as AST from "effect/SchemaAST";
+import {
+  type CallName,
+  fieldsOf,
+  invalid,
+  SCHEMAS,
+  type Schema,
+  show,
+  unknownField,
+} from "@turngate/contracts/schemas";
 import { readJsonObject } from "./body.ts";
 import { type Exchange, hasBody, pathFields } from "./router.ts";
 
@@ -15,13 +22,13 @@ function unescapeField(field: string, text: string): string {
 }
 
 /** Text that is not of the field's type stays text, for the schema to refuse in its own words. */
-function fromText(type: AST.AST, text: string): unknown {
-  if (AST.isRefinement(type)) return fromText(type.from, text);
-  if (AST.isBooleanKeyword(type) && (text === "true" || text === "false")) return text === "true";
-  return AST.isNumberKeyword(type) && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
+function fromText(schema: Schema, text: string): unknown {
+  const type = schema.kind === "value" ? schema.json.type : undefined;
+  if (type === "boolean" && (text === "true" || text === "false")) return text === "true";
+  return (type === "integer" || type === "number") && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
 }
 
-function readQuery(query: string, types: ReadonlyMap<string, AST.AST>): RawInput {
+function readQuery(query: string, types: ReadonlyMap<string, Schema>): RawInput {
   const input: RawInput = {};
   for (const pair of query.replaceAll("+", " ").split("&")) {
     if (pair === "") continue;
@@ -43,8 +50,8 @@ function readQuery(query: string, types: ReadonlyMap<string, AST.AST>): RawInput
 /** Gathers a call's input from the path and the query or the body. The service checks the values. */
 export function makeInputReader(name: CallName, route: Route): (exchange: Exchange) => Promise<RawInput> {
   const inPath = pathFields(route);
-  const inQuery = hasBody(route) ? [] : AST.getPropertySignatures(SCHEMAS[name].input.ast);
-  const queryTypes = new Map(inQuery.map((field) => [String(field.name), field.type]));
+  const inQuery = hasBody(route) ? [] : Object.entries(fieldsOf(SCHEMAS[name].input));
+  const queryTypes = new Map(inQuery.map(([field, { schema }]) => [field, schema]));
   for (const field of inPath) queryTypes.delete(field);
 
   return async ({ request, params, query }) => {

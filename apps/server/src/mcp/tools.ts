@@ -1,8 +1,8 @@
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
-import { BOUNDS, isQueued, messageOf, PRIORITIES, type Transport, type Turn, TurngateError } from "@turngate/contracts";
+import { isQueued, messageOf, PRIORITIES, type Transport, type Turn, TurngateError } from "@turngate/contracts";
 import { hasCode } from "@turngate/gate";
-import * as z from "zod";
 import type { FindCaller } from "./caller.ts";
+import { DelegateInput, NoInput, TurnInput, WaitInput } from "./inputs.ts";
 import { MAX_WAIT_MS, type WaitResult, type Waits } from "./waits.ts";
 
 interface Connection {
@@ -19,37 +19,6 @@ const STATES =
   'why), "running", "suspended" (started, and lending its slot while it waits for something) or "ended". An ended ' +
   'turn\'s outcome is one of: "completed", "failed", "cancelled", "expired" (it did not start within its ' +
   'waitTimeoutMs) or "lost" (whoever ran it vanished). Unless it completed, endReason.message says why.';
-
-const name = (description: string): z.ZodString => z.string().min(1).max(BOUNDS.nameLength).describe(description);
-const count = (description: string): z.ZodNumber => z.number().int().min(0).describe(description);
-const callerTurnId = name("Your own turn. Leave it out if the connection already names it.").optional();
-
-/** Strict, and a list of what is allowed: the transport behind it may have the operator's rights. */
-const Delegation = z.strictObject({
-  worker: name("The worker that is to run the turn."),
-  payload: z.unknown().describe("Any JSON, handed to the worker.").optional(),
-  id: name("Makes the call safe to repeat: the same id with the same arguments returns the same turn.").optional(),
-  label: z.string().max(BOUNDS.labelLength).describe("Text that people see in the queue.").optional(),
-  threadId: name("Turns of one thread run one at a time, in order. Do not give your own thread.").optional(),
-  provider: name("The provider whose quota the turn uses.").optional(),
-  model: name("The model whose quota the turn uses. Needs provider.").optional(),
-  pools: z.array(name("A pool.")).max(BOUNDS.poolsPerTurn).describe("Other quotas that the turn uses.").optional(),
-  estimatedTokens: count("The tokens that the turn is expected to use.").optional(),
-  memoryBytes: count("The memory that the turn is expected to reach.").optional(),
-  waitTimeoutMs: count("The turn ends as expired if it has not started by then.").optional(),
-  ifLost: z.enum(["end", "requeue"]).describe("What happens if the worker vanishes. Default: end.").optional(),
-  blocksParent: z
-    .boolean()
-    .describe("Suspends your turn until this one ends; do nothing but wait_for_turn meanwhile. Default: false.")
-    .optional(),
-  callerTurnId,
-});
-
-const Wait = z.strictObject({
-  id: name("The turn to wait for."),
-  timeoutMs: count(`How long this call may wait. Default and most: ${MAX_WAIT_MS}.`).max(MAX_WAIT_MS).optional(),
-  callerTurnId,
-});
 
 /** Without the payload, which could fill the reader's context. */
 function viewOf({ payload: _payload, canStartNow: _operators, ...turn }: Turn): object {
@@ -94,7 +63,7 @@ export function makeMcpServer({ transport, waits, findCaller, gone }: Connection
       description:
         "Shows how many turns are running, suspended and waiting (queued), whether starts are paused, each host's " +
         "cap and pressure, and the room left in each quota and for each tenant. A null limit means that there is none.",
-      inputSchema: z.strictObject({}),
+      inputSchema: NoInput,
       annotations: { readOnlyHint: true },
     },
     () =>
@@ -108,7 +77,7 @@ export function makeMcpServer({ transport, waits, findCaller, gone }: Connection
     "get_turn",
     {
       description: `Shows a turn's status, and why it waits if it does. ${STATES}`,
-      inputSchema: z.strictObject({ id: name("The turn. Default: your own.").optional() }),
+      inputSchema: TurnInput,
       annotations: { readOnlyHint: true },
     },
     ({ id: named }, { mcpReq }) =>
@@ -128,7 +97,7 @@ export function makeMcpServer({ transport, waits, findCaller, gone }: Connection
         "Queues a turn for a worker, as a child of your own turn and with its priority and tenant, and returns it " +
         "at once. It obeys every limit, so it may be queued: do not submit it again, but call wait_for_turn with " +
         `its id. ${STATES}`,
-      inputSchema: Delegation,
+      inputSchema: DelegateInput,
       annotations: { destructiveHint: false },
     },
     ({ callerTurnId: named, ...spec }, { mcpReq }) =>
@@ -153,7 +122,7 @@ export function makeMcpServer({ transport, waits, findCaller, gone }: Connection
         "Waits for another turn to end. Meanwhile your own turn is suspended and lends its slot, so use this rather " +
         "than polling. While done is false, and after an error or a lost connection, call again with the same id: " +
         `nothing loses its place. ${STATES}`,
-      inputSchema: Wait,
+      inputSchema: WaitInput,
       annotations: { destructiveHint: false, idempotentHint: true },
     },
     ({ id, timeoutMs = MAX_WAIT_MS, callerTurnId: named }, { mcpReq }) =>

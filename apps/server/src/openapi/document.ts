@@ -1,12 +1,18 @@
 import { ROUTES, type Route, STREAM_ROUTES } from "@turngate/contracts";
-import { type CallName, Problem, SCHEMAS } from "@turngate/contracts/schemas";
-import * as JSONSchema from "effect/JSONSchema";
-import * as AST from "effect/SchemaAST";
+import {
+  type CallName,
+  fieldsOf,
+  jsonSchemaOf,
+  Problem,
+  SCHEMAS,
+  type Schema,
+  struct,
+} from "@turngate/contracts/schemas";
 import { json, type Reply } from "../http/replies.ts";
 import { type Endpoint, hasBody, pathFields } from "../http/router.ts";
 import { HTTP_ONLY_PATHS } from "./http-only.ts";
 
-type Describe = (ast: AST.AST) => object;
+type Describe = (schema: Schema) => object;
 
 function content(type: string, schema: object): object {
   return { content: { [type]: { schema } } };
@@ -14,16 +20,13 @@ function content(type: string, schema: object): object {
 
 function successesOf(name: CallName, describe: Describe): object {
   if (name === "submit") {
-    const turn = content("application/json", describe(SCHEMAS.get.output.ast));
+    const turn = content("application/json", describe(SCHEMAS.get.output));
     return {
       200: { description: "A repeat: the turn as it is now", ...turn },
       201: { description: "Created", ...turn },
     };
   }
-  const { ast } = SCHEMAS[name].output;
-  // Effect describes a struct without fields by a fixed `$id`, which a document may hold only once.
-  const isEmpty = AST.isTypeLiteral(ast) && ast.propertySignatures.length + ast.indexSignatures.length === 0;
-  const output = isEmpty ? { type: "object" } : describe(ast);
+  const output = describe(SCHEMAS[name].output);
   if (name in STREAM_ROUTES) {
     const description = "Server-sent events. The schema is that of each event's data.";
     return { 200: { description, ...content("text/event-stream", output) } };
@@ -32,23 +35,23 @@ function successesOf(name: CallName, describe: Describe): object {
 }
 
 function operationOf(name: CallName, route: Route, describe: Describe): object {
-  const inPath = new Set<PropertyKey>(pathFields(route));
-  const fields = AST.getPropertySignatures(SCHEMAS[name].input.ast);
-  const inBody = hasBody(route) ? fields.filter((field) => !inPath.has(field.name)) : [];
+  const inPath = new Set(pathFields(route));
+  const fields = Object.entries(fieldsOf(SCHEMAS[name].input));
+  const inBody = hasBody(route) ? fields.filter(([field]) => !inPath.has(field)) : [];
   const parameters = fields
-    .filter((field) => !inBody.includes(field))
-    .map((field) => ({
-      name: field.name,
-      in: inPath.has(field.name) ? "path" : "query",
-      required: !field.isOptional,
-      schema: describe(field.type),
+    .filter((entry) => !inBody.includes(entry))
+    .map(([field, { schema, isOptional }]) => ({
+      name: field,
+      in: inPath.has(field) ? "path" : "query",
+      required: !isOptional,
+      schema: describe(schema),
     }));
   const requestBody =
     inBody.length === 0
       ? undefined
       : {
-          required: inBody.some((field) => !field.isOptional),
-          ...content("application/json", describe(new AST.TypeLiteral(inBody, []))),
+          required: inBody.some(([, { isOptional }]) => !isOptional),
+          ...content("application/json", describe(struct(Object.fromEntries(inBody)))),
         };
   return {
     operationId: name,
@@ -62,8 +65,7 @@ function operationOf(name: CallName, route: Route, describe: Describe): object {
 
 function makeDocument(): object {
   const schemas = {};
-  const describe: Describe = (ast) =>
-    JSONSchema.fromAST(ast, { definitions: schemas, definitionPath: "#/components/schemas/", target: "openApi3.1" });
+  const describe: Describe = (schema) => jsonSchemaOf(schema, schemas);
 
   const paths: Record<string, Record<string, object>> = {};
   for (const [name, route] of Object.entries({ ...ROUTES, ...STREAM_ROUTES })) {
@@ -80,7 +82,7 @@ function makeDocument(): object {
       responses: {
         Problem: {
           description: "A refusal or a failure",
-          ...content("application/problem+json", describe(Problem.ast)),
+          ...content("application/problem+json", describe(Problem)),
         },
       },
       securitySchemes: {

@@ -1,17 +1,8 @@
 import { BOUNDS } from "@turngate/contracts";
+import { AgentCheckup, jsonSchemaOf } from "@turngate/contracts/schemas";
 
 const TEXT = { type: "string" };
 const ROLE = { type: "string", enum: ["operator", "client"] };
-const CHECKUP = {
-  type: "object",
-  required: ["name", "state", "file", "mends"],
-  properties: {
-    name: TEXT,
-    state: { type: "string", enum: ["not installed", "not set up", "wired", "broken"] },
-    file: TEXT,
-    mends: { type: "array", items: TEXT },
-  },
-};
 
 function objectOf(properties: object, required: string[] = Object.keys(properties)): object {
   const schema = { type: "object", required, properties, additionalProperties: false };
@@ -52,7 +43,7 @@ export const HTTP_ONLY_PATHS = {
       operationId: "agents",
       summary: "Check which coding agents on the server's machine are wired",
       description: "Needs the operator's token.",
-      responses: responsesOf({ agents: { type: "array", items: CHECKUP } }),
+      responses: responsesOf({ agents: { type: "array", items: jsonSchemaOf(AgentCheckup) } }),
     },
   },
   "/v1/tokens/rotate": {

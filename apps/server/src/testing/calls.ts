@@ -1,7 +1,6 @@
 import { ROUTES, STREAM_ROUTES } from "@turngate/contracts";
-import { SCHEMAS } from "@turngate/contracts/schemas";
+import { jsonSchemaOf, SCHEMAS } from "@turngate/contracts/schemas";
 import * as fc from "effect/FastCheck";
-import * as JSONSchema from "effect/JSONSchema";
 import { mix } from "./arbitraries.ts";
 
 export const ALL_ROUTES = { ...ROUTES, ...STREAM_ROUTES };
@@ -41,12 +40,8 @@ const WILD = [
 const WILD_BODIES = ["{", "\ufeff{}", "{}{}", "[".repeat(20_000), '{"attempt":1e999}', Buffer.of(0xff, 0xfe, 0)];
 const URL_PIECES = [..."%/?&=+.a#;", "%00", "%ff", "%2e%2e", "%ed%a0%80", "limit=", "state=", "__proto__", "1e9", "-1"];
 
-const definitions = {};
-const INPUTS = Object.fromEntries(
-  Object.entries(SCHEMAS).map(([name, { input }]) => [name, JSONSchema.fromAST(input.ast, { definitions })]),
-);
-const resolved = (schema) => (schema.$ref ? definitions[schema.$ref.split("/").at(-1)] : schema);
-const fieldsOf = (schema) => Object.keys(resolved(schema).properties ?? {}).filter((key) => !NEVER.includes(key));
+const INPUTS = Object.fromEntries(Object.entries(SCHEMAS).map(([name, { input }]) => [name, jsonSchemaOf(input)]));
+const fieldsOf = (schema) => Object.keys(schema.properties ?? {}).filter((key) => !NEVER.includes(key));
 
 const wild = fc.constantFrom(...WILD);
 const names = fc.constantFrom(...NAMES);
@@ -54,8 +49,7 @@ const names = fc.constantFrom(...NAMES);
 /** True once in so many times. It shrinks to false. */
 const oneIn = (times) => fc.nat(times - 1).map((draw) => draw === times - 1);
 
-function fitting(described) {
-  const schema = resolved(described);
+function fitting(schema) {
   if (schema.anyOf) return fc.oneof(...schema.anyOf.map(fitting));
   if (schema.enum) return fc.constantFrom(...schema.enum);
   const { type, minimum = 0, maximum = 100, required = [], additionalProperties: rest } = schema;

@@ -1,4 +1,5 @@
 import type { AccountStatus, ReportedRates, WindowsBody } from "../accounts.ts";
+import type { BOUNDS } from "../bounds.ts";
 import type { GateEvent } from "../reads/events.ts";
 import type { HistoryLoss } from "../reads/history-loss.ts";
 import type { Report, ReportQuery } from "../reads/report.ts";
@@ -7,31 +8,32 @@ import type { Timeline, TimelineQuery } from "../reads/timeline.ts";
 import type { Owner, Profile, SessionEvent } from "../sessions.ts";
 import type { Settings, SettingsPatch } from "../settings.ts";
 import type { EndCode, Outcome, Priority, Turn, TurnKind, TurnSpec, TurnState, Usage, WaitReason } from "../turn.ts";
+import type { AtMost, Count, Duration, Integer, Label, Lease, Name, Payload, Pid, Positive } from "../values.ts";
 import type { AttachBody, WorkerEvent, WorkerSession } from "../workers.ts";
 
 export interface ListQuery {
   /** `live` is any state but `ended`. */
   state?: TurnState | "live";
-  threadId?: string;
-  worker?: string;
-  parentId?: string;
-  callerId?: string;
-  provider?: string;
-  tenant?: string;
+  threadId?: Name;
+  worker?: Name;
+  parentId?: Name;
+  callerId?: Name;
+  provider?: Name;
+  tenant?: Name;
   kind?: TurnKind;
   priority?: Priority;
   outcome?: Outcome;
   /** Text that the label, the thread or the id contains, in either case. */
-  search?: string;
+  search?: Label;
   /** By when they were submitted. Default: `oldest`. */
   order?: "oldest" | "newest";
-  after?: string;
-  limit?: number;
+  after?: Name;
+  limit?: Integer<1, typeof BOUNDS.pageSize>;
 }
 
 export interface WaitBody {
   /** At most 60 s. Default: 30 s. */
-  timeoutMs?: number;
+  timeoutMs?: Integer<0, typeof BOUNDS.waitCallMs>;
   /** Also return as soon as the turn waits for any reason but this one. */
   knownReason?: WaitReason;
   /** `start` (default): running or ended. `stop`: ended, or a stop was asked for. `end`: ended. */
@@ -40,12 +42,12 @@ export interface WaitBody {
 
 /** A call that names an `attempt` other than the current one is refused and changes nothing. */
 interface Attempted {
-  attempt?: number;
+  attempt?: Count;
 }
 
 export interface RenewBody extends Attempted {
   /** A process on the turn's host. While it lives, the started turn is not lost. */
-  pid?: number;
+  pid?: Pid;
 }
 
 export interface FinishBody extends Attempted {
@@ -53,7 +55,7 @@ export interface FinishBody extends Attempted {
   outcome?: "completed" | "failed" | "cancelled";
   usage?: Usage;
   /** Why it did not complete. It becomes the message of its `endReason`. */
-  message?: string;
+  message?: AtMost<typeof BOUNDS.messageLength, string>;
   /** The code of its `endReason`. Default: `error` for `failed`. */
   code?: EndCode;
 }
@@ -61,7 +63,7 @@ export interface FinishBody extends Attempted {
 /** The turn as the caller last saw it. If it differs now, the call is refused with `wrong_state` and changes nothing. */
 export interface Precondition {
   ifState?: TurnState;
-  ifAttempt?: number;
+  ifAttempt?: Count;
 }
 
 /** Such a call must not be repeated blindly: one that had landed may have changed what it expects. */
@@ -76,75 +78,76 @@ export interface CancelBody extends Precondition {
 
 /** What is left out stays. `null` removes a label, a provider or a model. */
 export interface UpdateBody extends Precondition {
-  label?: string | null;
-  payload?: unknown;
+  label?: Label | null;
+  payload?: Payload;
   priority?: Priority;
   /** A new provider without a model leaves the turn with none. */
-  provider?: string | null;
-  model?: string | null;
+  provider?: Name | null;
+  model?: Name | null;
 }
 
 export interface MoveBody extends Precondition {
   /** The waiting turn of the same thread that it is to go just before. `null`: to the end. */
-  before: string | null;
+  before: Name | null;
 }
 
 export interface BackoffBody extends Attempted {
   /** Default: a jittered delay that doubles with each attempt, from about a second to a minute. */
-  retryAfterMs?: number;
+  retryAfterMs?: Duration;
   /**
    * Who waits: this turn alone, or all on the model or provider that it is leaving, or those of them that name its
    * account. Default: the narrowest that it names.
    */
   scope?: "turn" | "model" | "provider" | "account" | "account_model";
   /** Moves the turn. A new provider without a model leaves it with none. */
-  provider?: string;
-  model?: string;
+  provider?: Name;
+  model?: Name;
   /** What the failed attempt used. Without it, the attempt keeps its estimate. */
   usage?: Usage;
 }
 
 export interface CooldownScope {
-  provider: string;
-  model?: string;
+  provider: Name;
+  model?: Name;
   /** Only what names this account. */
-  account?: string;
+  account?: Name;
 }
 
 export interface CooldownBody extends CooldownScope {
-  durationMs: number;
+  durationMs: Duration;
   /** Leaves a cooldown that lasts longer as it is. */
   atLeast?: boolean;
 }
 
 export interface ResumeBody extends Attempted {
   /** Several keys may be open at once. Default: `"default"`. */
-  key?: string;
+  key?: Name;
 }
 
 export interface SuspendBody extends ResumeBody {
   /** The turn that is waited for. Naming it lets a wait that could never end be refused. */
-  on?: string;
+  on?: Name;
   /** The suspension closes by itself unless this call is repeated within so long. Default: it lasts until `resume`. */
-  leaseMs?: number;
+  leaseMs?: Lease;
 }
 
 export interface ThreadChange {
-  threadId: string;
+  threadId: Name;
   /** How many of its waiting turns were held or released; or how many of its turns and idle sessions were stopped. */
-  changed: number;
+  changed: Count;
 }
 
 export interface EventsQuery {
-  threadId?: string;
+  threadId?: Name;
   /** Adds `order` events, which give the order of the waiting turns. */
   order?: boolean;
   /** Adds a `clock` event each second, which gives the service's time and shows that it is at work. */
   clock?: boolean;
 }
 
+type Pids = AtMost<typeof BOUNDS.pageSize, readonly Pid[]>;
 type Empty = Record<never, never>;
-type OnTurn<Body = Empty> = { input: { id: string } & Body; output: Turn };
+type OnTurn<Body = Empty> = { input: { id: Name } & Body; output: Turn };
 
 /** Every call that the service answers, whatever carries it. */
 export interface Operations {
@@ -154,7 +157,7 @@ export interface Operations {
   wait: OnTurn<WaitBody>;
   renew: OnTurn<RenewBody>;
   /** With `session`, it is refused if another session has acknowledged the start. */
-  finish: OnTurn<FinishBody & { session?: string }>;
+  finish: OnTurn<FinishBody & { session?: Name }>;
   backoff: OnTurn<BackoffBody>;
   cancel: OnTurn<CancelBody>;
   update: OnTurn<UpdateBody>;
@@ -167,27 +170,27 @@ export interface Operations {
   ready: OnTurn;
   suspend: OnTurn<SuspendBody>;
   resume: OnTurn<ResumeBody>;
-  acknowledge: OnTurn<{ session: string; attempt: number }>;
-  holdThread: { input: { threadId: string }; output: ThreadChange };
-  unholdThread: { input: { threadId: string }; output: ThreadChange };
-  cancelThread: { input: { threadId: string }; output: ThreadChange };
+  acknowledge: OnTurn<{ session: Name; attempt: Positive }>;
+  holdThread: { input: { threadId: Name }; output: ThreadChange };
+  unholdThread: { input: { threadId: Name }; output: ThreadChange };
+  cancelThread: { input: { threadId: Name }; output: ThreadChange };
   renewWorker: { input: WorkerSession; output: Empty };
   /** `closing`: the worker is giving up its started turns on purpose, so their loss does not count toward `maxAttempts`. */
   drainWorker: { input: WorkerSession & { closing?: boolean }; output: Empty };
   startNow: OnTurn<Precondition>;
   forceStop: OnTurn<Precondition>;
-  forceStopThread: { input: { threadId: string }; output: ThreadChange };
+  forceStopThread: { input: { threadId: Name }; output: ThreadChange };
   /** `turn` is what the hook must wait for, or be refused by. After a wait for the session's turn it sends the event again. `note` is for the model. */
   sessionEvent: { input: SessionEvent; output: { turn: Turn | null; note: string | null } };
-  owner: { input: { pid?: number; turnId?: string }; output: Owner };
+  owner: { input: { pid?: Pid; turnId?: Name }; output: Owner };
   /** Only pids that `status` lists as leftovers on that host are ended. */
-  clean: { input: { host?: string; pids: readonly number[] }; output: { pids: readonly number[] } };
+  clean: { input: { host?: Name; pids: Pids }; output: { pids: Pids } };
   profiles: { input: Empty; output: { profiles: readonly Profile[] } };
-  forgetProfile: { input: { name: string }; output: Empty };
+  forgetProfile: { input: { name: Name }; output: Empty };
   cooldowns: { input: Empty; output: Cooldowns };
   setCooldown: { input: CooldownBody; output: Cooldowns };
   clearCooldown: { input: CooldownScope; output: Cooldowns };
-  clearPoolDebt: { input: { pool: string }; output: Empty };
+  clearPoolDebt: { input: { pool: Name }; output: Empty };
   reportWindows: { input: WindowsBody; output: AccountStatus };
   status: { input: StatusQuery; output: Status };
   report: { input: ReportQuery; output: Report };
@@ -206,8 +209,8 @@ export interface Streams {
 export type OperationName = keyof Operations;
 export type StreamName = keyof Streams;
 type Calls = Operations & Streams;
-export type Input<Name extends keyof Calls> = Calls[Name]["input"];
-export type Output<Name extends keyof Calls> = Calls[Name]["output"];
+export type Input<Call extends keyof Calls> = Calls[Call]["input"];
+export type Output<Call extends keyof Calls> = Calls[Call]["output"];
 
 export interface CallOptions {
   /** Ends an open `wait`, which then rejects with the signal's reason. */
@@ -222,7 +225,7 @@ export interface CallOptions {
 
 /** Carries calls to the service. It retries nothing, and fails only with `TurngateError`. */
 export interface Transport {
-  call<Name extends OperationName>(name: Name, input: Input<Name>, options?: CallOptions): Promise<Output<Name>>;
+  call<Call extends OperationName>(name: Call, input: Input<Call>, options?: CallOptions): Promise<Output<Call>>;
   /** Ends quietly when the signal aborts or the reader returns. */
-  stream<Name extends StreamName>(name: Name, input: Input<Name>, signal?: AbortSignal): AsyncIterable<Output<Name>>;
+  stream<Call extends StreamName>(name: Call, input: Input<Call>, signal?: AbortSignal): AsyncIterable<Output<Call>>;
 }

@@ -1,6 +1,7 @@
 import type { AccountStatus } from "../accounts.ts";
 import type { Settings } from "../settings.ts";
 import type { Turn } from "../turn.ts";
+import type { Count, Name, Time } from "../values.ts";
 import type { Counts, HostStatus, QuotaStatus, Status, TenantStatus } from "./status.ts";
 
 /** The most turns that a snapshot holds, or the lines of an `order` event together. */
@@ -10,7 +11,7 @@ export const MAX_LISTED_TURNS = 20_000;
 export const ORDER_LISTS = ["tool", "request", "turn", "threads"] as const;
 export type OrderList = (typeof ORDER_LISTS)[number];
 /** A turn's id, or a stretch of the same list as the reader was last told it. A snapshot empties the lists. */
-export type OrderPart = string | readonly [from: number, count: number];
+export type OrderPart = Name | readonly [from: Count, count: Count];
 
 /** A reader gets a snapshot, then changes. One that falls behind gets a new snapshot. */
 export type GateEvent =
@@ -30,5 +31,5 @@ export type GateEvent =
   | { type: "tenants"; tenants: readonly TenantStatus[] }
   | { type: "accounts"; accounts: readonly AccountStatus[] }
   | ({ type: "order" } & Record<OrderList, readonly OrderPart[]>)
-  | { type: "clock"; now: string }
+  | { type: "clock"; now: Time }
   | { type: "settings"; settings: Settings };

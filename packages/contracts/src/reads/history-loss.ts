@@ -1,7 +1,9 @@
+import type { Count } from "../values.ts";
+
 /** The ended work that a change of settings would delete from history, beyond what is due to go anyway. */
 export interface HistoryLoss {
-  turns: number;
-  requestsAndTools: number;
+  turns: Count;
+  requestsAndTools: Count;
 }
 
 /** What to tell whoever is about to make the change. `undefined` if it deletes nothing. */

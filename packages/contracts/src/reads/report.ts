@@ -1,8 +1,9 @@
 import type { TurnKind, Waits } from "../turn.ts";
+import type { Count, Duration, Name, Time } from "../values.ts";
 
 export interface ReportQuery {
   /** How far back to look. Default: all of history. */
-  sinceMs?: number;
+  sinceMs?: Duration;
 }
 
 export interface Percentiles {
@@ -13,13 +14,13 @@ export interface Percentiles {
 
 /** What history shows while exactly this many turns ran at once. */
 export interface ReportLevel {
-  concurrency: number;
+  concurrency: Count;
   /** Time spent at this level. */
   observedMs: number;
-  completed: number;
-  failed: number;
+  completed: Count;
+  failed: Count;
   /** Attempts that a provider refused, with a 429 or an overload. */
-  rateLimited: number;
+  rateLimited: Count;
   completedPerMinute: number;
   waitMs: Percentiles | null;
   runMs: Percentiles | null;
@@ -31,12 +32,12 @@ export interface ReportLevel {
 
 export interface ReportSection {
   kind: "host" | "provider";
-  name: string;
+  name: Name;
   levels: readonly ReportLevel[];
   /** The level past which more turns at once finish no more work. */
-  flattensAt: number | null;
+  flattensAt: Count | null;
   /** The level from which failures or 429s are clearly more common. */
-  errorsRiseAt: number | null;
+  errorsRiseAt: Count | null;
   /** The conclusion in a sentence or two, which says so when the evidence is too thin. */
   finding: string;
 }
@@ -44,9 +45,9 @@ export interface ReportSection {
 /** The waits of one priority's or one tenant's turns, requests or tools. */
 export interface ReportWaits {
   /** `null` for those without a tenant. */
-  name: string | null;
+  name: Name | null;
   kind: TurnKind;
-  count: number;
+  count: Count;
   /** Each one's waits in all its attempts, less the time that it waited for its children. */
   waitMs: Percentiles | null;
   /** All of those waits by reason, the longest first. */
@@ -56,8 +57,8 @@ export interface ReportWaits {
 /** What the measured turns and tools of one profile used. */
 export interface ReportProfile {
   /** `null` for those with neither a profile nor a provider. */
-  name: string | null;
-  count: number;
+  name: Name | null;
+  count: Count;
   totalCpuMs: number;
   cpuMs: Percentiles | null;
   peakBytes: Percentiles | null;
@@ -65,7 +66,7 @@ export interface ReportProfile {
 
 export interface ReportTokens {
   /** The tenant. `null` for work without one. */
-  name: string | null;
+  name: Name | null;
   /** All of the input. The next two are parts of it. */
   inputTokens: number;
   cachedInputTokens: number;
@@ -78,13 +79,13 @@ export interface ReportTokens {
 
 export interface Report {
   /** The ended turns that it rests on, and the time that they span. */
-  turns: number;
-  from: string | null;
-  to: string | null;
+  turns: Count;
+  from: Time | null;
+  to: Time | null;
   /** The limit that turns spent the most time waiting for. */
   narrowest: { reason: string; name: string; waitedMs: number; share: number; finding: string } | null;
   /** Of the ended turns and tools: how many the guard paused, for how long in all, and how many it ended. */
-  guard: { paused: number; pausedMs: number; ended: number };
+  guard: { paused: Count; pausedMs: number; ended: Count };
   sections: readonly ReportSection[];
   waitsByPriority: readonly ReportWaits[];
   /** These three have at most 100 rows each: those with the most waiting, CPU time or tokens first. */

@@ -3,6 +3,7 @@ import type { GuardStatus } from "../guard.ts";
 import type { Leftover, Pressure, SignalName, Unowned } from "../host.ts";
 import type { SessionStatus } from "../sessions.ts";
 import type { Turn, TurnKind } from "../turn.ts";
+import type { Count, Label, Name, Time } from "../values.ts";
 
 export interface SignalStatus {
   name: SignalName;
@@ -13,9 +14,9 @@ export interface SignalStatus {
 }
 
 export interface HeavyTurn {
-  id: string;
-  threadId: string | null;
-  label: string | null;
+  id: Name;
+  threadId: Name | null;
+  label: Label | null;
   bytes: number;
 }
 
@@ -53,26 +54,26 @@ export interface Expectation {
 }
 
 export interface TurnForecast {
-  id: string;
+  id: Name;
   kind: TurnKind;
-  label: string | null;
-  profile: string | null;
+  label: Label | null;
+  profile: Name | null;
   memory: Expectation;
   cpu: Expectation;
 }
 
 export interface HostStatus {
-  name: string;
+  name: Name;
   /** A host of a fleet that has stopped reporting. It gets no new turns. */
   silent: boolean;
   /** Whether this host's server is the one that schedules. */
   leader: boolean;
   /** Turns that count against `maxRunningTurns` here. */
-  running: number;
-  maxRunningTurns: number | null;
+  running: Count;
+  maxRunningTurns: Count | null;
   /** Tools that count against `maxRunningTools` here. */
-  runningTools: number;
-  maxRunningTools: number | null;
+  runningTools: Count;
+  maxRunningTools: Count | null;
   paceByHostLoad: boolean;
   pressure: Pressure;
   /** Work that the forecast does not count keeps the CPU busy. With pacing on, that slows starts. */
@@ -99,30 +100,30 @@ export interface HostStatus {
 export interface QuotaStatus {
   /** An `account` has the limits that were learned from replies, for one account's use of the model `name`. */
   kind: "provider" | "model" | "pool" | "account";
-  name: string;
+  name: Name;
   /** The provider of a model. */
-  provider: string | null;
+  provider: Name | null;
   /** The label of an account. */
-  account?: string;
-  running: number;
-  waiting: number;
+  account?: Name;
+  running: Count;
+  waiting: Count;
   /** For adaptive bounds, the limit as it stands. */
   maxConcurrent: number | null;
   requestsPerMinute: number | null;
   tokensPerMinute: number | null;
   requestsAvailable: number | null;
   tokensAvailable: number | null;
-  cooldownUntil: string | null;
+  cooldownUntil: Time | null;
 }
 
 export interface TenantStatus {
-  name: string;
+  name: Name;
   weight: number;
   paused: boolean;
   /** Its turns that count against `maxConcurrent`. */
-  running: number;
+  running: Count;
   /** Its turns, requests and tools that count against `maxWaiting`. */
-  waiting: number;
+  waiting: Count;
   maxConcurrent: number | null;
   maxWaiting: number | null;
   requestsPerMinute: number | null;
@@ -132,12 +133,12 @@ export interface TenantStatus {
 }
 
 export interface CooldownStatus {
-  provider: string;
+  provider: Name;
   /** `null` when the whole provider is cooling down. */
-  model: string | null;
+  model: Name | null;
   /** Present when only this account is. */
-  account?: string;
-  until: string;
+  account?: Name;
+  until: Time;
 }
 
 /** The cooldowns in force: at most 1,000. */
@@ -146,9 +147,9 @@ export interface Cooldowns {
 }
 
 export interface Counts {
-  running: number;
-  suspended: number;
-  waiting: number;
+  running: Count;
+  suspended: Count;
+  waiting: Count;
 }
 
 /** What this service can do, so that a client offers nothing else. */

@@ -1,8 +1,9 @@
 import type { Pressure, SignalName } from "../host.ts";
+import type { Count, Duration, Name, Time } from "../values.ts";
 
 export interface TimelineQuery {
   /** How far back. Default: 5 minutes. An hour is kept. */
-  sinceMs?: number;
+  sinceMs?: Duration;
 }
 
 export interface TimelineMemory {
@@ -14,9 +15,9 @@ export interface TimelineMemory {
 }
 
 export interface TimelineHost {
-  name: string;
+  name: Name;
   /** Its started turns and tools, suspended or not. */
-  started: number;
+  started: Count;
   pressure: Pressure;
   readings: Partial<Record<SignalName, number | null>>;
   memory: TimelineMemory | null;
@@ -24,21 +25,21 @@ export interface TimelineHost {
 
 /** One moment. The counts include requests and tools. */
 export interface TimelinePoint {
-  at: string;
-  running: number;
-  suspended: number;
+  at: Time;
+  running: Count;
+  suspended: Count;
   /** By reason. */
-  waiting: Record<string, number>;
+  waiting: Record<string, Count>;
   paused: boolean;
   /** Up to five providers that are cooling down, in whole or in part. */
-  coolingDown: readonly string[];
+  coolingDown: readonly Name[];
   /** At most 50. */
   hosts: readonly TimelineHost[];
 }
 
 export interface Timeline {
   /** A second for up to 5 minutes, and 10 seconds for more. */
-  stepMs: number;
+  stepMs: Count;
   /** Oldest first. Steps in which the service did not run are left out. */
   points: readonly TimelinePoint[];
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { BOUNDS, TurngateError } from "../index.ts";
-import { decodeInput } from "./index.ts";
+import { decodeInput, jsonSchemaOf, SCHEMAS } from "./index.ts";
 
 function refusal(name, input) {
   try {
@@ -64,6 +64,8 @@ describe("decodeInput", () => {
     ["submit", { ifLost: "requeue" }, "ifLost"],
     ["submit", { pools: ["a", "a"] }, "pools"],
     ["submit", { pools: [""] }, "pools"],
+    ["submit", { pools: Object.assign([], { 1: "a" }) }, "pools"],
+    ["reportWindows", { provider: "p", account: "a", windows: [{ name: "w" }] }, "windows"],
     ["submit", { pools: Array.from({ length: 17 }, (_, index) => `p${index}`) }, "pools"],
     ["submit", { payload: cycle }, "payload"],
     ["submit", { payload: nested(BOUNDS.jsonDepth + 1) }, "payload"],
@@ -101,4 +103,23 @@ describe("decodeInput", () => {
     expect(refusal("renew", { id: "a", x: 1 }).message).toBe("x is not a known field: use one of id, attempt, pid");
     expect(refusal("list", { limit: "ten" }).message).toBe('limit must be a whole number from 1 to 1000; got "ten"');
   });
+});
+
+/** The paths at which a JSON Schema takes text, a number or a list of any size. */
+function unbounded(schema, path) {
+  const { type, anyOf = [], properties = {}, items, propertyNames, additionalProperties: rest } = schema;
+  const bound = { string: "maxLength", number: "maximum", integer: "maximum", array: "maxItems" }[type];
+  return [
+    ...(bound && !(bound in schema) && !schema.enum ? [path] : []),
+    ...[...anyOf, items, propertyNames, rest].flatMap((part) => (part ? unbounded(part, path) : [])),
+    ...Object.entries(properties).flatMap(([name, field]) => unbounded(field, `${path}.${name}`)),
+  ];
+}
+
+it("bounds every input, but for the times that a host measures", () => {
+  const found = Object.entries(SCHEMAS).flatMap(([name, { input }]) => unbounded(jsonSchemaOf(input), name));
+  expect(found, "Give the field a type from values.ts").toEqual([
+    "sessionEvent.activity.sinceMs",
+    "sessionEvent.line.ageMs",
+  ]);
 });

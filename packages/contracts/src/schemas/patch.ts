@@ -6,11 +6,11 @@ import { checkNewPatterns } from "./command-patterns.ts";
 import { decoderOf } from "./decoding/decoder.ts";
 import { checkJson, isPlainObject } from "./decoding/json.ts";
 import { invalid, type Path, show } from "./decoding/refusals.ts";
-import { Settings, SettingsPatch, Threshold } from "./settings.ts";
+import { Settings, SettingsPatch, Threshold } from "./generated.ts";
 
-const decodePatch = decoderOf(SettingsPatch);
-const decodeSettings = decoderOf(Settings);
-const decodeThreshold = decoderOf(Threshold);
+const decodePatch = decoderOf<Types.SettingsPatch>(SettingsPatch);
+const decodeSettings = decoderOf<Types.Settings>(Settings);
+const decodeThreshold = decoderOf<Types.Threshold>(Threshold);
 
 /** All that can be said of a patch without the settings that it will change. */
 export function checkPatchIsJson(patch: unknown): Types.SettingsPatch {

@@ -1,12 +1,10 @@
-import * as Option from "effect/Option";
-import * as Schema from "effect/Schema";
-import * as AST from "effect/SchemaAST";
 import { BOUNDS } from "../../bounds.ts";
+import { nothing, type Schema, type Struct } from "../schema.ts";
+import { expectedOf, guardOf } from "./guard.ts";
 import { isPlainObject } from "./json.ts";
 import { invalid, type Path, show, unknownField } from "./refusals.ts";
 
-// Schema judges single values. Objects are walked here, because Schema's decoder reports a tree of issues, where a
-// refusal is one line that names one field and its mend.
+// Objects are walked field by field, so that a refusal is one line that names one field and what it must be.
 
 type Decode = (value: unknown, path: Path) => unknown;
 
@@ -16,59 +14,37 @@ interface DecoderOptions {
 }
 
 /** The decoder returns a copy without absent fields, or throws `TurngateError`. */
-export function decoderOf<Type>(
-  schema: Schema.Schema<Type>,
-  options: DecoderOptions = {},
-): (value: unknown, path?: Path) => Type {
-  const decode = compile(schema.ast, options);
+export function decoderOf<Type>(schema: Schema, options: DecoderOptions = {}): (value: unknown, path?: Path) => Type {
+  const decode = compile(schema, options);
   return (value, path = []) => decode(value, path) as Type;
 }
 
-function compile(ast: AST.AST, options: DecoderOptions = {}): Decode {
-  if (AST.isTypeLiteral(ast)) {
-    const [entries] = ast.indexSignatures;
-    return entries === undefined ? compileStruct(ast, options) : compileRecord(entries);
-  }
-  if (AST.isUnion(ast)) {
-    const [only, ...others] = ast.types.filter((type) => !(AST.isLiteral(type) && type.literal === null));
-    if (only !== undefined && others.length === 0) {
-      const decode = compile(only);
-      return (value, path) => (value === null ? null : decode(value, path));
-    }
-    const [struct] = others;
-    if (only !== undefined && !AST.isTypeLiteral(only) && others.length === 1 && struct && AST.isTypeLiteral(struct)) {
-      return compileValueOrStruct(ast, only, struct);
-    }
-  }
-  const accepts = guardOf(ast);
-  const expected = Option.getOrElse(AST.getDescriptionAnnotation(ast), () => String(ast));
-  const secret = ast.annotations.secret === true;
+function compile(schema: Schema, options: DecoderOptions = {}): Decode {
+  if (schema.kind === "struct") return compileStruct(schema, options);
+  if (schema.kind === "record") return compileRecord(schema.key, schema.value);
+  return schema.kind === "union" ? compileUnion(schema.members) : compileWhole(schema);
+}
+
+function compileWhole(schema: Schema): Decode {
+  const accepts = guardOf(schema);
+  const isSecret = schema.kind === "value" && schema.isSecret;
   return (value, path) => {
     if (accepts(value)) return value;
-    throw invalid(path, secret ? `must be ${expected}` : `must be ${expected}; got ${show(value)}`);
+    throw invalid(path, `must be ${expectedOf(schema)}${isSecret ? "" : `; got ${show(value)}`}`);
   };
 }
 
-/** Most fields are a filter on a string or a number, which needs none of Schema's parser. */
-function guardOf(ast: AST.AST): (value: unknown) => boolean {
-  if (AST.isStringKeyword(ast)) return (value) => typeof value === "string";
-  if (AST.isNumberKeyword(ast)) return (value) => typeof value === "number";
-  if (!AST.isRefinement(ast)) return Schema.is(Schema.make(ast));
-  const accepts = guardOf(ast.from);
-  return (value) => accepts(value) && Option.isNone(ast.filter(value, {}, ast));
-}
-
-/** An object is judged field by field, so that the fault is named. */
-function compileValueOrStruct(union: AST.AST, single: AST.AST, struct: AST.TypeLiteral): Decode {
-  const accepts = guardOf(union);
-  const decodeStruct = compileStruct(struct, {});
-  const expected = Option.getOrElse(AST.getDescriptionAnnotation(single), () => String(single));
-  const shape = struct.propertySignatures.map(({ name }) => `"${String(name)}": …`).join(", ");
-  return (value, path) => {
-    if (isPlainObject(value)) return decodeStruct(value, path);
-    if (accepts(value)) return value;
-    throw invalid(path, `must be ${expected}, or { ${shape} }; got ${show(value)}`);
-  };
+function compileUnion(members: readonly Schema[]): Decode {
+  if (members.includes(nothing)) {
+    const decode = compileUnion(members.filter((member) => member !== nothing));
+    return (value, path) => (value === null ? null : decode(value, path));
+  }
+  if (members.length === 1) return compile(members[0] as Schema);
+  const decodeWhole = compileWhole({ kind: "union", members });
+  const [struct, another] = members.filter(({ kind }) => kind === "struct");
+  if (struct === undefined || another !== undefined) return decodeWhole;
+  const decodeStruct = compile(struct);
+  return (value, path) => (isPlainObject(value) ? decodeStruct : decodeWhole)(value, path);
 }
 
 function asObject(value: unknown, path: Path): Record<string, unknown> {
@@ -76,9 +52,10 @@ function asObject(value: unknown, path: Path): Record<string, unknown> {
   throw invalid(path, `must be a plain JSON object; got ${show(value)}`);
 }
 
-function compileStruct(ast: AST.TypeLiteral, { nullIsAbsent }: DecoderOptions): Decode {
-  const fields = new Map(ast.propertySignatures.map(({ name, type }) => [String(name), compile(type)]));
-  const required = ast.propertySignatures.filter((field) => !field.isOptional).map((field) => String(field.name));
+function compileStruct(struct: Struct, { nullIsAbsent }: DecoderOptions): Decode {
+  const entries = Object.entries(struct.fields);
+  const fields = new Map(entries.map(([name, { schema }]) => [name, compile(schema)]));
+  const required = entries.filter(([, { isOptional }]) => !isOptional).map(([name]) => name);
   return (value, path) => {
     const given = asObject(value, path);
     const decoded: Record<string, unknown> = {};
@@ -96,10 +73,10 @@ function compileStruct(ast: AST.TypeLiteral, { nullIsAbsent }: DecoderOptions): 
   };
 }
 
-function compileRecord(entries: AST.IndexSignature): Decode {
-  const isName = guardOf(entries.parameter);
-  const expected = Option.getOrElse(AST.getDescriptionAnnotation(entries.parameter), () => "text");
-  const decode = compile(entries.type);
+function compileRecord(names: Schema, values: Schema): Decode {
+  const isName = guardOf(names);
+  const expected = expectedOf(names);
+  const decode = compile(values);
   return (value, path) => {
     const given = Object.entries(asObject(value, path)).filter(([, item]) => item !== undefined);
     // Twice the bound, since one patch may remove every entry and add as many.
