@@ -55,14 +55,14 @@ test("the oldest conversations are forgotten", () => {
   expect([open({ prompt: "0" }).tokens, open({ prompt: "1" }).tokens]).toEqual([1, 77]);
 });
 
-test("where input and output are limited apart, their sum is no limit, and a rounded remainder is taken at its least", () => {
+test("where input and output are limited apart, their sum is no limit, and a rounded remainder is taken with a margin", () => {
   const headers = {
     ...shown("output-tokens", 16_000, 0),
     ...shown("tokens", 16_000, 0),
     ...shown("input-tokens", 4e5, 3e5),
   };
   expect(ratesIn(headers, 0)).toEqual({
-    tokens: { capacity: 4e5, remaining: 299_500, perMinute: 4e5 },
+    tokens: { capacity: 4e5, remaining: 299_000, perMinute: 4e5 },
     outputTokens: { capacity: 16_000, remaining: 0, perMinute: 16_000 },
   });
 });

@@ -12,14 +12,17 @@ const MINUTE_MS = 60_000;
 interface Spelling {
   unit: Unit;
   header: Record<"limit" | "remaining" | "reset", string>;
-  /** By how much the remainder may have been rounded up. */
-  rounding: number;
+  /** How much of the remainder that is shown is not counted on. */
+  margin: number;
 }
 
-function spelling(unit: Unit, pattern: string, rounding = 0): Spelling {
+function spelling(unit: Unit, pattern: string, margin = 0): Spelling {
   const named = (part: string): string => pattern.replace("*", part);
-  return { unit, header: { limit: named("limit"), remaining: named("remaining"), reset: named("reset") }, rounding };
+  return { unit, header: { limit: named("limit"), remaining: named("remaining"), reset: named("reset") }, margin };
 }
+
+/** Anthropic rounds to the nearest thousand tokens, which may add 500. The other 500 are for an estimate that is too low. */
+const ANTHROPIC_MARGIN = 1000;
 
 const SPELLINGS = [
   spelling("requests", "x-ratelimit-*-requests"),
@@ -31,8 +34,8 @@ const SPELLINGS = [
   spelling("input", "x-ratelimit-*-input-tokens"),
   spelling("output", "x-ratelimit-*-output-tokens"),
   spelling("requests", "anthropic-ratelimit-requests-*"),
-  spelling("tokens", "anthropic-ratelimit-tokens-*", 500),
-  spelling("input", "anthropic-ratelimit-input-tokens-*", 500),
+  spelling("tokens", "anthropic-ratelimit-tokens-*", ANTHROPIC_MARGIN),
+  spelling("input", "anthropic-ratelimit-input-tokens-*", ANTHROPIC_MARGIN),
   // Output is charged as it is made, so a call needs no room for it in advance.
   spelling("output", "anthropic-ratelimit-output-tokens-*"),
 ];
@@ -61,13 +64,13 @@ function refillPerMinute(capacity: number, remaining: number, fullInMs: number |
   return Math.abs(measured - capacity) < capacity / 10 ? capacity : Number(measured.toPrecision(3));
 }
 
-function rateIn(headers: HeaderValues, { header, rounding }: Spelling, nowMs: number): ReportedRate | undefined {
+function rateIn(headers: HeaderValues, { header, margin }: Spelling, nowMs: number): ReportedRate | undefined {
   if (headers[header.limit] === undefined) return undefined;
   const [capacity = 0, remaining] = [amountOf(headers[header.limit]), amountOf(headers[header.remaining])];
   if (capacity < 1 || remaining === undefined) return undefined;
   // Anthropic's limits are all by the minute, and its resets are too coarse to give a rate.
   const fullInMs = header.reset.startsWith("anthropic") ? 0 : parseDelay(String(headers[header.reset]), nowMs);
-  return { capacity, remaining: remaining - rounding, perMinute: refillPerMinute(capacity, remaining, fullInMs) };
+  return { capacity, remaining: remaining - margin, perMinute: refillPerMinute(capacity, remaining, fullInMs) };
 }
 
 /** The emptiest limit of each unit that the headers show, or `undefined` if they show none. */
