@@ -1,6 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { named, type Settings, TurngateError } from "@turngate/contracts";
-import { show } from "@turngate/contracts/schemas";
 import { createGate } from "@turngate/gate";
 import { holdOpenOrThrow } from "../http/descriptors.ts";
 import { ownHeader, sendsBody } from "../http/request-headers.ts";
@@ -10,20 +9,21 @@ import type { RoleOf } from "../tokens/tokens.ts";
 import { checkAccess } from "./access.ts";
 import { AccountLabels, ANONYMOUS, hasVendorsKey } from "./calls/accounts.ts";
 import { type OuterTurnOf, Owners, sessionOf } from "./calls/owners.ts";
-import { type CallIdentity, type PlaceOptions, Places, type WaitingCall } from "./calls/places.ts";
+import { type CallIdentity, type Exchange, type PlaceOptions, Places, type WaitingCall } from "./calls/places.ts";
 import { RefusalHistory, RetryBudget } from "./calls/retry-budget.ts";
 import { Subscriptions } from "./calls/subscriptions.ts";
 import { gateUpload } from "./calls/uploads.ts";
-import { guessDialect, inferenceDialect } from "./dialects/index.ts";
+import { guessDialect } from "./dialects/index.ts";
 import { failureOf, sendError } from "./errors.ts";
 import { headersForUpstream } from "./headers.ts";
 import { BODY_BYTES, makeBodyHolder } from "./held-bodies.ts";
 import { Inference, LEASE_MS } from "./inference.ts";
 import { Estimator } from "./metering/estimator.ts";
 import type { AgentVariables } from "./network/connections.ts";
-import { canonicalPath, GATEWAY_PREFIX, joinPath, parseGatewayPath } from "./path.ts";
+import { GATEWAY_PREFIX, parseGatewayPath } from "./path.ts";
 import { hasModelLimits } from "./quotas.ts";
 import { relay } from "./replies/relay.ts";
+import { Targets } from "./targets.ts";
 import type { NoteUngated } from "./ungated.ts";
 import { type Outgoing, Upstreams } from "./upstream.ts";
 
@@ -73,13 +73,6 @@ const NO_WEBSOCKETS = {
   message: "The gateway does not carry WebSockets: make the call over HTTP",
 };
 
-function upstreamOf(settings: Settings, provider: string): URL {
-  const upstream = named(settings.providers, provider)?.upstream;
-  if (upstream !== undefined) return new URL(upstream);
-  const message = `Provider ${show(provider)} has no upstream: set its "upstream" under "providers" in the settings`;
-  throw new TurngateError("not_found", message);
-}
-
 export function makeGateway(parts: GatewayParts): Gateway {
   const { checkSite, roleOf, processingEveryMs = PROCESSING_EVERY_MS, heldBytes = HELD_BYTES } = parts;
   const { transport } = parts.settings;
@@ -91,9 +84,10 @@ export function makeGateway(parts: GatewayParts): Gateway {
   const subscriptions = new Subscriptions(transport, labels, parts.probeEveryMs ?? PROBE_EVERY_MS);
   const owners = new Owners(transport, parts.outerTurnOf);
   const services = { gate, transport, upstreams, estimator: new Estimator(), owners, subscriptions };
+  const targets = new Targets();
   const places = new Places(parts);
   const refusals = new RefusalHistory();
-  const calls = new Set<AbortController>();
+  const exchanges = new Set<Exchange>();
   const inferences = new Set<Promise<void>>();
   let closing: TurngateError | undefined;
 
@@ -106,7 +100,8 @@ export function makeGateway(parts: GatewayParts): Gateway {
     return (await relay(reply, response)) && (reply.statusCode ?? 0) < 300;
   }
 
-  async function answer(request: IncomingMessage, response: ServerResponse, call: AbortController): Promise<void> {
+  async function answer(request: IncomingMessage, response: ServerResponse, exchange: Exchange): Promise<void> {
+    const { stop: call } = exchange;
     await checkAccess(request, checkSite, roleOf);
     call.signal.throwIfAborted();
     if (/websocket/i.test(request.headers.upgrade ?? ""))
@@ -121,22 +116,21 @@ export function makeGateway(parts: GatewayParts): Gateway {
     const settings = await parts.settings.read();
     const headers = headersForUpstream(request, isKeyless);
     const outgoingBy = (current: Settings): Outgoing => {
-      const upstream = upstreamOf(current, provider);
+      const { upstream, path } = targets.of(current, provider, segments);
       const { idleTimeoutMs } = named(current.providers, provider) ?? {};
       return {
         provider,
         upstream,
         agentVariables,
         method,
-        path: joinPath(upstream.pathname, segments) + tail,
+        path: path + tail,
         headers,
         idleTimeoutMs,
         isKeyless,
       };
     };
     const outgoing = outgoingBy(settings);
-    const path = outgoing.path.slice(0, outgoing.path.length - tail.length);
-    const dialect = inferenceDialect(canonicalPath(path));
+    const { path, dialect } = targets.of(settings, provider, segments);
     if (dialect === undefined || (READING_METHODS.includes(method) && !sendsBody(request))) {
       parts.noteUngated(settings, provider, method, path);
       await passThrough(outgoing, response, call.signal);
@@ -163,46 +157,46 @@ export function makeGateway(parts: GatewayParts): Gateway {
       const kept = places.reclaim(identity, response);
       if (kept !== undefined) {
         body.release();
-        return await places.attend(kept, call.signal);
+        return await places.attend(kept, exchange);
       }
       const budget = new RetryBudget(refusals, parts.patienceMs ?? PATIENCE_MS, body.bytes.length);
       const locate = (): Promise<Outgoing> => parts.settings.read(true).then(outgoingBy);
-      const stop = new AbortController();
-      const own = { budget, account, settings, dialect, outgoing, locate, body, turnId, response, call: stop };
+      const own = { budget, account, settings, dialect, outgoing, locate, body, turnId, response, call };
       const inference = new Inference(services, own);
       const done: Promise<void> = inference.run().finally(() => {
         body.release();
         inferences.delete(done);
       });
       inferences.add(done);
-      place = { call: inference, done, stop, identity };
+      place = { call: inference, done, stop: call, identity };
     } finally {
       if (place === undefined) body.release();
     }
-    await places.attend(place, call.signal);
+    await places.attend(place, exchange);
   }
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const call = new AbortController();
+    const stop = new AbortController();
+    const exchange: Exchange = { stop, end: (reason) => stop.abort(reason) };
     const processing = setInterval(() => {
       if (!response.headersSent && request.httpVersion === "1.1") response.writeProcessing();
     }, processingEveryMs);
     // The socket, since a response that is queued behind another on its connection never hears of the close.
     const { socket } = request;
     const leave = (): void => {
-      if (!response.writableEnded) call.abort(new TurngateError("cancelled", "The caller left"));
+      if (!response.writableEnded) exchange.end(new TurngateError("cancelled", "The caller left"));
     };
     socket.once("close", leave);
-    calls.add(call);
+    exchanges.add(exchange);
     try {
       if (closing !== undefined) throw closing;
-      await answer(request, response, call);
+      await answer(request, response, exchange);
     } catch (cause) {
-      sendError(response, guessDialect(request), failureOf(call.signal.aborted ? call.signal.reason : cause));
+      sendError(response, guessDialect(request), failureOf(stop.signal.aborted ? stop.signal.reason : cause));
     } finally {
       clearInterval(processing);
       socket.off("close", leave);
-      calls.delete(call);
+      exchanges.delete(exchange);
     }
   }
 
@@ -215,7 +209,7 @@ export function makeGateway(parts: GatewayParts): Gateway {
     async close(): Promise<void> {
       closing = new TurngateError("shutting_down", "The server is shutting down: try again when it is back");
       places.close(closing);
-      for (const call of calls) call.abort(closing);
+      for (const exchange of exchanges) exchange.end(closing);
       await Promise.allSettled(inferences);
       await gate.close();
       upstreams.close();

@@ -3,6 +3,8 @@ import { formatBytes, TurngateError } from "@turngate/contracts";
 
 export const BODY_BYTES = 32 * 2 ** 20;
 
+const NO_BYTES = Buffer.alloc(0);
+
 export interface HeldBody {
   bytes: Buffer;
   /** Empties `bytes` and gives their room back. May be repeated. */
@@ -28,11 +30,11 @@ export function makeBodyHolder(totalBytes: number): (request: IncomingMessage) =
       const chunks: Buffer[] = [];
       let size = 0;
       const body: HeldBody = {
-        bytes: Buffer.alloc(0),
+        bytes: NO_BYTES,
         release(): void {
           heldBytes -= size;
           size = 0;
-          body.bytes = Buffer.alloc(0);
+          body.bytes = NO_BYTES;
         },
       };
       const stop = (): void => void request.off("data", collect).off("end", complete).off("close", cutShort);

@@ -25,7 +25,7 @@ import { ERROR_FIELDS } from "./replies/error-body.ts";
 import { LONGEST_COOLDOWN_MS, ratesIn } from "./replies/rate-headers.ts";
 import { mayBeWaitedOut, type ProviderRefusal, refusalOf } from "./replies/refusal.ts";
 import { readRefusal, relay } from "./replies/relay.ts";
-import { makeReplyReader } from "./replies/reply-reader.ts";
+import { makeReplyReader, type ReplyReader } from "./replies/reply-reader.ts";
 import type { Outgoing, Upstreams } from "./upstream.ts";
 
 /** Short, so that the slots of a server that crashed come free soon after its restart. */
@@ -216,12 +216,15 @@ export class Inference {
     const { response, body, budget } = this.parts;
     const { statusCode: status = 0, headers } = reply;
     body.release();
-    const reader = makeReplyReader(headers, [...this.estimate.fields, ...ERROR_FIELDS]);
-    const relayed = relay(reply, response, reader.write);
+    // The reader is made when it is first needed, which is after the first bytes have gone to the caller.
+    let reader: ReplyReader | undefined;
+    const getReader = (): ReplyReader =>
+      (reader ??= makeReplyReader(headers, [...this.estimate.fields, ...ERROR_FIELDS]));
+    const relayed = relay(reply, response, (chunk) => getReader().write(chunk));
     const reported = this.reportRates(request, reply);
     void subscriptions.hear(this.accountModel, { status, headers });
     const isWhole = await relayed;
-    const fields = await reader.end();
+    const fields = await getReader().end();
     await reported;
     const refusal = refusalOf({ status, headers, body: fields }, Date.now());
     const usage =

@@ -14,7 +14,8 @@ import { checkCanStart, checkWaitCanEnd } from "../limits/deadlock.ts";
 import { ownersOf, refund } from "../quotas/charges.ts";
 import { fieldError } from "../state/errors.ts";
 import { LiveTurn, Quota } from "../state/model.ts";
-import { keysNamedBy } from "../state/quota-record.ts";
+import { limitsOf } from "../state/quota-limits.ts";
+import { keysNamedBy, parseQuotaKey } from "../state/quota-record.ts";
 import type { Session } from "../state/session.ts";
 import { openSession, saveSession } from "../state/session-registry.ts";
 import { ENTRY, type State } from "../state/state.ts";
@@ -180,11 +181,9 @@ export function checkEstimate(state: State, turn: Pick<TurnRecord, "spec" | "pro
   if (estimatedTokens === undefined) return;
   for (const key of keysNamedBy(turn)) {
     // A learned rate refuses nothing: only the provider can say what becomes of a call that is larger than its limit.
-    const {
-      limits: { tokensPerMinute = Infinity },
-      label,
-    } = state.quotas.get(key) ?? new Quota(key, {}, state.settings);
+    const { tokensPerMinute = Infinity } = limitsOf(state.settings, parseQuotaKey(key));
     if (estimatedTokens <= tokensPerMinute) continue;
+    const { label } = new Quota(key, {}, state.settings);
     const problem = `${estimatedTokens} is more than ${label}'s ${tokensPerMinute} tokens a minute; ask for less, or raise tokensPerMinute`;
     throw fieldError("impossible", "estimatedTokens", problem);
   }

@@ -22,6 +22,14 @@ export interface WaitingCall {
   };
 }
 
+/** One HTTP request and its response. */
+export interface Exchange {
+  /** Ends the call that it brought. */
+  stop: AbortController;
+  /** Called when the caller leaves or the server closes. It stops the call, unless the call's place in line is kept. */
+  end(reason: TurngateError): void;
+}
+
 export interface PlaceOptions {
   /** A caller that hangs up after this long is taken to have timed out. Default: 30 s. */
   keepPlaceAfterMs?: number;
@@ -56,10 +64,10 @@ export class Places {
   }
 
   /** Settles when the call is over, or when its caller has left and its place is kept. */
-  attend(place: WaitingCall, caller: AbortSignal): Promise<void> {
+  attend(place: WaitingCall, exchange: Exchange): Promise<void> {
     const { done, stop } = place;
     return new Promise((resolve, reject) => {
-      caller.addEventListener("abort", () => (this.#keep(place) ? resolve() : stop.abort(caller.reason)));
+      exchange.end = (reason) => (this.#keep(place) ? resolve() : stop.abort(reason));
       done.then(resolve, (cause) => reject(stop.signal.aborted ? stop.signal.reason : cause));
     });
   }
