@@ -166,6 +166,8 @@ export type Waits = Readonly<Record<string, number>>;
 /** A turn as it stood at one commit. Times are RFC 3339. */
 export interface Turn {
   id: Name;
+  /** Its number, in the order in which all turns were submitted. */
+  seq: Positive;
   kind: TurnKind;
   threadId: Name | null;
   label: Label | null;

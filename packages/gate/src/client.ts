@@ -1,11 +1,13 @@
 import {
+  type EventsQuery,
+  type GateEvent,
   type Input,
   type OperationName,
   type Output,
   parseTraceparent,
-  type StreamName,
   type Transport,
   TurngateError,
+  withWholeTurns,
 } from "@turngate/contracts";
 import { pause, watchAbort } from "./abort.ts";
 import { outsideTurns } from "./current-turn.ts";
@@ -58,11 +60,13 @@ export class Client {
   }
 
   /** Opens the stream again whenever it breaks, and throws once it has been down for `reconnectMs`. */
-  stream<Name extends StreamName>(name: Name, input: Input<Name>, signal?: AbortSignal): AsyncIterable<Output<Name>> {
+  events(query: EventsQuery, signal?: AbortSignal): AsyncIterable<GateEvent> {
     return {
       [Symbol.asyncIterator]: () => {
         const reader = new AbortController();
-        const items = this.#follow(() => this.transport.stream(name, input, reader.signal), reader, signal);
+        const open = (): AsyncIterable<GateEvent> =>
+          withWholeTurns(this.transport.stream("events", query, reader.signal));
+        const items = this.#follow(open, reader, signal);
         return {
           next: () => outsideTurns(() => items.next()),
           // A generator's own `return` would queue behind a `next` that may never be answered.

@@ -223,7 +223,7 @@ export function createGate(transport: Transport, options: GateOptions = {}): Gat
     report: (query = {}) => call("report", query),
     settings: () => call("settings", {}),
     updateSettings: (patch) => call("updateSettings", patch),
-    events: (query = {}, { signal } = {}) => client.stream("events", query, signal),
+    events: (query = {}, { signal } = {}) => client.events(query, signal),
     close: () => {
       closed ??= outsideTurns(shutDown);
       return closed;

@@ -79,6 +79,19 @@ describeBothGates("calls", (open) => {
     await reading;
   });
 
+  it("gives a whole turn when only its place has changed", async () => {
+    const gate = await open();
+    await gate.updateSettings({ paused: true });
+    for (const id of ["first", "second"]) await gate.submit({ id, label: id });
+    for await (const event of gate.events()) {
+      if (event.type === "snapshot") await gate.cancel("first");
+      if (event.type !== "turn" || event.turn.id !== "second") continue;
+      expect(event.turn).toMatchObject({ label: "second", waitingOn: { reason: "paused", position: 1 } });
+      return;
+    }
+    expect.unreachable();
+  });
+
   it("ends a quiet stream when its reader returns", async () => {
     const gate = await open();
     const events = gate.events({ threadId: "quiet" })[Symbol.asyncIterator]();

@@ -89,6 +89,27 @@ it("streams a snapshot, then changes", async () => {
   expect(events.find((event) => event.type === "turn").turn.label).toBe("x\n\ndata: y");
 });
 
+it("sends a change of place or message without the turn, and offers a client no start-now in it", async () => {
+  const { client, operator, url, headers } = await serve();
+  await operator("PATCH", "/v1/settings", { maxRunningTurns: 1 });
+  for (const id of ["a", "b", "c"]) await client("POST", "/v1/turns", { id });
+  const reply = await fetch(`${url}/v1/events`, { headers });
+  let text = "";
+  for await (const chunk of reply.body.pipeThrough(new TextDecoderStream())) {
+    if (text === "") await client("POST", "/v1/turns/a/finish", {});
+    text += chunk;
+    if (text.includes("event: waits\n") && text.endsWith("\n\n")) break;
+  }
+  const events = [...text.matchAll(/^data: (.*)$/gm)].map(([, data]) => conforms("events", JSON.parse(data)));
+  const { seq, canStartNow } = (await operator("GET", "/v1/turns/c")).body;
+  expect(canStartNow).toBe(true);
+  expect(events.flatMap(({ turn }) => turn?.id ?? [])).toEqual(["a", "b"]);
+  expect(events.find(({ type }) => type === "waits")).toMatchObject({
+    places: [[seq, 1, 1]],
+    causes: [{ turns: [[seq, 1]], reason: "capacity", blockedBy: ["b"], canStartNow: false }],
+  });
+});
+
 it("answers every bad request with a problem, and changes nothing", async () => {
   const { client } = await serve();
   await client("POST", "/v1/turns", { id: "a" });

@@ -1,4 +1,4 @@
-import type { GateEvent } from "@turngate/contracts";
+import { type GateEvent, withWholeTurns } from "@turngate/contracts";
 import { hasCode, retryStream } from "@turngate/gate";
 import { transportWith } from "../transport.ts";
 
@@ -8,7 +8,8 @@ export type News = GateEvent | { type: "broken" } | { type: "refused" };
 /** Reads the server's events through any outage, until the signal aborts or the token is refused. */
 export async function readStream(token: string, hear: (news: News) => void, signal: AbortSignal): Promise<void> {
   const transport = transportWith(() => token);
-  const open = (): AsyncIterable<GateEvent> => transport.stream("events", { order: true, clock: true }, signal);
+  const open = (): AsyncIterable<GateEvent> =>
+    withWholeTurns(transport.stream("events", { order: true, clock: true }, signal));
   const policy = { persists: () => !signal.aborted, isRetryable: (error: unknown) => !hasCode(error, "unauthorized") };
   const whileBroken = (ms: number): Promise<void> => {
     hear({ type: "broken" });

@@ -1,4 +1,4 @@
-import type { Turn } from "@turngate/contracts";
+import type { Turn, WaitingOn } from "@turngate/contracts";
 import type { LiveTurn, Scheduler } from "@turngate/scheduler";
 import type { Batch } from "../loop/batch.ts";
 
@@ -18,23 +18,40 @@ export interface Shown {
 }
 
 interface Told {
-  text: string;
-  startsAtMs: number | undefined;
+  position: number | null;
+  startsAtMs: number | null;
+  /** The rest, as the JSON of a `WaitCause` without its turns. */
+  cause: string;
 }
 
-function toldOf({ waitingOn, canStartNow }: Turn): Told {
-  const { position, message, blockedBy, estimatedStartAt } = waitingOn ?? {};
+type News = Record<"position" | "estimate" | "cause", boolean>;
+
+/** What readers are now to be told of a turn's wait, and which parts of that are new. */
+export interface Drifted {
+  turn: LiveTurn;
+  told: Told;
+  isNew: News;
+}
+
+function toldOf({ position, estimatedStartAt, reason, message, blockedBy }: WaitingOn, canStartNow: boolean): Told {
   return {
-    text: `${position} ${canStartNow} ${blockedBy} ${message}`,
-    startsAtMs: estimatedStartAt ? Date.parse(estimatedStartAt) : undefined,
+    position,
+    startsAtMs: estimatedStartAt === null ? null : Date.parse(estimatedStartAt),
+    cause: JSON.stringify({ reason, message, blockedBy, canStartNow }),
   };
 }
 
-function isStale(was: Told | null | undefined, now: Told, wallMs: number): boolean {
-  if (was?.text !== now.text) return true;
-  if (was.startsAtMs === undefined || now.startsAtMs === undefined) return was.startsAtMs !== now.startsAtMs;
-  const slackMs = Math.max(ESTIMATE_SLACK_MS, ESTIMATE_SLACK_SHARE * (now.startsAtMs - wallMs));
-  return Math.abs(now.startsAtMs - was.startsAtMs) > slackMs;
+function hasMoved(wasMs: number | null, isMs: number | null, wallMs: number): boolean {
+  if (wasMs === null || isMs === null) return wasMs !== isMs;
+  return Math.abs(isMs - wasMs) > Math.max(ESTIMATE_SLACK_MS, ESTIMATE_SLACK_SHARE * (isMs - wallMs));
+}
+
+/** Gives nothing if all is as it was. */
+function newsOf(was: Told | null | undefined, now: Told, wallMs: number): News | undefined {
+  const position = !was || was.position !== now.position;
+  const estimate = !was || hasMoved(was.startsAtMs, now.startsAtMs, wallMs);
+  const cause = was?.cause !== now.cause;
+  return position || estimate || cause ? { position, estimate, cause } : undefined;
 }
 
 /** Finds the turns whose place, message or estimate is no longer what readers were told. A look has a fixed size. */
@@ -47,14 +64,15 @@ export class Drift {
   /** Every reader of the turn is sent this. */
   noteEvent({ turn, view }: Shown): void {
     if (view.waitingOn === null) this.told.delete(turn);
-    else this.told.set(turn, toldOf(view));
+    else this.told.set(turn, toldOf(view.waitingOn, view.canStartNow));
   }
 
   /** One reader is sent this. */
   noteSnapshot(shown: Shown, wallMs: number): void {
     const was = this.told.get(shown.turn);
+    const { waitingOn, canStartNow } = shown.view;
     if (was === undefined) this.noteEvent(shown);
-    else if (isStale(was, toldOf(shown.view), wallMs)) this.told.set(shown.turn, null);
+    else if (waitingOn === null || newsOf(was, toldOf(waitingOn, canStartNow), wallMs)) this.told.set(shown.turn, null);
   }
 
   /** Call when looks cease or the scheduler is given up: an open iterator keeps all that its map has been. */
@@ -62,7 +80,8 @@ export class Drift {
     this.round = undefined;
   }
 
-  look({ scheduler, time }: Batch, readers: Iterable<{ threadId?: string }>): Shown[] {
+  /** Every reader of these turns must be sent what is new. */
+  look({ scheduler, time }: Batch, readers: Iterable<{ threadId?: string }>): Drifted[] {
     if (time.nowMs < this.notBeforeMs) return [];
     this.notBeforeMs = time.nowMs + LOOK_INTERVAL_MS;
     const ofThreads = [...readers].flatMap(({ threadId }) =>
@@ -70,8 +89,18 @@ export class Drift {
     );
     return [...new Set([...scheduler.frontOfLines(FRONT_OF_LINE), ...ofThreads, ...this.nextInRound(scheduler)])]
       .filter(({ progress }) => progress.state !== "running")
-      .map((turn) => ({ turn, view: scheduler.view(turn) }))
-      .filter(({ turn, view }) => isStale(this.told.get(turn), toldOf(view), time.wallMs));
+      .flatMap((turn) => this.noteDrift({ turn, view: scheduler.view(turn) }, time.wallMs) ?? []);
+  }
+
+  private noteDrift({ turn, view: { waitingOn, canStartNow } }: Shown, wallMs: number): Drifted | undefined {
+    if (waitingOn === null) return undefined;
+    const [was, told] = [this.told.get(turn), toldOf(waitingOn, canStartNow)];
+    const isNew = newsOf(was, told, wallMs);
+    if (isNew === undefined) return undefined;
+    // Readers keep the estimate that they have, so the next is compared with that one.
+    if (was && !isNew.estimate) told.startsAtMs = was.startsAtMs;
+    this.told.set(turn, told);
+    return { turn, told, isNew };
   }
 
   private *nextInRound({ turns }: Scheduler): Generator<LiveTurn> {

@@ -1,7 +1,8 @@
-import type { GateEvent } from "@turngate/contracts";
+import type { GateEvent, ServiceEvent } from "@turngate/contracts";
 import { Scheduler } from "@turngate/scheduler";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { openService } from "../testing/harness.ts";
+import { seeded } from "../testing/seeded.ts";
 
 const oneSlot = { settings: { maxRunningTurns: 1 } };
 
@@ -62,6 +63,72 @@ it("in a long queue, follows the front and a watched thread at once, and the res
   expect(turnsIn(all).length).toBeLessThan(1300);
   await gate.advance(6000);
   expect(pageOf(all).t2999?.position).toBe(2999);
+});
+
+it("tells a thousand waiting turns' new places, messages and estimates in a few bytes each", async () => {
+  const gate = await openService(oneSlot);
+  await Promise.all(Array.from({ length: 1002 }, (_, n) => gate.submit(`t${n}`, LONG)));
+  const sent: ServiceEvent[] = [];
+  const events = await gate.follow({}, sent);
+  const bytesFor = async (change: () => Promise<unknown>): Promise<number> => {
+    await gate.advance(3000);
+    sent.length = 0;
+    await change();
+    await gate.advance(3000);
+    expect(pageOf(events).t1001).toMatchObject({
+      ...(await gate.get("t1001")).waitingOn,
+      estimatedStartAt: expect.toBeOneOf([null, expect.any(String)]),
+    });
+    return JSON.stringify(sent.filter(({ type }) => type === "turn" || type === "waits")).length;
+  };
+  await expect.poll(() => events.length).toBeGreaterThan(0);
+  expect(await bytesFor(() => gate.call("cancel", { id: "t1" }))).toBeLessThan(2000);
+  expect(pageOf(events).t1001?.position).toBe(1000);
+  // The first finish gives every turn another in its way, and its first estimate.
+  expect(await bytesFor(() => gate.call("finish", { id: "t0" }))).toBeLessThan(40_000);
+  expect(pageOf(events).t1001).toMatchObject({
+    position: 999,
+    blockedBy: ["t2"],
+    estimatedStartAt: expect.any(String),
+  });
+});
+
+it.each([1, 2, 3])("leaves every reader with each wait as it is, whenever it joined (seed %i)", async (seed) => {
+  const random = seeded(seed);
+  const pick = <Item>(items: readonly Item[]): Item => items[Math.floor(random() * items.length)];
+  const gate = await openService({ settings: { maxRunningTurns: 2, providers: { p: { maxConcurrent: 1 } } } });
+  const ids: string[] = [];
+  const readers: [threadId: string | undefined, events: GateEvent[]][] = [];
+  for (let step = 0; step < 120; step++) {
+    const threadId = pick([undefined, undefined, "x", "y"]);
+    if (step % 15 === 0) readers.push([threadId, await gate.follow({ threadId })]);
+    if (step < 20 || random() < 0.4) {
+      ids.push(`t${step}`);
+      const more = {
+        tenant: pick(["a", "b"]),
+        provider: pick([undefined, "p"]),
+        priority: pick(["normal", "background"]),
+      };
+      await gate.submit(`t${step}`, { ...LONG, threadId, ...more });
+    } else {
+      const call = gate.call(pick(["cancel", "finish", "hold", "unhold"]), { id: pick(ids) });
+      await call.catch((error) => expect(error.code).toBe("wrong_state"));
+    }
+    if (random() < 0.3) await gate.advance(400);
+  }
+  await gate.advance(2000);
+  const waiting = (await Promise.all(ids.map(gate.get))).filter(({ state }) => state === "waiting");
+  expect(waiting.length).toBeGreaterThan(10);
+  const waitOf = ({ canStartNow, waitingOn: { estimatedStartAt, ...rest } }) => ({
+    ...rest,
+    canStartNow,
+    isEstimated: !!estimatedStartAt,
+  });
+  for (const [threadId, events] of readers) {
+    const seen = events.flatMap((event) => ("turns" in event ? event.turns : "turn" in event ? event.turn : []));
+    const own = waiting.filter((turn) => threadId === undefined || turn.threadId === threadId);
+    expect(own.map(({ id }) => waitOf(seen.findLast((turn) => turn.id === id)))).toEqual(own.map(waitOf));
+  }
 });
 
 it("corrects a snapshot that was taken between two looks", async () => {

@@ -1,28 +1,29 @@
-import { type EventsQuery, type GateEvent, type Settings, TurngateError } from "@turngate/contracts";
+import { byPosition, type EventsQuery, type ServiceEvent, type Settings, TurngateError } from "@turngate/contracts";
 import type { Lines, LiveTurn, Scheduler } from "@turngate/scheduler";
 import { asTurngateError } from "../errors.ts";
 import { Feed } from "../feed.ts";
 import type { Batch } from "../loop/batch.ts";
 import type { Inbox } from "../loop/inbox.ts";
-import { Drift } from "./drift.ts";
+import { Drift, type Drifted } from "./drift.ts";
 import { OrderWatch, orderEvent } from "./order.ts";
 import { takeSnapshot } from "./snapshot.ts";
+import { waitsEvent } from "./waits-event.ts";
 
 /** A reader with this many unread events loses them, and gets a snapshot when it next reads. */
 const MAX_UNREAD = 4096;
 const MAX_READERS = 1000;
 
 interface Reader extends EventsQuery {
-  feed: Feed<GateEvent>;
+  feed: Feed<ServiceEvent>;
   /** `behind`: owed a snapshot. `asking`: the snapshot is on its way. */
   phase: "behind" | "asking" | "following";
   /** The events that are to follow that snapshot. Unset if there have been too many. */
-  backlog?: GateEvent[];
+  backlog?: ServiceEvent[];
   /** The order as it was last told it. */
   lines?: Lines;
 }
 
-const clockEvent = (wallMs: number): GateEvent => ({ type: "clock", now: new Date(wallMs).toISOString() });
+const clockEvent = (wallMs: number): ServiceEvent => ({ type: "clock", now: new Date(wallMs).toISOString() });
 
 /** The event stream. With no reader, it costs nothing. */
 export class Events {
@@ -51,8 +52,8 @@ export class Events {
     return this.hasReaders && this.orderReaders().length > 0 ? this.order.nextLookAtMs : Infinity;
   }
 
-  open(query: EventsQuery, signal: AbortSignal | undefined): Feed<GateEvent> {
-    const feed = new Feed<GateEvent>(
+  open(query: EventsQuery, signal: AbortSignal | undefined): Feed<ServiceEvent> {
+    const feed = new Feed<ServiceEvent>(
       {
         onEmpty: () => this.ask(reader),
         onEnd: () => {
@@ -81,13 +82,10 @@ export class Events {
     const views = this.worthTelling(turns).map((turn) => ({ turn, view: scheduler.view(turn) }));
     const isChanged = turns.length > 0;
     for (const shown of views) this.drift.noteEvent(shown);
-    for (const shown of this.drift.look(batch, this.readers)) {
-      this.drift.noteEvent(shown);
-      views.push(shown);
-    }
-    // Positions are those after the whole commit. In this order, each is true of the line that a reader has so far.
-    views.sort((a, b) => (a.view.waitingOn?.position ?? 0) - (b.view.waitingOn?.position ?? 0));
+    // Positions are those after the whole commit.
+    views.sort((a, b) => byPosition(a.view, b.view));
     for (const { turn, view } of views) this.send({ type: "turn", turn: view }, turn);
+    this.publishWaits(batch);
     this.sendIfChanged("counts", { type: "counts", ...scheduler.counts });
     const isConfigured = this.settings !== scheduler.settings;
     this.settings = scheduler.settings;
@@ -111,6 +109,25 @@ export class Events {
     return changed.filter(({ spec }) => followed.has(spec.threadId));
   }
 
+  private publishWaits(batch: Batch): void {
+    const drifted = this.drift.look(batch, this.readers);
+    if (drifted.length === 0) return;
+    // Under `undefined` are all of them, for the readers that follow no one thread.
+    const byThread = new Map<string | undefined, Drifted[]>([[undefined, drifted]]);
+    for (const each of drifted) {
+      const { threadId } = each.turn.spec;
+      if (threadId !== undefined && !byThread.get(threadId)?.push(each)) byThread.set(threadId, [each]);
+    }
+    const events = new Map<Drifted[], ServiceEvent>();
+    for (const reader of this.readers) {
+      const own = byThread.get(reader.threadId);
+      if (own === undefined) continue;
+      const event = events.get(own) ?? waitsEvent(own, batch.time.wallMs);
+      events.set(own, event);
+      this.sendTo(reader, event);
+    }
+  }
+
   private orderReaders(): Reader[] {
     return [...this.readers].filter(({ order, phase }) => order && phase === "following");
   }
@@ -119,7 +136,7 @@ export class Events {
     const readers = this.orderReaders();
     const lines = readers.length > 0 ? this.order.look(batch) : undefined;
     if (lines === undefined) return;
-    const events = new Map<Lines | undefined, GateEvent>();
+    const events = new Map<Lines | undefined, ServiceEvent>();
     for (const reader of readers.filter((each) => each.lines !== lines)) {
       const event = events.get(reader.lines) ?? orderEvent(reader.lines, lines);
       events.set(reader.lines, event);
@@ -158,20 +175,20 @@ export class Events {
     for (const { feed } of this.readers) feed.end();
   }
 
-  private send(event: GateEvent, about?: LiveTurn): void {
+  private send(event: ServiceEvent, about?: LiveTurn): void {
     for (const reader of this.readers) {
       if (about !== undefined && reader.threadId !== undefined && reader.threadId !== about.spec.threadId) continue;
       this.sendTo(reader, event);
     }
   }
 
-  private sendTo(reader: Reader, event: GateEvent): void {
+  private sendTo(reader: Reader, event: ServiceEvent): void {
     if ((reader.backlog ?? reader.feed).length >= MAX_UNREAD) this.fallBehind(reader);
     else if (reader.phase === "following") reader.feed.resolve(event);
     else reader.backlog?.push(event);
   }
 
-  private sendIfChanged(name: string, event: GateEvent): void {
+  private sendIfChanged(name: string, event: ServiceEvent): void {
     const text = JSON.stringify(event);
     if (this.published.get(name) === text) return;
     this.published.set(name, text);

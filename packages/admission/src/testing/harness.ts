@@ -4,7 +4,14 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
-import type { EventsQuery, GateEvent, Transport, TurnSpec } from "@turngate/contracts";
+import {
+  type EventsQuery,
+  type GateEvent,
+  type ServiceEvent,
+  type Transport,
+  type TurnSpec,
+  WaitingTurns,
+} from "@turngate/contracts";
 import { Store, sqliteLayer } from "@turngate/store";
 import * as Context from "effect/Context";
 import * as Layer from "effect/Layer";
@@ -70,10 +77,14 @@ class Harness {
   }
 
   /** Reads the event stream into an array, which has its snapshot by the time that this resolves. */
-  async follow(query: EventsQuery = {}) {
+  async follow(query: EventsQuery = {}, sent: ServiceEvent[] = []) {
     const events: GateEvent[] = [];
+    const waiting = new WaitingTurns();
     const read = async () => {
-      for await (const event of this.service.transport.stream("events", query)) events.push(event);
+      for await (const event of this.service.transport.stream("events", query)) {
+        sent.push(event);
+        events.push(...waiting.expand(event));
+      }
     };
     void read();
     await this.settle();

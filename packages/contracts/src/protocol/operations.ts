@@ -1,10 +1,10 @@
 import type { AccountStatus, ReportedRates, WindowsBody } from "../accounts.ts";
 import type { BOUNDS } from "../bounds.ts";
-import type { GateEvent } from "../reads/events.ts";
 import type { HistoryLoss } from "../reads/history-loss.ts";
 import type { Report, ReportQuery } from "../reads/report.ts";
 import type { Cooldowns, Status, StatusQuery, TurnPage } from "../reads/status.ts";
 import type { Timeline, TimelineQuery } from "../reads/timeline.ts";
+import type { ServiceEvent } from "../reads/waits.ts";
 import type { Owner, Profile, SessionEvent } from "../sessions.ts";
 import type { Settings, SettingsPatch } from "../settings.ts";
 import type { EndCode, Outcome, Priority, Turn, TurnKind, TurnSpec, TurnState, Usage, WaitReason } from "../turn.ts";
@@ -202,7 +202,7 @@ export interface Operations {
 
 /** Every call that answers with a stream. */
 export interface Streams {
-  events: { input: EventsQuery; output: GateEvent };
+  events: { input: EventsQuery; output: ServiceEvent };
   attach: { input: AttachBody; output: WorkerEvent };
 }
 

@@ -45,6 +45,7 @@ const TurnSpec = s.named("TurnSpec", s.struct({
   leaseMs: s.optional(Lease),
   host: s.optional(values.Name),
 }));
+const Positive = values.Integer(1);
 const TurnState = s.named("TurnState", s.oneOf(contracts.TURN_STATES));
 const Outcome = s.named("Outcome", s.oneOf(contracts.OUTCOMES));
 const EndCode = s.named("EndCode", s.union(s.literal("error"), s.literal("exit"), s.literal("removed"), s.literal("stopped"), s.literal("forced"), s.literal("run_timeout"), s.literal("idle_timeout"), s.literal("wait_timeout"), s.literal("shutdown"), s.literal("holder_lost"), s.literal("attempts_exhausted"), s.literal("parent_ended"), s.literal("deadlock"), s.literal("out_of_memory"), values.Name));
@@ -62,7 +63,6 @@ const Usage = s.named("Usage", s.struct({
 }));
 const Waits = s.named("Waits", s.record(s.string, s.number));
 const WaitReason = s.named("WaitReason", s.union(s.literal("held"), s.literal("preparing"), s.literal("thread_order"), s.literal("holder_away"), s.literal("backoff"), s.literal("paused"), s.literal("usage_window"), s.literal("cooldown"), s.literal("provider_limit"), s.literal("model_limit"), s.literal("pool_limit"), s.literal("tenant_limit"), s.literal("rate_limit"), s.literal("capacity"), s.literal("tool_limit"), s.literal("host_load"), s.literal("host_memory"), s.literal("host_cpu"), s.literal("delegated"), values.Name));
-const Positive = values.Integer(1);
 const WaitingOn = s.named("WaitingOn", s.struct({
   reason: WaitReason,
   message: s.string,
@@ -72,6 +72,7 @@ const WaitingOn = s.named("WaitingOn", s.struct({
 }));
 const Turn = s.named("Turn", s.struct({
   id: values.Name,
+  seq: Positive,
   kind: TurnKind,
   threadId: s.union(values.Name, s.nothing),
   label: s.union(Label, s.nothing),
@@ -732,6 +733,17 @@ const EventsQuery = s.named("EventsQuery", s.struct({
 const OrderList = s.named("OrderList", s.oneOf(contracts.ORDER_LISTS));
 const OrderPart = s.named("OrderPart", s.union(values.Name, s.tuple(Count, Count)));
 const GateEvent = s.named("GateEvent", s.union(s.struct({ type: s.literal("snapshot"), status: Status, settings: Settings, turns: s.list(Turn), truncated: s.boolean }), s.struct({ type: s.literal("turn"), turn: Turn }), s.merge(s.struct({ type: s.literal("counts") }), Counts), s.struct({ type: s.literal("host"), host: HostStatus }), s.struct({ type: s.literal("quotas"), quotas: s.list(QuotaStatus) }), s.struct({ type: s.literal("tenants"), tenants: s.list(TenantStatus) }), s.struct({ type: s.literal("accounts"), accounts: s.list(AccountStatus) }), s.merge(s.struct({ type: s.literal("order") }), s.record(OrderList, s.list(OrderPart))), s.struct({ type: s.literal("clock"), now: values.Time }), s.struct({ type: s.literal("settings"), settings: Settings })));
+const WaitCause = s.named("WaitCause", s.merge(s.pick(WaitingOn, s.union(s.literal("reason"), s.literal("message"), s.literal("blockedBy"))), s.pick(Turn, s.literal("canStartNow")), s.struct({
+  turns: s.list(s.tuple(Positive, Positive)),
+})));
+const WaitsEvent = s.named("WaitsEvent", s.struct({
+  type: s.literal("waits"),
+  now: values.Time,
+  places: s.list(s.tuple(Positive, Positive, s.union(Positive, s.nothing))),
+  estimates: s.list(s.tuple(Positive, s.union(s.number, s.nothing))),
+  causes: s.list(WaitCause),
+}));
+const ServiceEvent = s.named("ServiceEvent", s.union(GateEvent, WaitsEvent));
 const AttachBody = s.named("AttachBody", s.merge(WorkerSession, s.struct({
   instance: s.optional(values.Name),
   stillRunning: s.optional(values.AtMost(contracts.BOUNDS.stillRunning, s.list(values.Name))),
@@ -741,7 +753,7 @@ const AttachBody = s.named("AttachBody", s.merge(WorkerSession, s.struct({
 })));
 const WorkerEvent = s.named("WorkerEvent", s.union(s.struct({ type: s.literal("attached"), instance: values.Name, lost: s.list(Turn), unknown: s.optional(s.list(values.Name)) }), s.struct({ type: s.literal("start"), turn: Turn }), s.struct({ type: s.literal("lost"), turn: Turn }), s.struct({ type: s.literal("stop"), turn: Turn })));
 export const Streams = s.named("Streams", s.struct({
-  events: s.struct({ input: EventsQuery, output: GateEvent }),
+  events: s.struct({ input: EventsQuery, output: ServiceEvent }),
   attach: s.struct({ input: AttachBody, output: WorkerEvent }),
 }));
 const ErrorCode = s.named("ErrorCode", s.oneOf(Object.keys(contracts.ERROR_STATUS)));

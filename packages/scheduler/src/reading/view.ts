@@ -23,6 +23,7 @@ export function viewOfRecord(record: TurnRecord, waitedMs: Waits | undefined = r
   const { requestUsage, usage = requestUsage } = progress;
   return {
     id: record.id,
+    seq: record.seq,
     kind: spec.kind ?? "turn",
     threadId: spec.threadId ?? null,
     label: labelOf(record),
