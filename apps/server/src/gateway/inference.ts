@@ -33,7 +33,7 @@ export const LEASE_MS = 10_000;
 /** Watching for a stop costs a call to the scheduler, which must not hold up the call to the provider. */
 const WATCH_AFTER_MS = 20;
 
-/** Ends a request `failed` when its caller already has the provider's reply. */
+/** Ends a request as `failed` without an error for the caller, who gets the provider's own reply or has left. */
 class Unserved extends Error {}
 
 const stopped = (): TurngateError => new TurngateError("cancelled", "The call was cancelled, or its turn has ended");
@@ -76,13 +76,13 @@ export class Inference {
   private readonly estimate: CallEstimate;
   private readonly tokens: number;
   private readonly accountModel: AccountModel;
-  /** The settings may have changed since the call came. */
+  /** Once it has waited, the settings are read again before it is sent, since they may have changed. */
   private hasWaited = false;
   private isUpstream = false;
   private sentAtMs = 0;
   private readonly id = newId();
   private readonly cameAtMs = performance.now();
-  /** Resolves, once the last change of place is made, with whether this call has held its own request. */
+  /** Whether the gateway has put the request on hold. Holds and releases are chained on this, so they run in order. */
   private isHeld = Promise.resolve(false);
   /** Gives the caller the provider's last refusal, which must wait until the cooldown is in force. */
   private refuse: (() => void) | undefined;
@@ -107,10 +107,10 @@ export class Inference {
     return isWaiting && performance.now() - this.cameAtMs >= ms;
   }
 
-  /** A hold that the operator made is theirs to lift. */
+  /** Holds the request while its caller is away. One that the operator holds already is left for them to release. */
   setAside(): void {
     const { id } = this;
-    this.changePlace(async () => {
+    this.changeHold(async () => {
       if ((await this.services.transport.call("get", { id })).held) return false;
       return (await this.services.transport.call("hold", { id })).held;
     });
@@ -118,11 +118,11 @@ export class Inference {
 
   resume(response: ServerResponse): void {
     this.parts.response = response;
-    this.changePlace(async (isHeld) => isHeld && (await this.services.transport.call("unhold", { id: this.id })).held);
+    this.changeHold(async (isHeld) => isHeld && (await this.services.transport.call("unhold", { id: this.id })).held);
   }
 
-  /** If it fails, the request has started with nobody to answer, or would stay held for good. */
-  private changePlace(change: (isHeld: boolean) => Promise<boolean>): void {
+  /** If the change fails, the call is ended: it may have started with nobody to answer, or would stay on hold for ever. */
+  private changeHold(change: (isHeld: boolean) => Promise<boolean>): void {
     this.isHeld = this.isHeld.then(change).catch((cause) => {
       if (!hasCode(cause, "wrong_state") || this.parts.response.req.socket.destroyed) this.parts.call.abort(cause);
       return false;
@@ -268,7 +268,7 @@ export class Inference {
     throw decision ? this.retry(request, decision, refusal) : new Unserved();
   }
 
-  /** A count that is lost does less harm than a call that fails for it. */
+  /** Never rejects: it is better to lose a count than to fail the call. */
   private async countRefusal({ id, attempt }: RunningRequest): Promise<void> {
     await this.services.transport.call("noteRefusal", { id, attempt }).catch(() => undefined);
   }
@@ -299,7 +299,7 @@ export class Inference {
     return asLastAttempt(retry);
   }
 
-  /** With the provider's own word on retrying, so that the client goes on as it would have alone. */
+  /** Sends the refusal with the provider's headers, so that the client retries as it would without the gateway. */
   private answer({ status, headers, bytes }: RefusalReply): void {
     this.parts.response.writeHead(status, headers).end(bytes);
   }
