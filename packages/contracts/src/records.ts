@@ -27,14 +27,12 @@ export interface Throttle {
   endedWallMs: number;
 }
 
-/** Room that is kept for a turn in line. */
+/** Room that is kept for an overdue turn. */
 export interface Reservation {
   /** The keys of the quotas and the host. None after a lapse. */
   scopes: string[];
   untilMs: number;
   lapses: number;
-  /** It began because the turn did not fit on its host. */
-  tooLarge?: true;
 }
 
 /**

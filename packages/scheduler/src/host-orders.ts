@@ -142,5 +142,5 @@ export function clean(state: State, { host: name, pids }: Input<"clean">): numbe
 /** While turns wait for load that may be another program's, their message should name it. */
 function isPacing(state: State, { settings, monitor }: Host): boolean {
   const isLoaded = monitor.cpuBusy || monitor.pressure === "elevated" || monitor.pressure === "severe";
-  return settings.paceByHostLoad && isLoaded && state.inLineForHost.size > 0;
+  return settings.paceByHostLoad && isLoaded && state.numbered.turn.inLine.size > 0;
 }

@@ -3,7 +3,6 @@ import { watchHolder } from "./clocks/leases.ts";
 import { guard } from "./guard/guard.ts";
 import { forgetEvicted } from "./holders/stops.ts";
 import { explainedCores, measure } from "./hosts/measurement.ts";
-import { isSilent } from "./limits/silence.ts";
 import { measureSessions, reviewSessions, usesOn } from "./sessions/reports.ts";
 import type { Host } from "./state/model.ts";
 import { forgetSession } from "./state/session-registry.ts";
@@ -20,8 +19,6 @@ export function observe(state: State, report: HostReport): void {
   }
   const host = state.host(name);
   const { monitor, settings } = host;
-  const { pressure, cpuBusy, isOnlyIoSevere } = monitor;
-  const wasSilent = isSilent(state, host);
   if (processes !== undefined) monitor.noteListing(processes, state.time.nowMs);
   measureSessions(state, host, report);
   const uses = usesOn(state, host, sample);
@@ -33,14 +30,12 @@ export function observe(state: State, report: HostReport): void {
   guard(state, host, sample, processes !== undefined);
   forgetEvicted(state, host);
   for (const turn of host.measured) watchHolder(state, turn);
-  const levelsChanged =
-    pressure !== monitor.pressure || isOnlyIoSevere !== monitor.isOnlyIoSevere || cpuBusy !== monitor.cpuBusy;
-  if (wasSilent || (settings.paceByHostLoad && (levelsChanged || waitsForRoom(state, host)))) state.hostsChanged = true;
 }
 
 /** Whether a turn waits on this host that a fresh sample could start. */
 export function waitsForRoom(state: State, host: Host): boolean {
-  return host.shortAtPass === state.passes;
+  const firsts = Array.from(state.hostWaitlists.values(), ({ first }) => first);
+  return firsts.some((lane) => lane?.lastRefusal?.isTooLarge && lane.waitsAt.includes(host));
 }
 
 /** A turn that names a forgotten host, or a report from it, brings it back. */
@@ -48,7 +43,10 @@ export function forgetSilentHosts(state: State): void {
   const { presence } = state;
   for (const [name, host] of state.hosts) {
     const isNeeded =
-      name === presence.localHost || host.started.size + host.tools.inLine.size > 0 || host.reservedFor !== null;
+      name === presence.localHost ||
+      host.started.size + host.reservers.length > 0 ||
+      !host.line.isEmpty ||
+      !host.tools.line.isEmpty;
     if (isNeeded || presence.nowMs - host.monitor.heardAtMs < FORGOTTEN_AFTER_MS) continue;
     for (const session of state.sessions.on(host)) forgetSession(state, session);
     state.hosts.delete(name);

@@ -38,6 +38,7 @@ import { ordersFor } from "./host-orders.ts";
 import { forgetSilentHosts, waitsForRoom } from "./host-reports.ts";
 import { fadeProfile } from "./hosts/profiles.ts";
 import { deadlockedTurn } from "./limits/deadlock.ts";
+import { lapseReservations } from "./line/overdue.ts";
 import { pump, type StartListener } from "./line/pump.ts";
 import { load } from "./load.ts";
 import { forgetWhenAtRest } from "./quotas/registry.ts";
@@ -56,7 +57,6 @@ import type { Presence, WorkerInstance } from "./state/presence.ts";
 import { type Depth, State, type Time } from "./state/state.ts";
 import { reconsider } from "./turns/indexes.ts";
 import { end } from "./turns/lifecycle.ts";
-import { lapseReservations } from "./turns/reservations.ts";
 
 const SWEEP_INTERVAL_MS = 1000;
 
@@ -109,7 +109,7 @@ export class Scheduler {
     return this.state.counts;
   }
 
-  /** How often the pump has run. */
+  /** How often the pump has run after a change, or found one. */
   get passes(): number {
     return this.state.passes;
   }
@@ -122,10 +122,10 @@ export class Scheduler {
   /** When `advance` and `pump` next have something to do; `Infinity` if only a command can give them any. */
   get nextDeadlineMs(): number {
     if (!this.isPumping) return Infinity;
-    const { line, backoffs, reservations, idleQuotas, fadingProfiles, time } = this.state;
+    const { lanes, backoffs, reservations, idleQuotas, fadingProfiles, time } = this.state;
     const { waitTimeouts, runTimeouts, idleTimeouts, lapses, silentWorkers, presence } = this.state;
     return Math.min(
-      ...[line.retries, backoffs, reservations, idleQuotas, fadingProfiles].map(({ nextAtMs }) => nextAtMs),
+      ...[lanes.retries, backoffs, reservations, idleQuotas, fadingProfiles].map(({ nextAtMs }) => nextAtMs),
       Math.min(waitTimeouts.nextAtMs, runTimeouts.nextAtMs) + time.asleepMs,
       Math.min(lapses.nextAtMs, silentWorkers.nextAtMs, idleTimeouts.nextAtMs) - presence.nowMs + time.nowMs,
     );
@@ -142,7 +142,7 @@ export class Scheduler {
     for (const turn of state.backoffs.takeDue(time.nowMs)) reconsider(state, turn);
     if (!this.isPumping) return;
     for (const turn of state.waitTimeouts.takeDue(state.awakeMs)) end(state, turn, "expired");
-    for (const waitlist of state.line.retries.takeDue(time.nowMs)) state.line.wake(waitlist);
+    for (const waitlist of state.lanes.retries.takeDue(time.nowMs)) state.lanes.wake(waitlist);
     lapseReservations(state);
     for (const quota of state.idleQuotas.takeDue(time.nowMs)) forgetWhenAtRest(state, quota);
     for (const key of state.fadingProfiles.takeDue(time.nowMs)) fadeProfile(state, key);
@@ -199,7 +199,6 @@ export class Scheduler {
   takeStep(): Step {
     const { state } = this;
     const { journal } = state;
-    if (!this.isPumping) state.hostsChanged = true;
     state.journal = new Journal();
     return {
       changes: journal.hasWrites ? journal.changes(state.time.nowMs) : null,
@@ -256,12 +255,12 @@ export class Scheduler {
 
   /** Turns in line whose reason has changed since it was last read, and how many lanes that took a look at. */
   turnsWithNewReason(): { turns: LiveTurn[]; lanes: number } {
-    return { turns: turnsWithNewReason(this.state), lanes: this.state.line.lanes.size };
+    return { turns: turnsWithNewReason(this.state), lanes: this.state.lanes.all.size };
   }
 
   /** The waiting turns of each kind that are nearest to a start, at most `count` of each. */
   frontOfLines(count: number): LiveTurn[] {
-    return Object.values(this.state.numbered).flatMap((positions) => positions.first(count));
+    return Object.values(this.state.numbered).flatMap((positions) => positions.inOrder(count));
   }
 
   /** A thread's turn in progress and those that are next, at most `count` in all. */
@@ -328,14 +327,10 @@ export class Scheduler {
     return tenantStatuses(this.state);
   }
 
-  /** Does nothing unless something has changed since it last ran. */
   private startWhatFits(onStart?: StartListener): void {
     const { state } = this;
-    const { hostsChanged, journal, line } = state;
-    // Any write counts, since a quota's change may give room to lanes that share a waitlist with their host.
-    if (!this.isPumping || !(hostsChanged || journal.hasWrites || journal.shown.size + line.candidates.size > 0))
-      return;
-    state.passes++;
-    pump(state, onStart);
+    if (!this.isPumping) return;
+    const hasNewReason = pump(state, onStart);
+    if (hasNewReason || state.journal.hasWrites || state.journal.shown.size > 0) state.passes++;
   }
 }

@@ -5,14 +5,14 @@ import { PRIORITY_WEIGHTS } from "./model/passes.ts";
 import { isRunning, tenantOf } from "./model/rows.ts";
 import { type Backlog, DAY_MS, nth, TENANTS, Violation } from "./scenario.ts";
 
-// Each flow, a priority and a tenant, keeps turns waiting at one limit, while its other traffic passes elsewhere.
+// Each flow, a priority and a tenant, keeps turns waiting at one limit or two, while its other traffic passes elsewhere.
 
 const STARTS = 150;
 const WAITING = 3;
 /** How many starts a priority may be off its share, and a tenant off its share of its priority's. */
 const ERROR = 3;
 
-export const LIMITS: Record<string, [SettingsPatch, StoredSpec]> = {
+export const LIMITS: Record<string, [SettingsPatch, StoredSpec, ...ofOthers: StoredSpec[]]> = {
   cap: [{ maxRunningTurns: 2 }, {}],
   tools: [{ maxRunningTools: 2 }, { kind: "tool" }],
   slots: [{ providers: { s: { maxConcurrent: 2 } } }, { provider: "s" }],
@@ -24,6 +24,22 @@ export const LIMITS: Record<string, [SettingsPatch, StoredSpec]> = {
   requests: [{ providers: { s: { requestsPerMinute: 60, burstMs: 1000 } } }, { kind: "request", provider: "s" }],
   tokens: [{ providers: { s: { tokensPerMinute: 600 } } }, { provider: "s", estimatedTokens: 400 }],
   pool: [{ pools: { z: { maxConcurrent: 1 } } }, { pools: ["z"] }],
+  // Turns that need two limits at once. Where more specs follow, each flow has the next.
+  capAndSlots: [{ maxRunningTurns: 2, providers: { s: { maxConcurrent: 2 } } }, { provider: "s" }],
+  capAndSlotsForSome: [{ maxRunningTurns: 2, providers: { s: { maxConcurrent: 2 } } }, { provider: "s" }, {}],
+  slotsAndPool: [
+    { providers: { s: { maxConcurrent: 2 } }, pools: { z: { maxConcurrent: 2 } } },
+    { provider: "s", pools: ["z"] },
+  ],
+  slotsAndRate: [
+    { providers: { s: { requestsPerMinute: 60, burstMs: 2000 } }, pools: { z: { maxConcurrent: 1 } } },
+    { provider: "s", pools: ["z"] },
+  ],
+  unevenTokens: [
+    { providers: { s: { tokensPerMinute: 600 } } },
+    { provider: "s", estimatedTokens: 500 },
+    { provider: "s", estimatedTokens: 250 },
+  ],
 };
 
 type Flow = Backlog["flows"][number];
@@ -54,14 +70,15 @@ function checkShares({ service }: Callers, flows: Flow[], counts: number[]): voi
 export function shareOut(callers: Callers, { limit, weights, flows, choices }: Backlog): void {
   const { service } = callers;
   const { world } = service;
-  const [patch, spec] = LIMITS[limit] as [SettingsPatch, StoredSpec];
+  const [patch, ...specs] = LIMITS[limit] as (typeof LIMITS)[string];
+  const [spec] = specs;
   const submit = (name: string, fields: StoredSpec): void =>
     apply(callers, { name: "submit", id: `${name}-${++callers.serial}`, spec: fields });
   const named = (name: string): typeof world.rows => world.rows.filter(({ id }) => id.startsWith(name));
   const fill = (): void => {
     for (const [at, flow] of flows.entries()) {
       for (let count = named(`flow${at}`).filter((row) => row.isWaiting).length; count < WAITING; count++)
-        submit(`flow${at}`, { ...spec, ...flow, profile: nth(["one", "two"], nth(choices, callers.serial)) });
+        submit(`flow${at}`, { ...nth(specs, at), ...flow, profile: nth(["one", "two"], nth(choices, callers.serial)) });
     }
   };
   service.note("== a backlog at", limit);
@@ -87,7 +104,7 @@ export function shareOut(callers: Callers, { limit, weights, flows, choices }: B
       for (const { id } of [nth(running, choice) ?? [], named("other").filter(isRunning)].flat())
         apply(callers, { name: "finish", id });
       // Turns take the host, and so pass elsewhere only if the limit is not the host's.
-      const kind = limit === "cap" || choice % 2 === 0 ? "request" : undefined;
+      const kind = limit.startsWith("cap") || choice % 2 === 0 ? "request" : undefined;
       if (named("other").length < 2)
         submit("other", { ...nth(flows, choice % 3 === 0 ? 1 : 0), kind, provider: "elsewhere" });
       fill();

@@ -3,7 +3,7 @@ import type { Scheduler, Time } from "@turngate/scheduler";
 import { describeState } from "./inspect.ts";
 import { timeoutOf } from "./model/clocks.ts";
 import { Ledger, UNITS } from "./model/ledger.ts";
-import { needsHost } from "./model/passes.ts";
+import { firstTermMs, needsHost } from "./model/passes.ts";
 import { isPaused, lackAt, NOBODY, ROUNDING, withRoom } from "./model/room.ts";
 import { isSameFlow, quotasOf, type Row, startedOn, threadBlocker, toolsAbove } from "./model/rows.ts";
 import { isUnknown, TOTAL_BYTES } from "./model/sensing.ts";
@@ -15,7 +15,7 @@ import type { ModelStore } from "./store.ts";
 // - what the forecast learns, how large a reserve is enough, or a parent that never ends while the forecast is on;
 // - the general `maxWaiting`, embedded tickets, repeated submits, or a host that is forgotten;
 // - holders that wait for a request which is itself suspended, or whether a wait is charged to the right reason;
-// - shares of memory, CPU and pacing, among more than four tenants, or of turns that two limits hold back at once;
+// - shares of memory, CPU and pacing, or among more than four tenants;
 // - one sensor failing while others work, changed thresholds, or hosts without Linux's pressure files.
 
 /** Judges one start or resumption, just before it happens. */
@@ -80,7 +80,7 @@ export function checkNothingDue(check: "idle" | "deadline", world: World, time: 
   fail(world.rows.find(keepsTooLong), "keeps room after its term");
 }
 
-/** Room is kept only for a turn in line, where it has come free, for one turn at a time and for a set term. */
+/** Room is kept only for an overdue turn in line and for a set term, and its quotas only once it has room on a host. */
 export function checkReservations(world: World, before: readonly Row[]): void {
   for (const row of world.rows) {
     const { scopes = [], untilMs = 0, lapses = 0 } = row.progress.reservation ?? {};
@@ -88,16 +88,18 @@ export function checkReservations(world: World, before: readonly Row[]): void {
     const fail = (problem: string): never => {
       throw new Violation("reservation", `${row.id} keeps ${scopes} until ${untilMs} ms, but ${problem}`);
     };
-    const { ledger, settings, rows } = world;
+    const { ledger } = world;
     if (!isInLine(world, row) || isPaused(world, row)) fail("is not in line");
     if (row.isWaiting && row.quotas.some((quota) => ledger.isCooling(quota))) fail("waits out a cooldown");
     const was = before.find(({ id }) => id === row.id)?.progress.reservation;
-    const termMs = Math.max(1000, 4 * settings.pacing.intervalMs) * 2 ** lapses;
+    const termMs = firstTermMs(world) * 2 ** lapses;
     if (untilMs !== was?.untilMs && untilMs !== ledger.nowMs + termMs) fail(`its term is ${termMs} ms`);
     for (const key of scopes.filter((each) => !was?.scopes.includes(each))) {
-      const scope = row.quotas.find((quota) => quota === key) ?? hostsOf(world, row).find((host) => host.key === key);
-      if (scope === undefined || (lackAt(world, row, NOBODY, scope) ?? "room") !== "room") fail("had no room there");
-      if (rows.some((each) => each !== row && each.progress.reservation?.scopes.includes(key))) fail("so does another");
+      const hosts = hostsOf(world, row);
+      if (!row.progress.overdue) fail("is not overdue");
+      if (!row.quotas.includes(key) && !hosts.some((host) => host.key === key)) fail(`does not need ${key}`);
+      if (row.quotas.includes(key) && row.isWaiting && hosts.every((host) => lackAt(world, row, NOBODY, host)))
+        fail("has no room on a host");
     }
   }
 }

@@ -2,10 +2,11 @@ import { PRIORITIES } from "@turngate/contracts";
 import { shareOut } from "./backlog.ts";
 import type { Callers } from "./callers.ts";
 import { apply } from "./commands.ts";
+import { MAX_PASSES, PRIORITY_WEIGHTS } from "./model/passes.ts";
 import { isRunning, type Row } from "./model/rows.ts";
 import { locksToolOut } from "./model/waits.ts";
 import type { World } from "./model/world.ts";
-import { DAY_MS, type Reading, type Rush, type Scenario, SERVER, Violation } from "./scenario.ts";
+import { DAY_MS, nth, type Reading, type Rush, type Scenario, SERVER, Violation } from "./scenario.ts";
 
 const ROUND_MS = 20_000;
 const ROUNDS_PER_TURN = 200;
@@ -125,9 +126,14 @@ function outlast(callers: Callers, rush: Rush): void {
     const { rows } = world;
     const left = rows.filter(({ id }) => old.has(id));
     if (round > 1 && left.length === 0) return;
-    // A turn that needs two limits waits a round of the priorities for each go that it loses.
-    const levelsBehind = Math.max(0, ...left.map(({ level }) => level - PRIORITIES.indexOf(priority ?? "normal")));
-    if (round > ROUNDS_PER_TURN * (old.size + arrivals.length) * 4 ** levelsBehind)
+    // A lower priority is passed only as its turn comes, which is once in a round of the priorities.
+    const weightOf = (level: number): number => nth(PRIORITY_WEIGHTS, level);
+    const ofArrivals = weightOf(PRIORITIES.indexOf(priority ?? "normal"));
+    const startsBetween = Math.max(0, ...left.map(({ level }) => Math.floor(ofArrivals / weightOf(level))));
+    if (
+      round >
+      (ROUNDS_PER_TURN + 2 * MAX_PASSES * (startsBetween > 1 ? startsBetween : 0)) * (old.size + arrivals.length)
+    )
       throw new Violation("starvation", `passed over: ${stuck(callers, left)}`);
     const [longest] = rows
       .filter((row) => canFinish(world, row) && (row.id !== ELDER || elder?.does === "backoff"))

@@ -42,7 +42,7 @@ const FAULTS = [
     13,
     "idle|order",
     "turns/indexes.ts",
-    "if (quota.holders.delete(turn)) state.line.wake(quota.waitlist);",
+    "if (quota.holders.delete(turn)) state.lanes.wake(quota.waitlist);",
     "quota.holders.delete(turn);",
   ],
   [
@@ -63,7 +63,7 @@ const FAULTS = [
     "noteTold",
   ],
   ["a new turn is not stored", 1, "lost turn|crash", "state/journal.ts", "this.added.add(turn);", ""],
-  ["small turns pass a large estimate", 196, "order", "limits/rates.ts", "heavierThan?.(left)", "undefined"],
+  ["small turns pass a large estimate", 196, "order", "limits/rates.ts", "sum + needOf(each)", "sum"],
   ["a start is promised no memory", 1, "forecast|reload", "hosts/forecast.ts", "isUnseen ? expected : 0", "0"],
   ["profiles are not loaded", 10, "reload", "load.ts", "setProfile(state, key, value as UsageSample[]);", ""],
   [
@@ -88,24 +88,8 @@ const FAULTS = [
     " || needs.includes(scope)",
     "",
   ],
-  ["a reservation never lapses", 3, "deadline|idle", "scheduler.ts", "lapseReservations(state);", ""],
+  ["a reservation never lapses", 41, "deadline|idle", "scheduler.ts", "lapseReservations(state);", ""],
   ["a failed commit costs live holders their leases", 3, "live holder", "load.ts", ", seenAtMs: nowMs", ""],
-  [
-    "a host is kept only for the oldest turn, even if that is stuck",
-    1804,
-    "passes|starvation",
-    "turns/reservations.ts",
-    "const rival = scope.reservedFor;",
-    "if (scope instanceof Host && state.inLineForHost.first !== turn) return;\nconst rival = scope.reservedFor;",
-  ],
-  [
-    "an old turn's requests go first for ever",
-    592,
-    "passes",
-    "line/aging.ts",
-    "turn.parent === null && !turn.progress.returned",
-    "!turn.progress.returned",
-  ],
   [
     "a worker's turn is requeued while its process lives",
     137,
@@ -135,10 +119,10 @@ const FAULTS = [
     1,
     "hard limit",
     "limits/capacity.ts",
-    "holders.size < cap",
-    "holders.size <= cap",
+    "holders.size + slots < cap",
+    "holders.size + slots <= cap",
   ],
-  ["a new turn takes the room of a waiting tool", 10, "order", "limits/room.ts", "kept.tool ?? []", "[]"],
+  ["a new turn takes the room of a waiting tool", 10, "order", "line/kept.ts", ': a.kind === "tool";', ": false;"],
   [
     "a tool that is too large never starts",
     1,
@@ -163,14 +147,6 @@ const FAULTS = [
     "turns/lifecycle.ts",
     "renest(state, dependent, wasHeld, turn.isInteractive && !dependent.isInteractive);",
     "",
-  ],
-  [
-    "an old turn's tools pass another tool for ever",
-    157,
-    "passes",
-    "state/lanes.ts",
-    "[scope.waiters, scope.tools.waiters]",
-    "[scope.waiters]",
   ],
   [
     "turns ignore the CPU",
@@ -200,32 +176,48 @@ const FAULTS = [
     "if (!monitor.isOnlyIoSevere) return Infinity;",
     "",
   ],
-  [
-    "a worker's tool has no room kept in a fleet",
-    1346,
-    "order|hard limit",
-    "line/kept.ts",
-    "toolAhead(state.floatingTools, turn, isReady)",
-    "undefined",
-  ],
 ];
 
 const LATER_FAULTS = [
   [
     "a tenant's weight is ignored",
-    20_055,
-    "shares",
-    "turns/membership.ts",
+    87,
+    "shares|position",
+    "line/lines.ts",
     "weight = state.weightOf(lane.tenant)",
     "weight = 1",
   ],
   [
-    "an interactive turn is owed nothing",
-    300,
-    "interactive",
+    "an interactive turn is passed twice",
+    1,
+    "interactive|shares",
+    "order/priorities.ts",
+    "[INTERACTIVE, NORMAL, BACKGROUND]",
+    "[NORMAL, INTERACTIVE, BACKGROUND]",
+  ],
+  [
+    "positions ignore the limit's counts",
+    1,
+    "position",
+    "state/positions.ts",
+    "this.line.tenantsAt(level).standingOf",
+    "UNCOUNTED.tenantsAt(level).standingOf",
+  ],
+  [
+    "an overdue turn reserves nothing",
+    1,
+    "passes|starvation|shares",
+    "line/pump.ts",
+    "if (turn.overdue) reserve(state, turn);",
+    "",
+  ],
+  [
+    "an old turn's requests go first for ever",
+    1,
+    "passes",
     "line/choice.ts",
-    "({ owesInteractive }) => owesInteractive",
-    "() => false",
+    "take(line.arrivedBefore(lane), LOOKAHEAD)",
+    "[]",
   ],
   ["any turn takes an interactive slot", 94, "hard limit|order", "line/verdict.ts", "  generalCapacity,\n", ""],
   [
@@ -271,6 +263,10 @@ it.each([...FAULTS, ...LATER_FAULTS])(
         becomes,
       },
     );
+    (await import("node:fs")).appendFileSync(
+      "/tmp/w/found.txt",
+      `${fault}|${seed}|${output.slice(0, 50).split("\n")[0]}\n`,
+    ); //TMP
     expect(output).toMatch(new RegExp(`^Seed \\d+ failed the check "(${check})"`));
     expect(code).toBe(1);
   },

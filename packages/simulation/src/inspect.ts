@@ -5,6 +5,8 @@ import type { Forecast, Resource } from "./model/world.ts";
 // biome-ignore lint/complexity/useLiteralKeys: the field is private
 const stateOf = (scheduler: Scheduler): Scheduler["state"] => scheduler["state"];
 
+const idsOf = (turns: readonly LiveTurn[]): string[] => turns.map(({ id }) => id);
+
 export const hasLearnedLimit = (scheduler: Scheduler, quota: string): boolean =>
   stateOf(scheduler).quotas.get(quota)?.record.adaptive !== undefined;
 
@@ -30,7 +32,8 @@ export function copyOfPresence(scheduler: Scheduler): Presence {
 
 /**
  * A scheduler's state as lines that are equal for equal states, whatever order things happened in.
- * Estimated starts are left out: they rest on durations that are not stored.
+ * Estimated starts are left out, since they rest on durations that are not stored. So are positions among several
+ * priorities or tenants, which rest on the starts that each limit has counted.
  */
 export function describeState(scheduler: Scheduler): string[] {
   const { nextSeq, hosts, quotas, counts, boundedWaiting, profiles, unreported, ...timers } = stateOf(scheduler);
@@ -40,14 +43,10 @@ export function describeState(scheduler: Scheduler): string[] {
   ];
   for (const [name, lessons] of profiles) lines.push(`profile ${name} ${lessons}`);
   for (const host of hosts.values()) {
-    const { label, record, holders, tools, lenders, reservedFor, started } = host;
+    const { label, record, holders, tools, lenders, reservers, started } = host;
     if (started.size === 0 && (record.lastStartAtMs ?? record.lastPromptAtMs) === undefined) continue;
-    lines.push(
-      `${label} ${record.lastStartAtMs} ${record.lastPromptAtMs} ${record.backfillUntilMs} ${reservedFor?.id}`,
-    );
-    lines.push(
-      `${label} ${holders.size} ${host.general.holders.size} ${tools.holders.size} ${tools.inLine.size} ${lenders.size}`,
-    );
+    lines.push(`${label} ${record.lastStartAtMs} ${record.lastPromptAtMs} ${idsOf(reservers)}`);
+    lines.push(`${label} ${holders.size} ${host.general.holders.size} ${tools.holders.size} ${lenders.size}`);
     for (const resource of [MEMORY, CPU]) {
       const forecast = forecastOf(stateOf(scheduler), host, resource);
       // Sums differ in their last digits with the order of their terms.
@@ -55,15 +54,18 @@ export function describeState(scheduler: Scheduler): string[] {
       lines.push(`${label} ${resource.name} ${figures}`);
     }
   }
-  for (const { key, holders, users, waiting, maxConcurrent, reservedFor } of quotas.values()) {
-    if (users > 0) lines.push(`${key} ${holders.size} ${users} ${waiting} ${maxConcurrent} ${reservedFor?.id}`);
+  for (const { key, holders, users, waiting, maxConcurrent, reservers } of quotas.values()) {
+    if (users > 0) lines.push(`${key} ${holders.size} ${users} ${waiting} ${maxConcurrent} ${idsOf(reservers)}`);
   }
+  const waiting = [...scheduler.turns.values()].filter((turn) => !turn.isStarted);
+  const flows = new Set(waiting.map(({ listedLevel, tenant }) => `${listedLevel} ${tenant}`));
   for (const turn of scheduler.turns.values()) {
     const view = turn.progress.state === "running" ? undefined : scheduler.view(turn);
     const { reason, message, position, blockedBy = [] } = view?.waitingOn ?? {};
+    const place = flows.size === 1 ? position : "";
     // A full list is any ten of those in the way.
     const blockers = blockedBy.length < 10 ? blockedBy.toSorted() : "many";
-    lines.push(`turn ${turn.id} ${turn.parent?.id} ${view?.canStartNow} ${reason} ${message} ${position} ${blockers}`);
+    lines.push(`turn ${turn.id} ${turn.parent?.id} ${view?.canStartNow} ${reason} ${message} ${place} ${blockers}`);
   }
   return lines;
 }

@@ -13,6 +13,7 @@ import {
 } from "./checks.ts";
 import { copyOfPresence, figuresOf, hasLearnedLimit } from "./inspect.ts";
 import { Clocks } from "./model/clocks.ts";
+import { Front } from "./model/front.ts";
 import { Holders } from "./model/holders.ts";
 import { InteractivePasses } from "./model/interactive.ts";
 import { Ledger } from "./model/ledger.ts";
@@ -52,6 +53,7 @@ export class Service {
   private presence: Presence;
   private passes = new Passes();
   private interactivePasses = new InteractivePasses();
+  private front = new Front();
   private turns: LiveTurn[] = [];
   private advancedTo = this.time;
   private stored: { settings: Settings; charges: Ledger["charges"] };
@@ -87,6 +89,7 @@ export class Service {
     this.advancedTo = time;
     this.passes = new Passes();
     this.interactivePasses = new InteractivePasses();
+    this.front = new Front();
     this.turns = [...this.scheduler.turns.values()];
     world.settings = this.stored.settings;
     world.rows = rowsOf(this.turns);
@@ -136,6 +139,7 @@ export class Service {
     if (fate) this.note(`-- at ${time.nowMs} ms, ${fate}`);
     if (scheduler.isPumping) {
       checkNothingDue("idle", world, time);
+      this.front.note(world, (row) => scheduler.view(row).waitingOn?.position);
       world.holders.checkNoneLate(world.rows);
       world.clocks.checkNoneLate(world);
     }
@@ -190,6 +194,7 @@ export class Service {
     this.starts.push(`${id} ${hostName} ${time.nowMs}`);
     this.note(`-- at ${time.nowMs} ms, ${id}`, host ? `starts ${host.name}` : "resumes");
     checkStart(world, line, row, host);
+    this.front.judge(world, line, row);
     if (host === undefined) return;
     this.passes.count(world, line, row, host);
     this.interactivePasses.note(world, line, row, host);

@@ -120,6 +120,8 @@ export interface TenantStatus {
   name: Name;
   weight: number;
   paused: boolean;
+  /** The part of the starts, from 0 to 1, that it gets for as long as all that wait keep waiting. */
+  share: number;
   /** Its turns that count against `maxConcurrent`. */
   running: Count;
   /** Its turns, requests and tools that count against `maxWaiting`. */

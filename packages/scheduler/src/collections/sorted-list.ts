@@ -6,7 +6,7 @@ const CHUNK_SIZE = 256;
  */
 export class SortedList<T extends Key, Key = T> {
   size = 0;
-  protected chunks: T[][] = [];
+  private chunks: T[][] = [];
   private readonly compare: (a: Key, b: Key) => number;
 
   constructor(compare: (a: Key, b: Key) => number) {
@@ -29,7 +29,6 @@ export class SortedList<T extends Key, Key = T> {
     if (this.compare(chunk[chunk.length - 1] as T, item) < 0) chunk.push(item);
     else chunk.splice(this.indexIn(chunk, item), 0, item);
     if (chunk.length > CHUNK_SIZE) this.chunks.splice(at + 1, 0, chunk.splice(CHUNK_SIZE / 2));
-    this.chunkChanged(chunk);
   }
 
   has(item: T): boolean {
@@ -48,15 +47,17 @@ export class SortedList<T extends Key, Key = T> {
     else if (index === 0) chunk.shift();
     else if (index === chunk.length - 1) chunk.pop();
     else chunk.splice(index, 1);
-    this.chunkChanged(chunk);
     return true;
   }
 
-  /** The first item that does not sort before the key. */
-  firstFrom(key: Key): T | undefined {
-    const at = this.chunkFor(key);
-    const chunk = this.chunks[at];
-    return chunk?.[this.indexIn(chunk, key)] ?? this.chunks[at + 1]?.[0];
+  /** The items that do not sort before the key. */
+  *from(key: Key): IterableIterator<T> {
+    const first = this.chunkFor(key);
+    for (let at = first; at < this.chunks.length; at++) {
+      const chunk = this.chunks[at] as T[];
+      for (let index = at === first ? this.indexIn(chunk, key) : 0; index < chunk.length; index++)
+        yield chunk[index] as T;
+    }
   }
 
   /** How many items sort before the key. */
@@ -73,8 +74,6 @@ export class SortedList<T extends Key, Key = T> {
   *[Symbol.iterator](): IterableIterator<T> {
     for (const chunk of this.chunks) yield* chunk;
   }
-
-  protected chunkChanged(_chunk: T[]): void {}
 
   private countChunks(from: number, to: number): number {
     let count = 0;
@@ -103,33 +102,5 @@ export class SortedList<T extends Key, Key = T> {
       else high = middle;
     }
     return low;
-  }
-}
-
-/** A sorted list that finds its first item above a weight without visiting every item. */
-export class WeightedList<T> extends SortedList<T> {
-  private readonly heaviest = new WeakMap<T[], number>();
-  private readonly weigh: (item: T) => number;
-
-  constructor(compare: (a: T, b: T) => number, weigh: (item: T) => number) {
-    super(compare);
-    this.weigh = weigh;
-  }
-
-  firstHeavierThan(weight: number, except?: T): T | undefined {
-    for (const chunk of this.chunks) {
-      let heaviest = this.heaviest.get(chunk);
-      if (heaviest === undefined) {
-        heaviest = chunk.reduce((most, item) => Math.max(most, this.weigh(item)), 0);
-        this.heaviest.set(chunk, heaviest);
-      }
-      const found = heaviest > weight ? chunk.find((item) => item !== except && this.weigh(item) > weight) : undefined;
-      if (found !== undefined) return found;
-    }
-    return undefined;
-  }
-
-  protected override chunkChanged(chunk: T[]): void {
-    this.heaviest.delete(chunk);
   }
 }

@@ -1,25 +1,24 @@
 import { type Settings, settingsOfHost } from "@turngate/contracts";
 import { isPaused, pauseOf } from "../limits/pause.ts";
+import { rejoinLines } from "../line/lines.ts";
 import { reconfigureQuota } from "../quotas/registry.ts";
 import type { State } from "../state/state.ts";
-import { rejoinAll } from "../turns/membership.ts";
 import { releaseWhere } from "../turns/reservations.ts";
 
 /** Pauses and weights bear on every lane, wherever it is parked. */
 function reviewLanes(state: State): void {
-  const { line, pauseWaitlist, time } = state;
-  while (pauseWaitlist.size > 0) line.wake(pauseWaitlist);
-  for (const lane of line.lanes.values()) {
+  const { lanes, pauseWaitlist, time } = state;
+  while (pauseWaitlist.size > 0) lanes.wake(pauseWaitlist);
+  for (const lane of lanes.all.values()) {
     lane.waits.follow(pauseOf(state, lane.head)?.reason ?? lane.waitlist?.waits ?? "starting", time.nowMs);
   }
-  rejoinAll(state);
+  rejoinLines(state);
 }
 
 /** The caller has validated the settings, and stores them in the same commit. */
 export function configure(state: State, settings: Settings): void {
   const before = state.settings;
   state.settings = settings;
-  state.hostsChanged = true;
   if (before.paused !== settings.paused || JSON.stringify(before.tenants) !== JSON.stringify(settings.tenants)) {
     reviewLanes(state);
   }

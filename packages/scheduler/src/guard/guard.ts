@@ -176,11 +176,9 @@ export function guard(state: State, host: Host, sample: HostSample, isListed: bo
   const { monitor, settings } = host;
   const own = monitor.guard;
   const { nowMs } = state.time;
-  const wasShort = own.isShort;
   if (!settings.memory.guard || monitor.memory === null) {
     for (const watched of own.paused) resume(state, host, watched);
     Object.assign(own, { watched: new Map(), isShort: false, culprit: null, roomBytes: Infinity });
-    state.hostsChanged ||= wasShort;
     return;
   }
   const { totalBytes, availableBytes } = monitor.memory;
@@ -198,7 +196,6 @@ export function guard(state: State, host: Host, sample: HostSample, isListed: bo
   if (isPausing) own.pausingAtMs = state.presence.nowMs;
   own.isShort = isPausing || (roomBytes < line && nowMs - own.lowest.atMs < FALLING_MS);
   own.culprit = own.isShort || roomBytes < line ? culpritOf(host, all) : null;
-  state.hostsChanged ||= wasShort !== own.isShort;
 }
 
 /** Nothing is ended on an old listing, so a command whose time is up goes on. */
@@ -245,7 +242,8 @@ function act(state: State, host: Host, pauseBelowBytes: number, isStalled: boole
     isStalled,
     isFalling: nowMs - own.fellAtMs < FALLING_MS,
     freeableBytes: all.some(({ pause }) => pause) ? freeableBytes(state, host, living) : 0,
-    isEnding: nowMs - own.endedAtMs < ENDING_MS,
+    // The guard before a restart may have ended something just now.
+    isEnding: nowMs - (own.endedAtMs ??= nowMs) < ENDING_MS,
     maxPauseMs: host.settings.memory.maxPauseMs,
     commands: living.filter(({ sighting }) => sighting.isCommand),
     residents: living.filter(({ sighting }) => !sighting.isCommand),

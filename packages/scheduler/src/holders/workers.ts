@@ -8,13 +8,13 @@ import {
 } from "@turngate/contracts";
 import { instanceOf, leaseOf, noteTold, processLivesUntilMs, watchHolder } from "../clocks/leases.ts";
 import { eachInSlices, type Slices } from "../collections/slices.ts";
+import { joinLines } from "../line/lines.ts";
 import { checkAttempt, fieldError } from "../state/errors.ts";
 import type { LiveTurn } from "../state/model.ts";
 import { instanceKey, type WorkerInstance } from "../state/presence.ts";
 import type { State } from "../state/state.ts";
 import { reconsider } from "../turns/indexes.ts";
 import { undoStart } from "../turns/lifecycle.ts";
-import { joinAll } from "../turns/membership.ts";
 import { lose, review, setUnreported, withGrace } from "./lapses.ts";
 
 const MAX_ATTACHMENTS = 1000;
@@ -27,14 +27,13 @@ function startedOn(state: State, { worker, name }: WorkerInstance): LiveTurn[] {
 /** Call when an instance has begun or ceased to take turns. Only the first or last, anywhere or on its host, moves any. */
 function* reconsiderWorker(state: State, changed: WorkerInstance): Slices {
   const { workers, isFleet } = state.presence;
-  state.hostsChanged = true;
   const others = [...(workers.get(changed.worker)?.values() ?? [])].filter(
     (each) => each !== changed && !each.draining,
   );
   if (others.some(({ host }) => !isFleet || host === changed.host)) return;
   yield* eachInSlices(state.turnsOfWorker.get(changed.worker) ?? [], (turn) => {
     if (others.length === 0 || turn.spec.host === changed.host) reconsider(state, turn);
-    if (turn.lane?.head === turn) joinAll(state, turn.lane);
+    if (turn.lane?.head === turn) joinLines(state, turn.lane);
   });
 }
 

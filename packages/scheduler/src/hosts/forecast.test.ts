@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { MAX_PASSES } from "../line/overdue.ts";
 import { Story } from "../testing/story.ts";
 
 const GIB = 2 ** 30;
@@ -213,8 +214,10 @@ describe("the host never stalls the queue for good", () => {
       .submit("large", { memoryBytes: 6 * GIB });
     expect(story.submit("small").advance(119_999).running).toBe("long");
     expect(story.advance(1).running).toBe("long small");
-    expect(story.advance(120_000).finish("small").submit("later").running).toBe("long");
-    expect(story.finish("long").running).toBe("large");
+    story.finish("small");
+    for (let n = 1; n < MAX_PASSES; n++) story.submit(`passing${n}`).finish(`passing${n}`);
+    expect([story.starts.length, story.submit("later").running]).toEqual([1 + MAX_PASSES, "long"]);
+    expect(story.finish("long").advance(30_000).running).toBe("large");
   });
 
   test("a turn that declares more than the total is refused", () => {

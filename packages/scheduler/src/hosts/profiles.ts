@@ -39,7 +39,6 @@ export function setProfile(state: State, key: string, samples: UsageSample[]): v
   else state.profiles.set(key, samples);
   state.fadingProfiles.set(key, samples[0] && samples[0][1] + FADES_AFTER_MS);
   for (const host of state.hosts.values()) host.revision++;
-  state.hostsChanged = true;
 }
 
 function saveProfile(state: State, key: string, samples: UsageSample[]): void {

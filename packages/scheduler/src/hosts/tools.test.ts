@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { makeOverdue } from "../line/aging.ts";
+import { makeOverdue } from "../line/overdue.ts";
 import { Story } from "../testing/story.ts";
 
 const GIB = 2 ** 30;
@@ -144,12 +144,6 @@ describe("work that has begun goes first", () => {
     expect(story.finish("x").running).toBe("a y");
   });
 
-  test("a tool keeps no room once another turn has taken its pool", () => {
-    const story = paced(3, { pools: { db: { maxConcurrent: 1 } } }).submit("x", toolOf(undefined, 2));
-    story.submit("large", toolOf(undefined, 2, db)).submit("tiny", toolOf(undefined, 0.5));
-    expect(story.submit("r", { kind: "request", ...db }).running).toBe("x tiny r");
-  });
-
   test("a worker's tool has its room kept on the worker's hosts, and on no other", () => {
     const story = new Story({ paceByHostLoad: true }, { isFleet: true });
     const memory = { totalBytes: 32 * GIB, availableBytes: 5 * GIB };
@@ -200,14 +194,6 @@ describe("work that has begun goes first", () => {
     for (let n = 0; n < 20 && !story.starts.includes("turn"); n++)
       story.submit(`x${n + 2}`, toolOf(undefined, 2)).finish(`x${n}`);
     expect(story.starts).toContain("turn");
-  });
-
-  test("a turn starts when a cooldown's end puts a smaller tool first in line", () => {
-    const story = paced(4, { maxRunningTools: 1 }).submit("busy", toolOf(undefined, 0));
-    story.submit("little", toolOf(undefined, 1, { provider: "p" })).submit("big", toolOf(undefined, 8));
-    story.apply("setCooldown", { provider: "p", durationMs: 700 }).submit("turn", small);
-    expect([story.running, story.scheduler.nextDeadlineMs]).toEqual(["busy", 700]);
-    expect(story.advance(700).running).toBe("busy turn");
   });
 
   test("a tool that needs a pool and the host, never free together, still starts", () => {

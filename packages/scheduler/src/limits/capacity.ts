@@ -3,13 +3,13 @@ import type { Host, LiveTurn } from "../state/model.ts";
 import type { Limit } from "./limit.ts";
 import { takesKeptRoom } from "./pacing.ts";
 
-function* withReserver(reserver: LiveTurn | undefined, started: Iterable<LiveTurn>): IterableIterator<LiveTurn> {
-  if (reserver !== undefined) yield reserver;
+function* withReservers(reservers: readonly LiveTurn[], started: Iterable<LiveTurn>): IterableIterator<LiveTurn> {
+  yield* reservers;
   yield* started;
 }
 
 /** The cap on running turns. */
-export const capacity: Limit<Host> = (state, host, turn, { reserver, slots }) => {
+export const capacity: Limit<Host> = (state, host, turn, { reservers, slots }) => {
   const cap = host.maxConcurrent;
   if (cap === undefined) return undefined;
   const used = host.holders.size;
@@ -21,12 +21,12 @@ export const capacity: Limit<Host> = (state, host, turn, { reserver, slots }) =>
     setting: "maxRunningTurns",
     retryAtMs: Infinity,
     waitMs: (ahead) => host.durations.untilFreedMs(ahead + 1 + Math.max(0, used - cap), host.holders, state.time.nowMs),
-    blockedBy: withReserver(kept > 0 ? reserver : undefined, host.holders),
+    blockedBy: withReservers(kept > 0 ? reservers : [], host.holders),
   };
 };
 
 /** The part of the cap that is left to turns which are not interactive. */
-export const generalCapacity: Limit<Host> = (state, host, turn, { reserver, slots }) => {
+export const generalCapacity: Limit<Host> = (state, host, turn, { reservers, slots }) => {
   const { maxConcurrent: limit, holders } = host.general;
   if (limit === undefined || turn.isInteractive) return undefined;
   if (holders.size + (takesKeptRoom(state, host, turn) ? 0 : slots) < limit) return undefined;
@@ -37,14 +37,14 @@ export const generalCapacity: Limit<Host> = (state, host, turn, { reserver, slot
     setting: "interactiveSlots",
     retryAtMs: Infinity,
     waitMs: (ahead) => host.durations.untilFreedMs(ahead + 1, holders, state.time.nowMs),
-    blockedBy: withReserver(holders.size < limit ? reserver : undefined, holders),
+    blockedBy: withReservers(holders.size < limit ? reservers : [], holders),
   };
 };
 
 /** The cap on running tools. */
-export const toolCapacity: Limit<Host> = (state, { tools }) => {
+export const toolCapacity: Limit<Host> = (state, { tools }, _turn, { slots }) => {
   const { maxConcurrent: cap = Infinity, holders, durations } = tools;
-  if (holders.size < cap) return undefined;
+  if (holders.size + slots < cap) return undefined;
   return {
     reason: "tool_limit",
     message: () => waitMessages.toolLimit(holders.size, cap),

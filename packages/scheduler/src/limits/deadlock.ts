@@ -158,7 +158,7 @@ export function checkCanStart(state: State, parent: LiveTurn, start: Start, movi
 
 /** A lowered limit or a resumption can close a circle of waits that were accepted. Gives the youngest turn in one. */
 export function deadlockedTurn(state: State): LiveTurn | undefined {
-  if (state.line.lanes.size === 0) return undefined;
+  if (state.lanes.all.size === 0) return undefined;
   const { stuck, isLocked } = findStuck(state, [
     ...state.quotas.values(),
     ...[...state.hosts.values()].flatMap((host) => [host, host.general, host.tools]),

@@ -19,9 +19,9 @@ export interface Shortage {
   lacking?: { host: Host; name: ResourceName };
   /** The one setting that would change the answer. */
   setting?: string;
-  /** Set by a host limit that goes by the turn's size: whether a smaller turn may still find room. */
+  /** Set by a limit that goes by the turn's size: whether a smaller turn may still find room. */
   passable?: boolean;
-  /** No turn's end will mend it, so nothing is reserved for the turn meanwhile. */
+  /** No turn's end will change it, so nothing is reserved for the turn meanwhile. */
   isLasting?: boolean;
   /** What reports call the limit, if it is no scope's. */
   name?: string;
@@ -31,13 +31,9 @@ export interface Shortage {
 
 /** The room that is kept for turns ahead of the one that asks. */
 export interface Kept {
-  /** The turn that has a reservation here. A limit leaves it its share. */
-  reserver?: LiveTurn;
+  /** The turns that have a reservation here. A limit leaves each its share. */
+  reservers: readonly LiveTurn[];
   slots: number;
-  /** On a host: the waiting tool whose room is kept. */
-  tool?: LiveTurn;
-  /** On a quota: the first turn ahead, other than `reserver`, whose estimate is above so many tokens. */
-  heavierThan?(tokens: number): LiveTurn | undefined;
 }
 
 /**
@@ -46,7 +42,6 @@ export interface Kept {
  * - It changes nothing, and compares no turns: all that it may know of the order is in `kept`.
  * - Of the turn it reads only what the lane's key holds, since it answers for the whole lane.
  * - What it refuses one lane it refuses every later one on the same waitlist, unless it says `passable`.
- * - Its line is woken when there may be room: by `retryAtMs`, by `saveQuota` or a freed slot, or, on a host, by any
- *   turn's change or `state.hostsChanged`.
+ * - A quota's waitlist is woken when there may be room: by `retryAtMs`, `saveQuota` or a freed slot. A host's always is.
  */
 export type Limit<Scope> = (state: State, scope: Scope, turn: LiveTurn, kept: Kept) => Shortage | undefined;

@@ -1,4 +1,4 @@
-import { waitMessages } from "@turngate/contracts";
+import { type TurnKind, waitMessages } from "@turngate/contracts";
 import { hasSettled, isToolAtWork } from "../hosts/measurement.ts";
 import type { Host, LiveTurn, Slots } from "../state/model.ts";
 import type { State } from "../state/state.ts";
@@ -7,6 +7,8 @@ import type { Kept, Limit, Shortage } from "./limit.ts";
 
 /** Severe I/O pressure that lasts this long may be a stuck signal, and then only paces. */
 const STUCK_AFTER_MS = 600_000;
+
+export const isKeptFor = (kind: TurnKind, { reservers }: Kept): boolean => reservers.some((each) => each.kind === kind);
 
 export function nextPacedStartAtMs(host: Host): number {
   return (host.record.lastStartAtMs ?? -Infinity) + host.settings.pacing.intervalMs;
@@ -59,8 +61,8 @@ export function takesKeptRoom(state: State, host: Host, turn: LiveTurn): boolean
 }
 
 /** With no tool at work, waiting cannot make room for the first in line: its parent, and all others, may wait for it. */
-export function isFirstTool(state: State, host: Host, { tool }: Kept): boolean {
-  return tool === undefined && !isToolAtWork(state, host);
+export function isFirstTool(state: State, host: Host, kept: Kept): boolean {
+  return !isKeptFor("tool", kept) && !isToolAtWork(state, host);
 }
 
 /** From when severe pressure allows paced starts. A task that merely waits in io_uring counts as stalled on I/O. */
@@ -78,7 +80,7 @@ function lackingOn(host: Host): Shortage["lacking"] {
   return worst === "ioFull" ? undefined : { host, name: "memory" };
 }
 
-export const pacing: Limit<Host> = (state, host, turn, { reserver }) => {
+export const pacing: Limit<Host> = (state, host, turn, kept) => {
   if (!host.settings.paceByHostLoad) return undefined;
   const { nowMs } = state.time;
   const { pressure, worst, cpuBusy } = host.monitor;
@@ -86,7 +88,7 @@ export const pacing: Limit<Host> = (state, host, turn, { reserver }) => {
   const pacedAtMs = pressure === "severe" ? pacedDespiteSevereAtMs(state, host, turn) : -Infinity;
   const dueAtMs = Math.max(pacedAtMs, nextPacedStartAtMs(host));
   const isDue = nowMs >= dueAtMs;
-  if (isDue && (reserver === undefined || takesKeptRoom(state, host, turn))) return undefined;
+  if (isDue && (!isKeptFor("turn", kept) || takesKeptRoom(state, host, turn))) return undefined;
   const retryAtMs = isDue ? Infinity : dueAtMs;
   if (pressure === "severe")
     return {

@@ -1,6 +1,6 @@
 import { waitMessages } from "@turngate/contracts";
 import { availableIn, type Rate, reachesLevelAtMs } from "../collections/bucket.ts";
-import type { Quota } from "../state/model.ts";
+import type { LiveTurn, Quota } from "../state/model.ts";
 import type { State } from "../state/state.ts";
 import type { Limit, Shortage } from "./limit.ts";
 
@@ -23,16 +23,12 @@ export const requestRate: Limit<Quota> = (state, quota, _turn, kept) => {
   return shortOf(state, quota, "requests", rate, needed);
 };
 
-/** A turn also waits while one ahead of it is short of tokens, or small turns would starve a large one. */
-export const tokenRate: Limit<Quota> = (state, quota, turn, { reserver, heavierThan }) => {
+export const tokenRate: Limit<Quota> = (state, quota, turn, { reservers }) => {
   const rate = quota.tokenRate;
   if (rate === undefined) return undefined;
   // An estimate that outgrew the bucket starts on a full one; no estimate still waits for a debt to clear.
-  const needOf = (tokens: number): number => Math.min(rate.capacity, Math.max(1, tokens));
-  const kept = reserver === undefined ? 0 : needOf(reserver.estimatedTokens);
-  const left = availableIn(quota.record.tokens, rate, state.time.nowMs) - kept;
-  const ahead = left < rate.capacity ? heavierThan?.(left) : undefined;
-  const needed = needOf((ahead ?? turn).estimatedTokens);
-  if (left >= needed) return undefined;
-  return { ...shortOf(state, quota, "tokens", rate, needed + kept), blockedBy: ahead && [ahead] };
+  const needOf = ({ estimatedTokens }: LiveTurn): number => Math.min(rate.capacity, Math.max(1, estimatedTokens));
+  const needed = reservers.reduce((sum, each) => sum + needOf(each), needOf(turn));
+  if (availableIn(quota.record.tokens, rate, state.time.nowMs) >= needed) return undefined;
+  return { ...shortOf(state, quota, "tokens", rate, needed), blockedBy: reservers, passable: true };
 };

@@ -5,12 +5,10 @@ import type { Resource } from "../hosts/resources.ts";
 import type { Host, LiveTurn } from "../state/model.ts";
 import type { State } from "../state/state.ts";
 import type { Kept, Limit } from "./limit.ts";
-import { isFirstTool, isIdle, nextPacedStartAtMs, takesKeptRoom } from "./pacing.ts";
+import { isFirstTool, isIdle, isKeptFor, nextPacedStartAtMs, takesKeptRoom } from "./pacing.ts";
 
 /** A turn that needs less CPU than this harms nobody, so it waits for the CPU no longer than a pacing interval. */
 const SLIGHT_CORES = 0.25;
-
-const hasLongWaited = (turn: LiveTurn | undefined): boolean => turn?.overdue || !!turn?.progress.reservation?.lapses;
 
 /** Other load on the CPU is most likely a build, whose end makes room. The tool may as well wait for that as be paused. */
 function firstToolAtMs({ settings: { memory }, monitor }: Host, { progress }: LiveTurn, { name }: Resource): number {
@@ -24,11 +22,13 @@ function unstallsAtMs(state: State, host: Host, turn: LiveTurn, kept: Kept, reso
   if (turn.kind === "tool") return isFirstTool(state, host, kept) ? firstToolAtMs(host, turn, resource) : Infinity;
   const isSlight = resource.name === "cpu" && forecastOf(state, host, resource).expectedOf(turn) < SLIGHT_CORES;
   // An idle host allows one start an interval. A reservation covers that too.
-  const isFirst = kept.reserver === undefined || takesKeptRoom(state, host, turn);
+  const isFirst = !isKeptFor("turn", kept) || takesKeptRoom(state, host, turn);
   if (isFirst && isSlight) return nextPacedStartAtMs(host);
   // Nothing holds prompts back for a turn, so they would keep the host from ever being idle.
-  const isIdleEnough = isIdle(state, host, hasLongWaited(turn) ? -Infinity : Infinity);
-  return isFirst && isIdleEnough && (turn.overdue || !isToolAtWork(state, host)) ? nextPacedStartAtMs(host) : Infinity;
+  const isIdleEnough = isIdle(state, host, turn.hasLongWaited ? -Infinity : Infinity);
+  return isFirst && isIdleEnough && (turn.hasLongWaited || !isToolAtWork(state, host))
+    ? nextPacedStartAtMs(host)
+    : Infinity;
 }
 
 /** A turn or a tool starts only if it is expected to fit beside what the started ones have yet to take. */
@@ -40,14 +40,14 @@ export function room(resource: Resource): Limit<Host> {
     const left = forecast.roomFor(turn);
     const needed = forecast.expectedOf(turn);
     // Finishing a child frees its parent's memory too, which is what the reserver waits for.
-    const reserver = turn.isBlockingChild && !kept.reserver?.overdue ? undefined : kept.reserver;
+    const ahead = kept.reservers.filter((each) => !turn.isBlockingChild || each.kind === "tool" || each.hasLongWaited);
     // What takes none of a resource that has no floor does it no harm. But one that has long waited may need an idle host.
-    if (left === undefined || (needed === 0 && left.floor === 0 && !hasLongWaited(reserver))) return undefined;
+    if (left === undefined || (needed === 0 && left.floor === 0 && !ahead.some((each) => each.hasLongWaited)))
+      return undefined;
     const { spare, floor, available } = left;
     if (isLightTool(state, turn) && (resource.name === "cpu" || needed <= available - floor)) return undefined;
-    const ahead = [kept.tool ?? [], reserver ?? []].flat();
-    // The reserver may also have to leave more than this turn does, for its risk and its tools.
-    const margin = reserver ? Math.max(0, spare - (forecast.roomFor(reserver)?.spare ?? spare)) : 0;
+    // A reserver may also have to leave more than this turn does, for its risk and its tools.
+    const margin = Math.max(0, ...ahead.map((each) => spare - (forecast.roomFor(each)?.spare ?? spare)));
     const keptAmount = ahead.reduce((sum, each) => sum + forecast.expectedOf(each), margin);
     const retryAtMs = needed + keptAmount <= spare ? -Infinity : unstallsAtMs(state, host, turn, kept, resource);
     if (state.time.nowMs >= retryAtMs) return undefined;

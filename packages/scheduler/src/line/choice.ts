@@ -1,112 +1,172 @@
-import { isPaused } from "../limits/pause.ts";
-import { MAX_PASSED } from "../order/fair-queue.ts";
-import { byFlow } from "../order/shares.ts";
-import type { Lane, LaneShares, LiveTurn } from "../state/model.ts";
-import type { Placement } from "../state/placement.ts";
+import { take } from "../collections/take.ts";
+import { byFlow } from "../order/fair-line.ts";
+import { Host, type Lane, type Line, type Scope } from "../state/model.ts";
+import { leastBusy, type Placement } from "../state/placement.ts";
 import type { State } from "../state/state.ts";
-import { joinAll, sharesOf } from "../turns/membership.ts";
-import { MAX_PASSES } from "./aging.ts";
-import { type Refusal, shortageOf } from "./verdict.ts";
+import { joinLines, lineAt, scopesOf } from "./lines.ts";
+import { isHeldUp, makeOverdue, passesAllowed } from "./overdue.ts";
+import { isTooLarge, judge, judgeLast, type Refusal } from "./verdict.ts";
 
-// Who gets a start.
+// Rules 2 to 4, for one start: the first in line that has room gets it, and those ahead of that one have been passed.
 //
-// The pump finds the first lane in rank that has room. Before that starts, each of its limits that holds anybody back
-// is asked whose go it is, and a rival that has room starts instead. Every limit keeps its own shares and counts only
-// the starts on which it was asked, so what passes elsewhere changes nothing.
-//
-// Nobody starves. A rival that lacks only more of this limit's room becomes overdue at once, and so has the room kept.
-// One that loses its go to another limit becomes overdue after MAX_PASSES such losses. So does the first of each priority
-// that is passed: its share may all go to starts that it cannot have, such as children's on a parent's slot.
+// Each limit that holds turns back has its say, the widest first. A turn that has lost at one is left out at the next.
+
+/** How many lanes that stay in a line one look goes past. */
+const LOOKAHEAD = 64;
 
 export interface Start {
   lane: Lane;
   placement: Placement;
 }
 
-/** Judges a lane out of rank. If it is refused, it has been parked. */
-type TryRival = (lane: Lane) => Placement | Refusal;
+/** Why a lane may be owed a start: it is ahead in the line, or it is behind but arrived earlier. */
+type Claim = "ahead" | "earlier";
 
-const isContended = ({ refused }: LaneShares): boolean => refused > 0;
-const sharesOfStart = ({ lane, placement }: Start): LaneShares[] => sharesOf(lane.head, [placement.host]);
+type Park = (lane: Lane, refusal: Refusal) => void;
 
-/** One decision. What it finds overdue, it adds to `overdue`. */
+const scopesOfStart = ({ lane, placement }: Start): readonly Scope[] => scopesOf(lane.head, [placement.host]);
+
 class Choice {
-  private readonly tried = new Set<Lane>();
+  private start: Start;
+  private readonly asked: Line[] = [];
+  /** The lanes that this start would pass, with how often each may be. */
+  private readonly passed = new Map<Lane, number>();
+  private readonly leaving: [Lane, Line][] = [];
+  /** Of the lanes that lack nothing but a line's own limit, only each priority's first is passed. */
+  private readonly lastPassed = new Map<Line, Lane>();
   private readonly state: State;
-  private readonly tryRival: TryRival;
-  private readonly overdue: LiveTurn[];
+  private readonly park: Park;
 
-  constructor(state: State, tryRival: TryRival, overdue: LiveTurn[]) {
+  constructor(state: State, found: Start, park: Park) {
     this.state = state;
-    this.tryRival = tryRival;
-    this.overdue = overdue;
+    this.start = found;
+    this.park = park;
   }
 
-  make(first: Start): Start | undefined {
-    joinAll(this.state, first.lane);
-    const all = sharesOfStart(first);
-    // Before any limit has refused anybody, as after a restart, any of them may be about to.
-    const asked = new Set(all.some(isContended) ? all.filter(isContended) : all);
-    const isInteractiveFirst = [...asked].some(({ owesInteractive }) => owesInteractive);
-    let winner = first;
-    for (const shares of first.lane.head.overdue ? [] : asked) {
-      if (!sharesOfStart(winner).includes(shares)) continue;
-      const rival = this.ask(shares, winner, isInteractiveFirst);
-      if (rival === undefined) return undefined;
-      if (rival === winner) continue;
-      if (winner !== first) this.countLoss(winner.lane);
-      winner = rival;
-      joinAll(this.state, winner.lane);
-      for (const other of sharesOfStart(winner).filter(isContended)) asked.add(other);
-    }
-    for (const shares of sharesOfStart(winner)) if (asked.has(shares)) shares.charge(winner.lane);
-    return winner;
+  make(): Start | undefined {
+    const { state, passed } = this;
+    if (!this.start.lane.head.overdue)
+      for (let scope = this.nextToAsk(); scope; scope = this.nextToAsk()) this.ask(scope);
+    const { start } = this;
+    for (const scope of scopesOfStart(start)) this.findPassed(scope);
+    passed.delete(start.lane);
+    const overdue = [...passed].flatMap(([lane, allowed]) => (lane.passes >= allowed ? lane.head : []));
+    for (const turn of overdue) makeOverdue(state, turn);
+    if (overdue.length > 0) return undefined;
+    for (const lane of passed.keys()) lane.passes++;
+    joinLines(state, start.lane);
+    for (const scope of scopesOfStart(start)) lineAt(scope, start.lane.head).count(start.lane);
+    return start;
   }
 
-  /** Gives the start that this limit wants, or none if a rival has become overdue or changed what is kept. */
-  private ask(shares: LaneShares, winner: Start, isInteractiveFirst: boolean): Start | undefined {
-    let lastLevel: number | undefined;
-    for (let passed = 0; passed < MAX_PASSED; ) {
-      const lane = shares.next(this.tried, isInteractiveFirst);
-      if (lane === undefined || byFlow(lane, winner.lane) === 0) break;
-      const { reservation } = lane.head.progress;
-      // Its own refusal counts, and so does room that is kept for it, which a better priority may take.
-      const isScarce = isContended(shares) || !!reservation?.scopes.length;
-      const verdict = this.tryRival(lane);
-      if (!("shortage" in verdict)) return this.firstOfFlow(shares, { lane, placement: verdict });
-      if (!lane.refusedAt.includes(shares)) {
-        lane.stepOut(shares);
-        if (isScarce && !verdict.shortage.isLasting && !isPaused(this.state, lane.head)) this.countLoss(lane);
-      } else if (passed++ === 0 && !lane.head.overdue) {
-        this.overdue.push(lane.head);
-        return undefined;
-      } else {
-        this.tried.add(lane);
-        if (lane.level !== lastLevel) this.countLoss(lane);
-        lastLevel = lane.level;
+  /** Before any limit has refused anybody, as after a restart, the widest decides. */
+  private nextToAsk(): Scope | undefined {
+    const { start, asked } = this;
+    const scopes = scopesOfStart(start);
+    const isOpen = (line: Line): boolean => line.refusing > 0 && !asked.includes(line);
+    return (
+      scopes.find((scope) => isOpen(lineAt(scope, start.lane.head))) ?? (asked.length === 0 ? scopes[0] : undefined)
+    );
+  }
+
+  private ask(scope: Scope): void {
+    const line = lineAt(scope, this.start.lane.head);
+    const hasLost = (lane: Lane): boolean => this.asked.some((each) => each.has(lane));
+    this.start = this.walk(scope, line, (rival) => {
+      const oldest = this.oldestWithRoom(line, rival);
+      return hasLost(oldest.lane) ? undefined : oldest;
+    });
+    if (this.asked.push(line) === 1) this.state.numbered[this.start.lane.head.kind].lastLine = line;
+  }
+
+  /** Goes along a line up to the start's lane. `offer` is given each flow's first lane that has room, and may take it. */
+  private walk(scope: Scope, line: Line, offer: (rival: Start) => Start | undefined): Start {
+    const { start } = this;
+    let [taken, left] = [undefined as Start | undefined, LOOKAHEAD];
+    joinLines(this.state, start.lane);
+    for (const lanes of line.flows()) {
+      for (const lane of lanes) {
+        const leaving = this.leaving.length;
+        const rival = lane === start.lane ? start : this.look(scope, line, lane, "ahead");
+        if (rival !== undefined) taken = rival === start ? start : offer(rival);
+        if (leaving === this.leaving.length) left--;
+        if (left <= 0 || (rival !== undefined && byFlow(lane, start.lane) === 0)) taken ??= start;
+        if (rival !== undefined || taken !== undefined) break;
       }
-      // The rival has reserved room or given some up, so what was judged before may no longer hold.
-      if (lane.head.progress.reservation !== reservation) return undefined;
+      if (taken !== undefined) break;
     }
-    return winner;
+    this.stepOut();
+    return taken ?? start;
   }
 
-  /** The go is the flow's, and an earlier lane of it may have room: one that stepped out, or waits at the host chosen. */
-  private firstOfFlow(asked: LaneShares, start: Start): Start {
-    const all = sharesOfStart(start);
-    const shares = all.includes(asked) ? asked : (all[0] as LaneShares);
-    const lane = shares.findAhead(start.lane, ({ head }) => shortageOf(this.state, head) === undefined);
-    if (lane === undefined) return start;
-    const verdict = this.tryRival(lane);
-    return "shortage" in verdict ? start : this.firstOfFlow(shares, { lane, placement: verdict });
+  /** A lane that has stepped out keeps its place within its flow. */
+  private oldestWithRoom(line: Line, rival: Start): Start {
+    for (const lane of take(line.absentBefore(rival.lane), LOOKAHEAD)) {
+      const verdict = judge(this.state, lane);
+      if (Array.isArray(verdict) && verdict.length > 0) return { lane, placement: leastBusy(verdict) };
+    }
+    return rival;
   }
 
-  private countLoss(lane: Lane): void {
-    if (++lane.passes >= MAX_PASSES && !lane.head.overdue) this.overdue.push(lane.head);
+  private findPassed(scope: Scope): void {
+    const { lane } = this.start;
+    const { head } = lane;
+    const line = lineAt(scope, head);
+    if (line.owing > 0 && !head.overdue && !this.asked.includes(line)) this.walk(scope, line, () => undefined);
+    // Work that has begun, and a retry, go ahead of turns that were there before them.
+    if (line.owing > 0) this.passFirst(scope, line, take(line.arrivedBefore(lane), LOOKAHEAD), "earlier");
+    // Turns and tools have a line each, but share the host's memory. A started turn's tool passes no turn.
+    if (!(scope instanceof Host) || !scope.settings.paceByHostLoad || (head.kind === "tool" && head.hasBegun)) return;
+    const other = head.kind === "tool" ? scope.line : scope.tools.line;
+    const isAhead = ({ head: each }: Lane): boolean =>
+      each.arrival < head.arrival || (each.kind === "tool" && each.hasBegun);
+    const lanes = take(other.flows(), LOOKAHEAD).flatMap((flow) => take(flow, LOOKAHEAD).filter(isAhead));
+    this.passFirst(
+      scope,
+      other,
+      take(lanes, LOOKAHEAD),
+      !head.hasBegun || lanes[0]?.head.hasBegun ? "ahead" : "earlier",
+    );
+  }
+
+  private passFirst(scope: Scope, line: Line, lanes: Lane[], claim: Claim): void {
+    const first = lanes.find((lane) => this.look(scope, line, lane, claim) !== undefined);
+    if (first?.owedBy.includes(line)) this.pass(first, passesAllowed(first, false, false));
+    this.stepOut();
+  }
+
+  /** Gives the lane's start if it has room. If it has none, it may have been passed. */
+  private look(scope: Scope, line: Line, lane: Lane, claim: Claim): Start | undefined {
+    const { state } = this;
+    // Had it room, it would have started already.
+    if (lane.head.overdue) return undefined;
+    const verdict = judgeLast(state, lane.head, scope);
+    if (Array.isArray(verdict)) return verdict.length > 0 ? { lane, placement: leastBusy(verdict) } : undefined;
+    if (!verdict.scopes.includes(scope)) {
+      if (lane.owedBy.includes(line) && !isHeldUp(state, lane.head)) this.pass(lane, passesAllowed(lane, false, false));
+      this.park(lane, verdict);
+      this.leaving.push([lane, line]);
+    } else if (this.lastPassed.get(line)?.level !== lane.level && (claim === "ahead" || isTooLarge(verdict))) {
+      const isFirst = claim === "ahead" && scope.reservers.length === 0 && !this.lastPassed.has(line);
+      this.lastPassed.set(line, lane);
+      if (!verdict.shortage.isLasting) this.pass(lane, passesAllowed(lane, isTooLarge(verdict), isFirst));
+    }
+    return undefined;
+  }
+
+  private pass(lane: Lane, allowed: number): void {
+    if (!this.passed.has(lane)) this.passed.set(lane, allowed);
+  }
+
+  private stepOut(): void {
+    for (const [lane, line] of this.leaving.splice(0)) {
+      line.stepOut(lane);
+      lane.setOwedBy(lane.owedBy.filter((each) => each !== line));
+    }
   }
 }
 
-/** `first` is the first in rank that has room. Gives the start to make, or none if the pump must look again. */
-export function choose(state: State, first: Start, tryRival: TryRival, overdue: LiveTurn[]): Start | undefined {
-  return state.isShared ? new Choice(state, tryRival, overdue).make(first) : first;
+/** `found` is the first in rank that has room. Gives the start to make, or none if a turn has become overdue instead. */
+export function choose(state: State, found: Start, park: Park): Start | undefined {
+  return new Choice(state, found, park).make();
 }

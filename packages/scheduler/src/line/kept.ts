@@ -1,59 +1,33 @@
 import type { Kept } from "../limits/limit.ts";
-import { byRank, isAhead } from "../order/rank.ts";
-import type { Host, LiveTurn, Quota, Scope } from "../state/model.ts";
-import { placementsOf } from "../state/placement.ts";
-import type { State } from "../state/state.ts";
+import { isAhead } from "../order/rank.ts";
+import type { Host, LiveTurn, Quota } from "../state/model.ts";
 
 // What a scope keeps from one turn, for others. It is all that a limit learns of the order.
 
-/** How many tools that wait for a pool are looked past, for one that waits for the host. */
-const LOOKAHEAD_TOOLS = 64;
-
-function reserverAhead({ reservedFor }: Scope, turn: LiveTurn): LiveTurn | undefined {
-  return reservedFor !== null && isAhead(reservedFor, turn) ? reservedFor : undefined;
-}
+const NOTHING: Kept = { reservers: [], slots: 0 };
 
 export function keptOnQuota(quota: Quota, turn: LiveTurn): Kept {
-  const reserver = reserverAhead(quota, turn);
-  const heavierThan = (tokens: number): LiveTurn | undefined => {
-    const found = quota.estimates.firstHeavierThan(tokens, reserver);
-    return found !== undefined && isAhead(found, turn) ? found : undefined;
-  };
-  return { reserver, slots: reserver === undefined ? 0 : 1, heavierThan };
+  if (quota.reservers.length === 0) return NOTHING;
+  const reservers = quota.reservers.filter((each) => isAhead(each, turn));
+  return { reservers, slots: reservers.length };
 }
 
-/** A started turn's tool is work that has begun, and goes before every new turn, even one that is overdue. */
+/** A started turn's tool goes before every turn, even an overdue one, which may be waiting for that very turn to end. */
 function goesBefore(a: LiveTurn, b: LiveTurn): boolean {
-  if (a.kind === b.kind) return isAhead(a, b);
-  return (a.kind === "tool" ? a : b).parent === null ? isAhead(a, b) : a.kind === "tool";
+  return a.kind === b.kind || !(a.kind === "tool" ? a : b).hasBegun ? isAhead(a, b) : a.kind === "tool";
 }
 
-/** The first tool in line that waits for nothing but the host, if it goes before this turn. It needs no lapse, since it always starts. */
-function toolAhead(
-  line: Iterable<LiveTurn>,
-  turn: LiveTurn,
-  isReady: (tool: LiveTurn) => boolean,
-): LiveTurn | undefined {
-  let seen = 0;
-  for (const tool of line) {
-    if (tool === turn || ++seen > LOOKAHEAD_TOOLS) return undefined;
-    if (goesBefore(tool, turn) && isReady(tool)) return tool;
-  }
-  return undefined;
-}
+/** A turn that lacks only the host needs no slot kept, since it is first for the next. It would be kept from a prompt. */
+const keepsSlot = ({ quotas, progress }: LiveTurn): boolean =>
+  quotas.some(({ key }) => progress.reservation?.scopes.includes(key));
 
-export function keptOnHost(state: State, host: Host, turn: LiveTurn, hasQuotas: (tool: LiveTurn) => boolean): Kept {
-  const isReady = (tool: LiveTurn): boolean =>
-    placementsOf(state, tool).some((each) => each.host === host) && hasQuotas(tool);
-  const placed = toolAhead(host.tools.inLine, turn, isReady);
-  const floating = toolAhead(state.floatingTools, turn, isReady);
-  const tool = placed && floating && byRank(floating, placed) < 0 ? floating : (placed ?? floating);
-  const reserver = host.reservedFor !== null && goesBefore(host.reservedFor, turn) ? host.reservedFor : undefined;
-  // A lender's child may be waiting for a quota that is held above this one.
-  if (turn.isBlockingChild && turn.isBelowToolOrRequest)
-    return { reserver, tool, slots: reserver === undefined ? 0 : 1 };
-  // A parent's slot is kept for its child, so that work which has begun finishes before more begins.
-  const lent = host.lenders.countBefore({ age: turn.age, seq: 0 });
-  const isLent = reserver?.isBlockingChild && reserver.age < turn.age && host.lenders.has(reserver.parent as LiveTurn);
-  return { reserver, tool, slots: lent + (reserver === undefined || isLent ? 0 : 1) };
+export function keptOnHost(host: Host, turn: LiveTurn): Kept {
+  // A new turn leaves a suspended parent's slot to its child. Otherwise, while the children's provider is full, every
+  // waiting parent would start and be suspended, and all their memory would be in use at once.
+  const lent = turn.kind === "turn" && !turn.hasBegun && !turn.overdue ? host.lenders.size : 0;
+  if (lent === 0 && host.reservers.length === 0) return NOTHING;
+  const reservers = host.reservers.filter((each) => goesBefore(each, turn));
+  const hasLentSlot = ({ parent }: LiveTurn): boolean => lent > 0 && parent !== null && host.lenders.has(parent);
+  const own = reservers.filter((each) => each.kind === turn.kind && keepsSlot(each) && !hasLentSlot(each));
+  return { reservers, slots: lent + own.length };
 }

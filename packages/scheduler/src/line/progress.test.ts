@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { Story } from "../testing/story.ts";
-import { MAX_PASSES } from "./aging.ts";
+import { MAX_PASSES } from "./overdue.ts";
 
 const GIB = 2 ** 30;
 const CALM = { memorySome: 0, memoryFull: 0 };

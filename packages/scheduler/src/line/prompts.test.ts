@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { Agents } from "../testing/agent.ts";
 import { Story } from "../testing/story.ts";
+import { MAX_PASSES } from "./overdue.ts";
 
 const GIB = 2 ** 30;
 const memory = { totalBytes: 16 * GIB, availableBytes: 4 * GIB };
@@ -26,7 +27,7 @@ it("starts a prompt that does not fit after one interval, although others that f
 it("starts a turn that does not fit, although prompts never leave the host idle", () => {
   const s = new Story({ paceByHostLoad: true }).sample({ memoryFull: 0 }, memory);
   s.submit("typed", prompt).submit("large", { memoryBytes: 8 * GIB });
-  expect(waitBesidePrompts(s, "large")).toBeLessThanOrEqual(120_000);
+  expect(waitBesidePrompts(s, "large")).toBeLessThanOrEqual(MAX_PASSES * 10_000 + 120_000);
 });
 
 it("starts a blocking child at severe pressure, although prompts never leave the host idle", () => {

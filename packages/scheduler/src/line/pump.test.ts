@@ -1,6 +1,6 @@
 import type { SettingsPatch, StoredSpec } from "@turngate/contracts";
 import { describe, expect, it, vi } from "vitest";
-import { Line } from "../state/lanes.ts";
+import { Lanes } from "../state/lanes.ts";
 import { Story } from "../testing/story.ts";
 
 const one = { maxConcurrent: 1 };
@@ -77,8 +77,10 @@ describe("no decision scans the queue", () => {
       s.batch(() => {
         for (let n = 0; n < pools; n++) s.submit(`t${n}`, pooled(n));
       });
-      const park = vi.spyOn(Line.prototype, "park");
+      const park = vi.spyOn(Lanes.prototype, "park");
       for (let round = 0; round < ROUNDS; round++) {
+        // In the first round each lane is looked at once, and steps out of the provider's line.
+        if (round === 1) park.mockClear();
         s.finish(`call${round}`).submit(`call${round + 1}`, { kind: "request", provider: "p" });
         s.finish(`host${round}`).submit(`host${round + 1}`, { startNow: true });
       }
@@ -86,6 +88,6 @@ describe("no decision scans the queue", () => {
       park.mockRestore();
       return moved;
     };
-    expect(lanesMovedWith(2000)).toBe(lanesMovedWith(10));
+    expect(lanesMovedWith(2000)).toBe(lanesMovedWith(100));
   });
 });

@@ -212,12 +212,113 @@ test.each([1, 2, 3, 4])("a tenant's oldest turn goes first once its provider is 
   expect(story.starts.slice(before).filter((id) => !id.startsWith("a"))).toEqual(["old"]);
 });
 
-test("no turn takes the slot that an older one reserves when its go comes", () => {
-  const story = new Story({ maxRunningTurns: 1, providers: { p: { maxConcurrent: 1 } } }).submit("running");
-  story.submit("a", { tenant: "a", provider: "p" }).submit("b", { tenant: "b", provider: "p" });
-  story.submit("c", { tenant: "c" }).submit("call", { kind: "request", provider: "p" });
-  story.finish("running").advance(120_000);
-  expect(story.live("b").progress.reservation?.scopes).toHaveLength(1);
-  expect(story.running).toBe("call");
-  expect(story.advance(120_000).running).toBe("c call");
+describe("places in line are the order of starts", () => {
+  /** The waiting turns by their positions, which must be 1 to n, and as the dashboard lists them. */
+  function shown(story) {
+    const ids = Object.keys(story.waiting).sort(
+      (a, b) => story.turn(a).waitingOn.position - story.turn(b).waitingOn.position,
+    );
+    expect(ids.map((id) => story.turn(id).waitingOn.position)).toEqual(ids.map((_, at) => at + 1));
+    expect(story.scheduler.lines(1000).turn.map(({ id }) => id)).toEqual(ids);
+    return ids;
+  }
+  const background = { priority: "background" };
+  const chat = { priority: "interactive" };
+
+  test.each([
+    [
+      "a background turn among normal ones",
+      [
+        [1, background],
+        [14, {}],
+      ],
+    ],
+    [
+      "tenants of weights 1, 2 and 4",
+      [
+        [9, { tenant: "a" }],
+        [9, { tenant: "c" }],
+        [20, { tenant: "b" }],
+        [3, {}],
+      ],
+    ],
+    [
+      "all three priorities",
+      [
+        [4, background],
+        [30, { tenant: "c" }],
+        [9, {}],
+        [200, chat],
+      ],
+    ],
+    [
+      "interactive and background turns",
+      [
+        [3, background],
+        [150, chat],
+      ],
+    ],
+  ])("for %s, at the cap and at a provider", (_, groups) => {
+    for (const [settings, spec] of [
+      [{ maxRunningTurns: 1 }, {}],
+      [{ providers: { p: { maxConcurrent: 1 } } }, { provider: "p" }],
+    ]) {
+      const story = new Story({ ...settings, tenants: WEIGHTS }).submit("first", spec);
+      for (const [count, flow] of groups) submit(story, "t", count, () => ({ ...spec, ...flow }));
+      const order = shown(story);
+      expect(play(story, 5)).toEqual(order.slice(0, 5));
+      expect(shown(story)).toEqual(order.slice(5));
+      expect(play(story, order.length - 5)).toEqual(order.slice(5));
+    }
+  });
+
+  test("for a thread whose last turn is raised, and lowered again", () => {
+    const story = new Story({ maxRunningTurns: 1 }).submit("first x y z").submit("a b c d", { threadId: "t" });
+    expect(shown(story.do("update", "d", chat)).join("")).toBe("abcdxyz");
+    expect(shown(story.do("update", "d", { priority: "normal" })).join("")).toBe("xyzabcd");
+    expect(shown(story.do("update", "c", chat).restart()).join("")).toBe("abcxyzd");
+    expect(play(story, 7).join("")).toBe("abcxyzd");
+  });
+
+  test("for the first of a thousand tenants", () => {
+    const story = new Story({ maxRunningTurns: 1 }).submit("first");
+    submit(story, "t", 2000, (n) => ({ tenant: `n${n % 1000}` }));
+    play(story, 700);
+    const [{ id }] = story.scheduler.lines(1).turn;
+    expect([story.turn(id).waitingOn.position, play(story, 1)]).toEqual([1, [id]]);
+  });
+});
+
+test.each([
+  ["turns with no tenant", {}, 1 / 2],
+  ["a tenant's background turns", { tenant: "b", priority: "background" }, 8 / 9],
+  ["a tenant's interactive turns", { tenant: "b", priority: "interactive" }, 1 / 9],
+  ["a tenant of weight 4", { tenant: "c" }, 1 / 5],
+])("the share that is shown is the share that a tenant gets beside %s", (_, other, share) => {
+  const story = new Story({ maxRunningTurns: 1, tenants: WEIGHTS }).submit("first");
+  submit(
+    submit(story, "a", 100, () => ({ tenant: "a" })),
+    "other",
+    100,
+    () => other,
+  );
+  expect(story.scheduler.status().tenants[0].share).toBeCloseTo(share);
+  expect(countOf(play(story, 90), "a")).toBe(90 * share);
+});
+
+test("a tenant with large requests gets its share of a token rate", () => {
+  const story = new Story({ providers: { p: { tokensPerMinute: 6000 } } });
+  submit(story, "small", 200, () => ({ tenant: "a", provider: "p", estimatedTokens: 100 }));
+  submit(story, "large", 50, () => ({ tenant: "b", provider: "p", estimatedTokens: 5000 }));
+  expect(countOf(play(story, 40), "large")).toBe(20);
+});
+
+test("a tenant's children take no more than its share, and no start from an interactive turn", () => {
+  const story = new Story({ maxRunningTurns: 3 }).submit("parent", { tenant: "a" });
+  submit(story, "a", 200, () => ({ parentId: "parent", blocksParent: true }));
+  submit(story, "b", 200, () => ({ tenant: "b" }));
+  const finishOne = () => story.finish(story.starts.find((id) => story.running.split(" ").includes(id))).starts.at(-1);
+  expect(countOf(Array.from({ length: 60 }, finishOne), "b")).toBeCloseTo(30, -0.5);
+  story.submit("chat", { priority: "interactive" });
+  expect([finishOne(), finishOne()]).toContain("chat");
 });

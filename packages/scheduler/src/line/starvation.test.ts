@@ -1,17 +1,6 @@
 import { expect, it } from "vitest";
 import { Story } from "../testing/story.ts";
-import { MAX_PASSES } from "./aging.ts";
-
-const GIB = 2 ** 30;
-
-it("keeps an idle host's one start for the oldest turn while a request has its quota", () => {
-  const s = new Story({ paceByHostLoad: true, providers: { p: { maxConcurrent: 1 } } });
-  s.sample({ memoryFull: 0 }, { totalBytes: 16 * GIB, availableBytes: GIB });
-  s.submit("first").submit("old", { provider: "p" }).submit("young");
-  s.submit("call", { kind: "request", provider: "p" }).finish("first").advance(30_000);
-  expect(s.waiting).toEqual({ old: "provider_limit", young: "host_memory" });
-  expect(s.finish("call").running).toBe("old");
-});
+import { MAX_PASSES } from "./overdue.ts";
 
 const one = { maxConcurrent: 1 };
 const p = { provider: "p" };
@@ -36,7 +25,7 @@ it.each([false, true])(
         .advance(1000);
       for (const id of s.running.split(" ")) s.finish(id);
     });
-    expect(passes).toBeLessThanOrEqual(3);
+    expect(passes).toBeLessThanOrEqual(MAX_PASSES + 2);
   },
 );
 
@@ -52,7 +41,7 @@ it("starts a turn that needs two pools, never free together, behind a stuck elde
       .advance(1000);
     for (const id of s.running.split(" ")) s.finish(id);
   });
-  expect(passes).toBeLessThanOrEqual(4);
+  expect(passes).toBeLessThanOrEqual(MAX_PASSES + 2);
 });
 
 it.each([

@@ -11,7 +11,7 @@ import { room } from "../limits/room.ts";
 import { memoryShortage } from "../limits/shortage.ts";
 import { silence } from "../limits/silence.ts";
 import { windowShortage } from "../limits/windows.ts";
-import type { Host, LiveTurn, Quota, Scope } from "../state/model.ts";
+import { Host, type Lane, type LiveTurn, type Quota, type Scope } from "../state/model.ts";
 import { type Placement, placementsOf } from "../state/placement.ts";
 import type { State } from "../state/state.ts";
 import { keptOnHost, keptOnQuota } from "./kept.ts";
@@ -41,16 +41,13 @@ export interface Refusal {
   shortage: Shortage;
   /** The quota that refused, or every host that did. None for a pause or a window. */
   scopes: Scope[];
-  /** The hosts on which a smaller turn might have fitted. */
-  tooLargeFor?: Host[];
 }
 
+/** Whether the turn lacks only more of a limit than is free, so that a smaller one might fit. */
+export const isTooLarge = ({ shortage }: Refusal): boolean => shortage.passable !== undefined && !shortage.isLasting;
+
 /** The first reason, other than the host, why a turn in line cannot start. */
-export function quotaRefusal(
-  state: State,
-  turn: LiveTurn,
-  quotas: readonly Quota[] = turn.quotas,
-): Refusal | undefined {
+function quotaRefusal(state: State, turn: LiveTurn, quotas: readonly Quota[] = turn.quotas): Refusal | undefined {
   if (turn.progress.startNow && !turn.resuming) return undefined;
   const hold = pauseOf(state, turn) ?? windowShortage(state, turn);
   if (hold !== undefined) return { shortage: hold, scopes: [] };
@@ -66,19 +63,11 @@ export function quotaRefusal(
 
 function hostShortage(state: State, host: Host, turn: LiveTurn): Shortage | undefined {
   if (turn.kind === "request") return undefined;
-  // A tool that gets its quotas in time has its room kept instead of a later one's, and may need less.
-  let keptUntilMs = Infinity;
-  const kept = keptOnHost(state, host, turn, (tool) => {
-    const refusal = quotaRefusal(state, tool);
-    keptUntilMs = Math.min(keptUntilMs, refusal?.shortage.retryAtMs ?? Infinity);
-    return refusal === undefined;
-  });
+  const kept = keptOnHost(host, turn);
   const limits = turn.kind === "tool" ? TOOL_LIMITS : turn.isPrompt ? PROMPT_LIMITS : HOST_LIMITS;
   for (const limit of turn.progress.startNow || turn.isNestedTool ? [silence] : limits) {
     const shortage = limit(state, host, turn, kept);
-    if (shortage === undefined) continue;
-    if (kept.tool && shortage.passable !== undefined) shortage.retryAtMs = Math.min(shortage.retryAtMs, keptUntilMs);
-    return shortage;
+    if (shortage !== undefined) return shortage;
   }
   return undefined;
 }
@@ -97,11 +86,25 @@ export function hostVerdict(state: State, turn: LiveTurn): Placement[] | Refusal
     retryAtMs: Math.min(first.retryAtMs, next.retryAtMs),
     passable: first.passable || next.passable,
   }));
-  return {
-    shortage,
-    scopes: hosts,
-    tooLargeFor: hosts.filter((_, at) => shortages[at]?.passable !== undefined && !shortages[at].isLasting),
-  };
+  return { shortage, scopes: hosts };
+}
+
+/** The places that have room for a lane's head, or the limit at which the lane is to wait. */
+export function judge(state: State, { head, waitsAt: [waitedAt] }: Lane): Placement[] | Refusal {
+  // A lane waits where it did for as long as it is refused there, or whole waitlists would swing to and fro.
+  // An overdue turn waits for the host first, as it reserves.
+  if (waitedAt instanceof Host || head.overdue) {
+    const verdict = hostVerdict(state, head);
+    return Array.isArray(verdict) ? (quotaRefusal(state, head) ?? verdict) : verdict;
+  }
+  return (waitedAt && quotaRefusal(state, head, [waitedAt])) ?? quotaRefusal(state, head) ?? hostVerdict(state, head);
+}
+
+/** As `judge`, but it names this limit only if the turn lacks no other. */
+export function judgeLast(state: State, turn: LiveTurn, scope: Scope): Placement[] | Refusal {
+  const others = turn.quotas.filter((quota) => quota !== scope);
+  const verdict = quotaRefusal(state, turn, others) ?? hostVerdict(state, turn);
+  return scope instanceof Host || !Array.isArray(verdict) ? verdict : (quotaRefusal(state, turn, [scope]) ?? verdict);
 }
 
 /** Why a turn in line cannot start now, if it cannot. */

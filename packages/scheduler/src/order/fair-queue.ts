@@ -1,39 +1,46 @@
 import { Deadlines } from "../collections/deadlines.ts";
 import { SortedList } from "../collections/sorted-list.ts";
 
-// Weighted fair queuing (Demers, Keshav and Shenker), where every start has the same size.
+// Weighted fair queuing (Demers, Keshav and Shenker) of tenants, where every start has the same size.
 //
-// Each flow has a tag: the virtual time at which its next start begins. A start moves its flow's tag on by 1 ÷ weight,
-// and the virtual time by 1 ÷ the weights of all flows in the queue. The flow whose next start would end first goes
-// next. A flow that joins begins at the virtual time, so it has saved nothing up.
+// Each tenant has a tag: the virtual time at which its next start begins. A start moves its tenant's tag on by
+// 1 ÷ weight, and the virtual time by 1 ÷ the weights of all in the queue. The tenant whose next start would end first
+// goes next. One that joins begins at the virtual time, so it has saved nothing up.
 //
-// It departs from the algorithm in one way: a start may go to a flow that is not first, when those before it have no
-// room. They stay first, but lose what they could not use, or a flow that was stuck for a day would be owed a day.
-//
-// The bound: while its flow is in the queue, a start comes within two rounds, each of all weights ÷ its own.
+// A start may go to a tenant that is not first, when those before it have no room. They stay first, but lose what they
+// could not use, or a tenant that was stuck for a day would be owed a day.
 
-/** No more flows than this are passed by one start. */
-export const MAX_PASSED = 64;
+/** No more tenants than this lose their unused starts at once. */
+const MAX_SKIPPED = 64;
 const MAX_IDLE = 1024;
+/** Virtual time is in whole numbers, so that ties are exact. Every usual weight divides this one. */
+const UNIT = 720_720 * 100;
 
-interface Flow<Key, Value> {
-  key: Key;
+/** Where a tenant stands: its next start ends at `tag + stride`. Of two that would end together, the lower serial goes first. */
+export interface Standing {
+  tag: number;
+  stride: number;
+  serial: number;
+}
+
+interface Entry<Value> extends Standing {
+  tenant: string;
   value: Value;
   weight: number;
-  tag: number;
-  /** Orders flows whose next starts would end together. */
-  serial: number;
   /** How many starts there had been when it left. Unset while it is in the queue. */
   leftAt: number | undefined;
 }
 
-const endOf = ({ tag, weight }: Flow<unknown, unknown>): number => tag + 1 / weight;
+const strideOf = (weight: number): number => Math.max(1, Math.round(UNIT / weight));
 
-export class FairQueue<Key, Value> {
-  private readonly flows = new Map<Key, Flow<Key, Value>>();
-  private readonly order = new SortedList<Flow<Key, Value>>((a, b) => endOf(a) - endOf(b) || a.serial - b.serial);
-  /** A flow that has left is forgotten once the virtual time has caught up with its tag. */
-  private readonly idle = new Deadlines<Key>();
+export const byStanding = (a: Standing, b: Standing): number =>
+  a.tag + a.stride - b.tag - b.stride || a.serial - b.serial;
+
+export class FairQueue<Value> {
+  private readonly entries = new Map<string, Entry<Value>>();
+  private readonly order = new SortedList<Entry<Value>>(byStanding);
+  /** A tenant that has left is forgotten once the virtual time has caught up with its tag. */
+  private readonly idle = new Deadlines<string>();
   private now = 0;
   private weights = 0;
   private starts = 0;
@@ -43,63 +50,73 @@ export class FairQueue<Key, Value> {
     return this.order.size;
   }
 
-  /** The value of a flow that is in the queue. */
-  get(key: Key): Value | undefined {
-    const flow = this.flows.get(key);
-    return flow?.leftAt === undefined ? flow?.value : undefined;
+  /** The value of a tenant that is in the queue. */
+  get(tenant: string): Value | undefined {
+    const entry = this.entries.get(tenant);
+    return entry?.leftAt === undefined ? entry?.value : undefined;
   }
 
-  /** The next flow's first. */
-  *values(): IterableIterator<Value> {
-    for (const { value } of this.order) yield value;
+  /** The next tenant's first. */
+  *[Symbol.iterator](): IterableIterator<{ tenant: string; value: Value }> {
+    yield* this.order;
   }
 
-  /** Gives the flow's value, which `make` makes for a new one. */
-  join(key: Key, weight: number, make: () => Value): Value {
-    const flow = this.flows.get(key) ?? { key, value: make(), weight, tag: 0, serial: 0, leftAt: -1 };
-    if (flow.leftAt === undefined) return flow.value;
-    // A flow that has missed no start was not idle.
-    if (flow.leftAt !== this.starts) this.retag(flow, Math.max(flow.tag, this.now));
-    flow.weight = weight;
-    flow.leftAt = undefined;
-    this.flows.set(key, flow);
-    this.idle.set(key, undefined);
-    this.order.add(flow);
+  /** Where a tenant stands, or would if it joined now. */
+  standingOf(tenant: string, weight: number): Standing {
+    const entry = this.entries.get(tenant);
+    // A tenant that has missed no start was not idle.
+    const keepsPlace = entry !== undefined && (entry.leftAt ?? this.starts) === this.starts;
+    const tag = keepsPlace ? entry.tag : Math.max(entry?.tag ?? 0, this.now);
+    return { tag, stride: strideOf(weight), serial: keepsPlace ? entry.serial : this.serial + 1 };
+  }
+
+  /** How many tenants go before this one does. */
+  countBefore(tenant: string): number | undefined {
+    return this.get(tenant) === undefined
+      ? undefined
+      : this.order.countBefore(this.entries.get(tenant) as Entry<Value>);
+  }
+
+  join(tenant: string, weight: number, value: Value): void {
+    const { tag, stride, serial } = this.standingOf(tenant, weight);
+    const entry = { tenant, value, weight, tag, stride, serial, leftAt: undefined };
+    this.serial = Math.max(this.serial, serial);
+    this.entries.set(tenant, entry);
+    this.idle.set(tenant, undefined);
+    this.order.add(entry);
     this.weights += weight;
-    return flow.value;
   }
 
-  leave(key: Key): void {
-    const flow = this.flows.get(key) as Flow<Key, Value>;
-    this.order.delete(flow);
-    this.weights = this.order.size === 0 ? 0 : this.weights - flow.weight;
-    flow.leftAt = this.starts;
-    this.idle.set(key, flow.tag);
-    // With no start to move the virtual time on, flows that come and go would pile up.
-    for (const idle of this.idle.size > MAX_IDLE ? this.idle.takeDue(this.now) : []) this.flows.delete(idle);
+  leave(tenant: string): void {
+    const entry = this.entries.get(tenant) as Entry<Value>;
+    this.order.delete(entry);
+    this.weights = this.order.size === 0 ? 0 : this.weights - entry.weight;
+    entry.leftAt = this.starts;
+    this.idle.set(tenant, entry.tag);
+    // With no start to move the virtual time on, tenants that come and go would pile up.
+    if (this.idle.size > MAX_IDLE) this.forgetIdle();
   }
 
-  /** Counts a start of a flow that is in the queue. */
-  charge(key: Key): void {
-    const flow = this.flows.get(key) as Flow<Key, Value>;
-    const passed: Flow<Key, Value>[] = [];
-    for (const each of this.order) if (each === flow || passed.push(each) === MAX_PASSED) break;
-    this.now = Math.max(this.now, flow.tag);
-    for (const each of passed) this.move(each, Math.max(each.tag, this.now - 1 / each.weight));
-    this.move(flow, endOf(flow));
-    this.now += 1 / this.weights;
+  /** Counts a start of a tenant that is in the queue. */
+  count(tenant: string): void {
+    const entry = this.entries.get(tenant) as Entry<Value>;
+    const skipped: Entry<Value>[] = [];
+    for (const each of this.order) if (each === entry || skipped.push(each) === MAX_SKIPPED) break;
+    this.now = Math.max(this.now, entry.tag);
+    for (const each of skipped) this.move(each, Math.max(each.tag, this.now - each.stride));
+    this.move(entry, entry.tag + entry.stride);
+    this.now += strideOf(this.weights);
     this.starts++;
-    for (const idle of this.idle.takeDue(this.now)) this.flows.delete(idle);
+    this.forgetIdle();
   }
 
-  private move(flow: Flow<Key, Value>, tag: number): void {
-    this.order.delete(flow);
-    this.retag(flow, tag);
-    this.order.add(flow);
+  private forgetIdle(): void {
+    for (const tenant of this.idle.takeDue(this.now)) this.entries.delete(tenant);
   }
 
-  private retag(flow: Flow<Key, Value>, tag: number): void {
-    flow.tag = tag;
-    flow.serial = ++this.serial;
+  private move(entry: Entry<Value>, tag: number): void {
+    this.order.delete(entry);
+    entry.tag = tag;
+    this.order.add(entry);
   }
 }

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { MAX_PASSES, makeOverdue } from "../line/overdue.ts";
 import { Story } from "../testing/story.ts";
 
 const one = { maxConcurrent: 1 };
@@ -83,11 +84,24 @@ describe("passing an older turn", () => {
     expect(s.advance(5000).running).toBe("a large small");
   });
 
-  /** The oldest lacked only the host; since then a request has taken its provider. */
-  const withKeptSlot = () =>
-    new Story({ maxRunningTurns: 1, providers: { p: one } }).submit("a").submit("oldest", p).submit("r", request);
+  /** The oldest has been passed too often. It lacked only the host; since then a request has taken its provider. */
+  const withKeptSlot = (settings = {}) => {
+    const s = new Story({ maxRunningTurns: 1, providers: { p: one }, ...settings }).sample({ cpu: 100 });
+    s.submit("a").submit("oldest", p).submit("r", request);
+    return s.batch((scheduler) => makeOverdue(scheduler.state, s.live("oldest")));
+  };
 
-  it("keeps a host slot for the oldest, so that it is not starved by missing host and provider in turn", () => {
+  it("lets a younger turn have the slot while the oldest waits for its provider", () => {
+    const s = new Story({ maxRunningTurns: 1, providers: { p: one } }).submit("a").submit("oldest", p);
+    s.submit("r", request).finish("a");
+    for (let n = 0; n < 5 * MAX_PASSES; n++) {
+      expect(s.submit(`young${n}`).running).toBe(`r young${n}`);
+      s.finish(`young${n}`);
+    }
+    expect(s.finish("r").running).toBe("oldest");
+  });
+
+  it("keeps a host slot for an overdue turn, so that it is not starved by missing host and provider in turn", () => {
     const s = withKeptSlot().submit("young").finish("a").restart();
     expect(s.waiting).toEqual({ oldest: "provider_limit", young: "capacity" });
     expect(s.message("young")).toBe(
@@ -101,20 +115,12 @@ describe("passing an older turn", () => {
     expect(s.turn("young").waitingOn?.blockedBy).toEqual(["oldest"]);
   });
 
-  it("keeps the slot even if a waiting request takes the provider the moment that it is free", () => {
-    const s = new Story({ maxRunningTurns: 1, providers: { p: one } }).submit("a").submit("r1", request);
-    s.submit("oldest", p).submit("r2 r3", request).submit("b c");
-    expect(s.finish("r1 a").running).toBe("r2");
-    expect(s.finish("r2").running).toBe("oldest");
-  });
-
   it("keeps one slot only", () => {
     expect(withKeptSlot().submit("b c").configure({ maxRunningTurns: 3 }).running).toBe("a r b");
   });
 
   it("keeps the paced start for the oldest too", () => {
-    const s = new Story({ paceByHostLoad: true, providers: { p: one } }).sample({ cpu: 100 });
-    s.submit("a").submit("oldest", p).submit("r", request).submit("young").advance(60_000);
+    const s = withKeptSlot({ maxRunningTurns: null, paceByHostLoad: true }).submit("young").advance(60_000);
     expect(s.waiting).toEqual({ oldest: "provider_limit", young: "host_load" });
     expect(s.finish("r").running).toBe("a oldest");
   });

@@ -1,12 +1,13 @@
 import { PRIORITIES, type Priority, type TurnRecord } from "@turngate/contracts";
 
-// Who goes next. Nothing else compares two turns, and nothing here knows of room. The rank is strict; shares/ says when
-// it is another priority's or tenant's go instead.
+// The order within one priority and tenant, which is strict. fair-line.ts takes priorities and tenants in turn.
+// Nothing else compares two turns, and nothing in this folder knows of room.
 
 /** A priority as a number: the lower, the better. */
 export const levelOf = (priority: Priority = "normal"): number => PRIORITIES.indexOf(priority);
 export const INTERACTIVE = levelOf("interactive");
 export const NORMAL = levelOf("normal");
+export const BACKGROUND = levelOf("background");
 
 export interface Aged {
   /** The sequence number that orders the turn: its own, or its parent's. */
@@ -17,7 +18,8 @@ export interface Aged {
 export interface Ranked extends Aged {
   resuming: boolean;
   overdue: boolean;
-  kind: string;
+  /** It is a request, a tool or a blocking child of a started turn. */
+  hasBegun: boolean;
   level: number;
 }
 
@@ -25,17 +27,17 @@ export function byAge(a: Aged, b: Aged): number {
   return a.age - b.age || a.seq - b.seq;
 }
 
-/**
- * Turns that resume, then those that were passed too often, then tools, then the rest. Of each, the best priority and
- * then the oldest first. Priority does not count among the overdue, or it could starve them again.
- */
+/** Work that has begun, and then the oldest thread. */
+export function withinFlow(a: Ranked, b: Ranked): number {
+  return Number(b.hasBegun) - Number(a.hasBegun) || byAge(a, b);
+}
+
+/** Turns that resume, then overdue ones as they arrived, then the rest by priority. */
 export function byRank(a: Ranked, b: Ranked): number {
   return (
     Number(b.resuming) - Number(a.resuming) ||
     Number(b.overdue) - Number(a.overdue) ||
-    Number(b.kind === "tool") - Number(a.kind === "tool") ||
-    (a.overdue ? 0 : a.level - b.level) ||
-    byAge(a, b)
+    (a.overdue ? a.seq - b.seq : a.level - b.level || withinFlow(a, b))
   );
 }
 

@@ -19,7 +19,7 @@ export function quotaFor(state: State, key: string): Quota {
 /** Call after changing a quota's record. */
 export function saveQuota(state: State, quota: Quota): void {
   state.journal.entry(ENTRY.quota + quota.key, quota.record);
-  state.line.wake(quota.waitlist);
+  state.lanes.wake(quota.waitlist);
   forgetWhenAtRest(state, quota);
 }
 
@@ -46,7 +46,7 @@ export function forgetWhenAtRest(state: State, quota: Quota): void {
 
 export function reconfigureQuota(state: State, quota: Quota): void {
   quota.configure(state.settings);
-  state.line.wake(quota.waitlist);
+  state.lanes.wake(quota.waitlist);
   const rates = [["requests", quota.requestRate] as const, ["tokens", quota.tokenRate] as const];
   for (const [name, rate] of rates) {
     const bucket = quota.record[name];

@@ -6,11 +6,12 @@ import type { State } from "../state/state.ts";
 
 /** The wait of a turn in line with so many before it in all: for the limit that it lacks, and at least for each rate. */
 export function lineWaitMs(state: State, turn: LiveTurn, shortage: Shortage, before: number): number | undefined {
-  // Among tenants the rank is not the order of starts, and the position is the better guide.
+  // Among priorities or tenants the rank is not the order of starts, and the position is.
+  const { isOneFlow, inLine: ofKind } = state.numbered[turn.kind];
   const aheadIn = (line: SortedList<LiveTurn>): number =>
-    turn.tenant === "" ? line.countBefore(turn) : Math.max(0, Math.min(line.size - 1, before));
+    isOneFlow ? line.countBefore(turn) : Math.max(0, Math.min(line.size - 1, before));
   const { quota } = shortage;
-  const ahead = quota ? aheadIn(quota.inLine) : turn.kind === "turn" ? aheadIn(state.inLineForHost) : before;
+  const ahead = quota ? aheadIn(quota.inLine) : turn.kind === "turn" ? aheadIn(ofKind) : before;
   let waitMs = shortage.waitMs?.(turn.resuming ? 0 : ahead);
   for (const { requestRate: rate, record, inLine } of turn.resuming ? [] : turn.quotas) {
     if (rate === undefined || waitMs === undefined) continue;

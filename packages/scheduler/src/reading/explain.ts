@@ -110,7 +110,7 @@ function noteShown(lane: Lane, reason: WaitReason): void {
 /** The turns in line whose reason is no longer the one last read. It looks at each lane once. */
 export function turnsWithNewReason(state: State): LiveTurn[] {
   const changed: LiveTurn[] = [];
-  for (const lane of state.line.lanes.values()) {
+  for (const lane of state.lanes.all.values()) {
     const { reason } = laneShortage(state, lane);
     if (lane.shownReason !== undefined && lane.shownReason !== reason)
       for (const turn of lane.turns) changed.push(turn);
@@ -122,7 +122,7 @@ export function turnsWithNewReason(state: State): LiveTurn[] {
 /** How many wait, by reason and route. It looks at each lane once, and at no turn behind a lane's head. */
 export function depthsOf(state: State): Depth[] {
   const depths = Array.from(state.ownDepths.values(), (depth) => ({ ...depth }));
-  for (const lane of state.line.lanes.values()) {
+  for (const lane of state.lanes.all.values()) {
     const { kind, resuming } = lane.head;
     if (resuming) continue;
     const { provider, model } = routeOf(lane.head);

@@ -7,6 +7,7 @@ import {
   type MemoryStatus,
   type TurnForecast,
 } from "@turngate/contracts";
+import { take } from "../collections/take.ts";
 import { forecastOf } from "../hosts/forecast.ts";
 import { profileNameOf } from "../hosts/profiles.ts";
 import { CPU, MEMORY } from "../hosts/resources.ts";
@@ -14,6 +15,7 @@ import { isSilent } from "../limits/silence.ts";
 import { pauseBelowBytesOf } from "../state/guard.ts";
 import type { Host, LiveTurn } from "../state/model.ts";
 import { placementsOf } from "../state/placement.ts";
+import type { Positions } from "../state/positions.ts";
 import type { State } from "../state/state.ts";
 import { sessionStatuses } from "./sessions.ts";
 
@@ -46,14 +48,12 @@ function heaviestOn({ started, monitor }: Host): HeavyTurn[] {
 }
 
 export function nextOn(state: State, host: Host): LiveTurn | undefined {
-  for (const line of [host.tools.inLine, state.floatingTools, state.inLineForHost]) {
-    let seen = 0;
-    for (const turn of line) {
-      if (placementsOf(state, turn).some((placement) => placement.host === host)) return turn;
-      if (++seen === LOOKAHEAD_TURNS) break;
-    }
-  }
-  return undefined;
+  const { tool, turn } = state.numbered;
+  const isHere = (each: LiveTurn): boolean =>
+    each.lane !== null && placementsOf(state, each).some((placement) => placement.host === host);
+  const firstOf = (waiting: Positions): LiveTurn | undefined =>
+    waiting.inOrder(LOOKAHEAD_TURNS).find(isHere) ?? take(waiting.inLine, LOOKAHEAD_TURNS).find(isHere);
+  return firstOf(tool) ?? firstOf(turn);
 }
 
 /** The room is that which the next in line has, so that the figures add up to its verdict. */

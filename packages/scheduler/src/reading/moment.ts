@@ -59,7 +59,7 @@ function hostMoment(state: State, host: Host): TimelineHost {
 
 /** The present, for the timeline. Its cost does not grow with what waits. */
 export function momentOf(state: State): TimelinePoint {
-  const lanes = take(state.line.lanes.values(), MAX_LOOKED_AT);
+  const lanes = take(state.lanes.all.values(), MAX_LOOKED_AT);
   return {
     at: timestamp(state.time.wallMs),
     running: state.counts.running,

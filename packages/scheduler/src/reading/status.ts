@@ -67,7 +67,7 @@ export function quotaStatuses(state: State): QuotaStatus[] {
   return [...keys, ...learned].slice(0, MAX_QUOTAS_SHOWN).map((key) => quotaStatus(state, key));
 }
 
-function tenantStatus(state: State, name: string): TenantStatus {
+function tenantStatus(state: State, name: string, share: number): TenantStatus {
   const { weight = 1, paused = false, maxWaiting = null } = tenantSettings(state.settings, name) ?? {};
   const { running, maxConcurrent } = quotaStatus(state, tenantKey(name));
   const { requestsPerMinute, tokensPerMinute, requestsAvailable, tokensAvailable } = quotaStatus(
@@ -76,7 +76,7 @@ function tenantStatus(state: State, name: string): TenantStatus {
   );
   const waiting = state.waitingOfTenant.get(name) ?? 0;
   const rates = { requestsPerMinute, tokensPerMinute, requestsAvailable, tokensAvailable };
-  return { name, weight, paused, running, waiting, maxConcurrent, maxWaiting, ...rates };
+  return { name, weight, paused, share, running, waiting, maxConcurrent, maxWaiting, ...rates };
 }
 
 export function tenantStatuses(state: State): TenantStatus[] {
@@ -86,7 +86,11 @@ export function tenantStatuses(state: State): TenantStatus[] {
     if (names.size === MAX_QUOTAS_SHOWN) break;
     if (isTenants) names.add(name);
   }
-  return Array.from(names, (name) => tenantStatus(state, name));
+  const isPaused = (name: string): boolean => tenantSettings(state.settings, name || undefined)?.paused === true;
+  const shares = names.size === 0 ? [] : Object.values(state.numbered).map((waiting) => waiting.shares(isPaused));
+  // Each kind is shared out apart. A tenant's share is of the first kind that it has waiting.
+  const shareOf = (name: string): number => shares.map((of) => of(name)).find((share) => share > 0) ?? 0;
+  return Array.from(names, (name) => tenantStatus(state, name, shareOf(name)));
 }
 
 export function cooldownsOf({ quotas, time }: State): Cooldowns {

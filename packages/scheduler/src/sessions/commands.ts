@@ -71,9 +71,7 @@ export function claimBranches(
     if (command === undefined) continue;
     // A command that got its process by a guess may still be this one's.
     const possible = vacant.length > 0 ? open.filter((each) => vacant.includes(each) || each.rivals) : open;
-    // A light command is not stored until it has a process, so a restart may have lost the one that started this.
-    const mayBeOfLost = command.use.isPartial && listedAtMs - ageMs <= command.use.knownSinceMs + errorMs;
-    noteRivals(command, sessions, (session) => mayBeOfLost || possible.some((each) => session.commands.includes(each)));
+    noteRivals(command, sessions, (session) => possible.some((each) => session.commands.includes(each)));
     command.branches = [...command.branches.slice(1 - MAX_BRANCHES), { pid, startTime }];
   }
 }

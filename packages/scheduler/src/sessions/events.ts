@@ -46,7 +46,7 @@ export function hear(state: State, event: SessionEvent & { host?: string }): Hea
     reviewWork(state, session);
     // With no process to look for, a command's call is all that there is of it.
     if (source.process === undefined) reviewCommands(state, session);
-    saveSession(state, session);
+    for (const each of new Set([session, ...session.company])) saveSession(state, each);
     forgetIfOver(state, session);
   }
   return {

@@ -127,7 +127,7 @@ export class Guard {
   /** When the room last fell, when the host was last stalled on memory, and when something was last ended. */
   fellAtMs = -Infinity;
   stalledAtMs = -Infinity;
-  endedAtMs = -Infinity;
+  endedAtMs: number | undefined;
   /** The last reading of the stall's total, and when the guard last decided. Both times leave out sleep. */
   stall: { totalMs: number; atAwakeMs: number } | undefined;
   decidedAtAwakeMs = 0;

@@ -14,9 +14,9 @@ import {
 import type { Rate } from "../collections/bucket.ts";
 import { Durations } from "../collections/durations.ts";
 import { Meter } from "../collections/meter.ts";
-import { SortedList, WeightedList } from "../collections/sorted-list.ts";
-import { type Aged, byAge, byRank, byThreadOrder, INTERACTIVE, levelOf } from "../order/rank.ts";
-import { byFlow, type Flow, Shares } from "../order/shares.ts";
+import { SortedList } from "../collections/sorted-list.ts";
+import { byHead, FairLine, type Flow } from "../order/fair-line.ts";
+import { byRank, byThreadOrder, INTERACTIVE, levelOf } from "../order/rank.ts";
 import type { Monitor } from "./monitor.ts";
 import { limitsOf, ratesOf } from "./quota-limits.ts";
 import { parseQuotaKey, type QuotaName, type QuotaRecord } from "./quota-record.ts";
@@ -38,6 +38,8 @@ export class LiveTurn implements TurnRecord {
   age: number;
   /** The priority by which it ranks: its own, or its thread's best while it is the thread's next. */
   level: number;
+  /** The priority at which its position is counted: the best of it and the turns behind it on its thread. */
+  listedLevel = 0;
   readonly waits: Meter;
 
   /** The live turn whose request, tool or blocking child this is. */
@@ -91,9 +93,13 @@ export class LiveTurn implements TurnRecord {
     return this.parent !== null && this.spec.blocksParent === true && !this.progress.away;
   }
 
-  /** Whether a request or a tool is among those that wait for it. What is above that still runs, and holds its quotas. */
-  get isBelowToolOrRequest(): boolean {
-    return this.parent !== null && (this.parent.kind !== "turn" || this.parent.isBelowToolOrRequest);
+  get hasBegun(): boolean {
+    return this.parent !== null;
+  }
+
+  /** A reservation of its has lapsed, so that alone did not get it its room. */
+  get hasLongWaited(): boolean {
+    return !!this.progress.reservation?.lapses;
   }
 
   /** Whether it may take a slot that is kept for interactive turns and their children. */
@@ -104,6 +110,11 @@ export class LiveTurn implements TurnRecord {
   /** A person waits for it, so it is not held on a guess. */
   get isPrompt(): boolean {
     return this.kind === "turn" && this.level === INTERACTIVE && this.parent === null;
+  }
+
+  /** Whether its start needs room on a host. */
+  get needsHost(): boolean {
+    return this.kind !== "request" && !this.isNestedTool && !this.resuming;
   }
 
   /** A tool inside a tool is part of work that has been admitted already. */
@@ -188,7 +199,9 @@ export class Thread {
   readonly queue = new SortedList<LiveTurn>(byThreadOrder);
   held: Set<LiveTurn> | null = null;
   /** How many turns in the queue have each priority. */
-  private readonly levels = PRIORITIES.map(() => 0);
+  readonly levels = PRIORITIES.map(() => 0);
+  /** Some turn in the queue is listed above its own priority. */
+  hasRaised = false;
 
   get bestLevel(): number {
     return this.levels.findIndex((count) => count > 0);
@@ -240,26 +253,20 @@ export class Lane implements Flow {
   waitlist: Waitlist | null = null;
   parked = false;
   /** The limit that last refused the lane. Only reports read it. */
-  lastRefusal: { reason: WaitReason; name: string } | undefined;
+  lastRefusal: { reason: WaitReason; name: string; isTooLarge: boolean } | undefined;
   /** The reason that readers last saw for these turns; `null` if they saw different ones. */
   shownReason: WaitReason | null | undefined = undefined;
   readonly waits = new Meter();
 
-  /** Its tenant's weight, the shares in which it competes, and those of the limits that last refused it. */
-  weight = 1;
-  shares: readonly LaneShares[] = [];
-  refusedAt: readonly LaneShares[] = [];
-  /** The shares that it has stepped out of, since its go came while it lacked another limit. */
-  absentFrom: readonly LaneShares[] = [];
-
-  // These four are about the head, and begin anew with the next.
-  /** The quota that it waits for, or the hosts of which it waits for any. */
+  /** The quota that last refused it, or the hosts of which it waits for any; and their lines. */
   waitsAt: readonly Scope[] = [];
-  /** The lists of `waiters` that have it. */
-  readonly listedIn: Waiters[] = [];
-  /** How often a quota came free while another was short. */
-  misses = 0;
-  /** How many later arrivals have started ahead of it, and how often it has lost its go. */
+  refusedBy: readonly Line[] = [];
+  /** The lines that it is in, or has stepped out of. */
+  lines: readonly Line[] = [];
+
+  // These two are about the head, and begin anew with the next.
+  /** The lines that have refused it since its turn last came there. Only in those can it be passed. */
+  owedBy: readonly Line[] = [];
   passes = 0;
 
   constructor(key: string, head: LiveTurn) {
@@ -269,44 +276,32 @@ export class Lane implements Flow {
     this.tenant = head.tenant;
   }
 
-  get arrival(): number {
-    return this.head.arrival;
+  join(line: Line, weight: number): void {
+    if (!this.lines.includes(line)) this.lines = [...this.lines, line];
+    else if (line.has(this)) return;
+    else line.delete(this);
+    line.add(this, weight);
   }
 
-  join(shares: LaneShares): void {
-    if (this.shares.includes(shares)) return;
-    this.shares = [...this.shares, shares];
-    shares.add(this, this.weight);
-    if (!this.absentFrom.includes(shares)) return;
-    this.absentFrom = this.absentFrom.filter((each) => each !== shares);
-    shares.deleteAbsent(this);
+  leaveLines(): void {
+    for (const line of this.lines) line.delete(this);
+    this.lines = [];
   }
 
-  stepOut(shares: LaneShares): void {
-    this.leave(shares);
-    this.absentFrom = [...this.absentFrom, shares];
-    shares.addAbsent(this);
+  setRefusedBy(lines: readonly Line[]): void {
+    for (const line of this.refusedBy) line.refusing--;
+    this.refusedBy = lines;
+    for (const line of lines) line.refusing++;
   }
 
-  leave(shares: LaneShares): void {
-    this.shares = this.shares.filter((each) => each !== shares);
-    shares.delete(this);
-  }
-
-  setRefusedAt(all: readonly LaneShares[]): void {
-    for (const shares of this.refusedAt) shares.refused--;
-    this.refusedAt = all;
-    for (const shares of all) shares.refused++;
+  setOwedBy(lines: readonly Line[]): void {
+    for (const line of this.owedBy) line.owing--;
+    this.owedBy = lines;
+    for (const line of lines) line.owing++;
   }
 }
 
-export type LaneShares = Shares<Lane>;
-type Arrival = Flow & { arrival: number };
-/** Lanes by flow, and in each by when their heads arrived. */
-export type Waiters = SortedList<Lane, Arrival>;
-
-export const byHead = (a: Lane, b: Lane): number => byRank(a.head, b.head);
-const byArrival = (a: Arrival, b: Arrival): number => byFlow(a, b) || a.arrival - b.arrival;
+export type Line = FairLine<Lane>;
 
 /** The lanes that one limit holds back. What it refuses a lane, it refuses every later one too. */
 export class Waitlist extends SortedList<Lane> {
@@ -323,11 +318,9 @@ export type Scope = Quota | Host;
 abstract class Contested {
   abstract readonly key: string;
   abstract readonly label: string;
-  /** The turn in line for which room is kept here. */
-  reservedFor: LiveTurn | null = null;
-  /** The lanes whose heads have waited here and may yet become overdue. */
-  readonly waiters: Waiters = new SortedList(byArrival);
-  readonly shares: LaneShares = new Shares(byHead);
+  /** The overdue turns for which room is kept here. */
+  reservers: readonly LiveTurn[] = [];
+  readonly line: Line = new FairLine();
   /** The turns that have a slot here. On a host, those that are resuming do too. */
   readonly holders = new Set<LiveTurn>();
   readonly durations = new Durations();
@@ -347,9 +340,8 @@ export class Quota extends Contested implements QuotaName {
   tokenRate: Rate | undefined;
 
   readonly waitlist = new Waitlist();
-  /** Turns in line that need it, and those of them that come with an estimate. */
+  /** Turns in line that need it. */
   readonly inLine = new SortedList<LiveTurn>(byRank);
-  readonly estimates = new WeightedList<LiveTurn>(byRank, (turn) => turn.estimatedTokens);
   /** Live turns that need this quota, how many of those are waiting, and how many are calls. */
   users = 0;
   waiting = 0;
@@ -400,8 +392,6 @@ export interface HostRecord {
   /** Of a turn that is paced, and of a prompt that went ahead although the host was short for it. */
   lastStartAtMs?: number;
   lastPromptAtMs?: number;
-  /** Until then, no room is reserved for a turn that is too large. */
-  backfillUntilMs?: number;
   /** The processes of turns that were ended by force, until they are gone or given up on. A runaway dies even if others share it. */
   evicted?: [turnId: string, process: ProcessIdentity, untilMs: number, isRunaway?: true][];
 }
@@ -416,10 +406,8 @@ export interface Slots {
 /** A host's tools, other than those inside another. */
 class ToolSlots implements Slots {
   readonly holders = new Set<LiveTurn>();
-  readonly inLine = new SortedList<LiveTurn>(byRank);
-  /** The tools among the host's waiters. */
-  readonly waiters: Waiters = new SortedList(byArrival);
-  readonly shares: LaneShares = new Shares(byHead);
+  /** Tools take no slot of a turn, so they are shared out apart from turns. */
+  readonly line: Line = new FairLine();
   readonly durations = new Durations();
   private readonly host: Host;
 
@@ -469,14 +457,10 @@ export class Host extends Contested {
   readonly measured = new Set<LiveTurn>();
   readonly tools: ToolSlots = new ToolSlots(this);
   readonly general: GeneralSlots = new GeneralSlots(this);
-  /** The turns among its waiters that have lacked more than a slot, of every flow, by when they arrived. */
-  readonly shortOfRoom: Waiters = new SortedList((a: Arrival, b: Arrival) => a.arrival - b.arrival);
   /** Raised whenever something that the forecast rests on changes. */
   revision = 0;
-  /** The last pass of the pump in which a turn was too large for it. */
-  shortAtPass = -1;
   /** Suspended parents whose slot stands empty for a child that waits on a limit. */
-  readonly lenders = new SortedList<LiveTurn, Aged>(byAge);
+  readonly lenders = new Set<LiveTurn>();
 
   constructor(key: string, name: string, monitor: Monitor, settings: HostSettings) {
     super();

@@ -29,11 +29,12 @@ export function placementKey(turn: LiveTurn): string {
 
 /** Equal for turns that would meet the same limits on one host. */
 export function standingKey(turn: LiveTurn): string {
-  const role = turn.progress.startNow
-    ? "now"
-    : turn.isBlockingChild
-      ? `child ${turn.isBelowToolOrRequest}`
-      : turn.parent !== null && turn.kind === "tool";
+  const role = turn.progress.startNow ? "now" : turn.hasBegun;
   const kind = turn.isNestedTool ? "nested" : turn.kind;
-  return `${kind}\t${role}\t${turn.overdue}\t${turn.level}\t${turn.isInteractive}`;
+  return `${kind}\t${role}\t${turn.overdue}\t${turn.hasLongWaited}\t${turn.level}\t${turn.isInteractive}`;
+}
+
+/** The host with the fewest turns; of a worker's instances there, the one that has gone longest without a turn. */
+export function leastBusy(placements: Placement[]): Placement {
+  return placements.reduce((best, each) => (each.host.holders.size < best.host.holders.size ? each : best));
 }

@@ -21,7 +21,7 @@ export function sessionOf(state: State, { progress }: LiveTurn): Session | undef
 export function loadSession(state: State, id: string, record: SessionRecord): Session {
   const times = { nowMs: state.time.nowMs, heardAtMs: state.presence.nowMs };
   const session = new Session(id, state.host(record.host), record, times);
-  session.storedJson = JSON.stringify(session.toRecord());
+  session.storedJson = JSON.stringify(record);
   state.sessions.add(session);
   return session;
 }

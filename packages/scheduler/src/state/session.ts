@@ -53,13 +53,10 @@ export class CommandUse {
   seenAtMs: number | undefined;
   /** It began before a restart, so its peak may have been missed. */
   readonly isPartial: boolean;
-  /** When it was announced or loaded. */
-  readonly knownSinceMs: number;
 
   constructor(nowMs: number, isPartial: boolean) {
     this.activity = new Activity(nowMs);
     this.isPartial = isPartial;
-    this.knownSinceMs = nowMs;
   }
 }
 
@@ -128,6 +125,8 @@ export class Session {
   workedUntilMs = -Infinity;
   /** The record as it was last stored. */
   storedJson = "";
+  /** The sessions of its process, itself included. */
+  company: ReadonlySet<Session> = new Set();
 
   constructor(id: string, host: Host, record: SessionRecord, times: { nowMs: number; heardAtMs: number }) {
     const { commands = [], ...rest } = record;
@@ -138,9 +137,15 @@ export class Session {
     this.heardAtMs = times.heardAtMs;
   }
 
-  /** A command is stored once there is something to lose: a tool or a process. So a short one costs no write. */
+  /**
+   * A command is stored once there is something to lose: a tool or a process. So a short one costs no write. In a process
+   * that has several conversations it always is, or its process could be taken for another's after a restart.
+   */
   toRecord(): SessionRecord {
-    const kept = this.commands.filter(({ toolId, branches }) => toolId !== undefined || branches.length > 0);
+    const isShared = [...this.company].some((each) => each !== this && each.record.agent !== undefined);
+    const kept = this.commands.filter(
+      ({ toolId, branches }) => isShared || toolId !== undefined || branches.length > 0,
+    );
     return { ...this.record, commands: kept.map(({ use: _, ...command }) => command) };
   }
 }
@@ -165,7 +170,10 @@ export class Sessions {
     this.byId.set(id, session);
     this.byHost.set(host, (this.byHost.get(host) ?? new Set()).add(session));
     const key = record.process && host.key + processKey(record.process);
-    if (key) this.byProcess.set(key, (this.byProcess.get(key) ?? new Set()).add(session));
+    if (!key) return;
+    const company = (this.byProcess.get(key) ?? new Set<Session>()).add(session);
+    this.byProcess.set(key, company);
+    session.company = company;
   }
 
   delete(session: Session): void {

@@ -7,10 +7,8 @@ import {
   type WaitReason,
 } from "@turngate/contracts";
 import { Deadlines } from "../collections/deadlines.ts";
-import { SortedList } from "../collections/sorted-list.ts";
-import { byRank } from "../order/rank.ts";
 import { Journal } from "./journal.ts";
-import { Line } from "./lanes.ts";
+import { Lanes } from "./lanes.ts";
 import { Host, type LiveTurn, type Quota, type Thread, Waitlist } from "./model.ts";
 import { Monitor } from "./monitor.ts";
 import { Positions } from "./positions.ts";
@@ -60,12 +58,8 @@ export class State {
   nextSeq = 1;
   arrivals = 0;
   unreported: Unreported[] = [];
-  /** A host may have gained room, with no turn having changed. */
-  hostsChanged = true;
-  /** How often the pump has run. */
+  /** How often the pump has run after a change, or found one. */
   passes = 0;
-  /** A turn with a priority or a tenant has been in line, so shares are kept. */
-  isShared = false;
 
   readonly turns = new Map<string, LiveTurn>();
   readonly threads = new Map<string, Thread>();
@@ -86,11 +80,7 @@ export class State {
   /** Turns that wait for a reason of their own, by that reason, their kind and their route. */
   readonly ownDepths = new Map<string, Depth>();
 
-  readonly line = new Line();
-  /** Of the turns in line, those that need a host slot. */
-  readonly inLineForHost = new SortedList<LiveTurn>(byRank);
-  /** The tools in line that may start on any of their worker's hosts. The rest are in their host's own line. */
-  readonly floatingTools = new SortedList<LiveTurn>(byRank);
+  readonly lanes = new Lanes();
   /** Waiting turns that are not held, from which positions are read. */
   readonly numbered: Record<TurnKind, Positions> = {
     turn: new Positions((tenant) => this.weightOf(tenant)),

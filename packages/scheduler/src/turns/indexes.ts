@@ -2,7 +2,7 @@ import type { Progress } from "@turngate/contracts";
 import { watchHolder } from "../clocks/leases.ts";
 import { keepSuspendedTimes } from "../clocks/suspended-times.ts";
 import { keepIdleClock, keepRunClock, watchTimeouts } from "../clocks/timeouts.ts";
-import type { SortedList } from "../collections/sorted-list.ts";
+import { take } from "../collections/take.ts";
 import { levelOf } from "../order/rank.ts";
 import { forgetWhenAtRest, quotaFor } from "../quotas/registry.ts";
 import { type LiveTurn, type OwnReason, Thread } from "../state/model.ts";
@@ -10,11 +10,13 @@ import { placementKey, placementsOf } from "../state/placement.ts";
 import { instanceKey } from "../state/presence.ts";
 import { keysNeededBy, routeOf } from "../state/quota-record.ts";
 import type { State } from "../state/state.ts";
-import { welcome } from "./membership.ts";
 import { indexReservation, setReservation } from "./reservations.ts";
 
 // Every index is derived from the turns' records, here and nowhere else. Loading and changing a turn take
 // the same path, so the state after a restart cannot differ from the state before it.
+
+/** Further back in a thread, a turn's position goes by its own priority. */
+const RAISED_PER_THREAD = 64;
 
 /** Changes a turn's record, stores it, and moves the turn to where it now belongs. */
 export function update(state: State, turn: LiveTurn, change: (progress: Progress) => void): void {
@@ -38,6 +40,7 @@ export function update(state: State, turn: LiveTurn, change: (progress: Progress
   const { occupant, queue, held } = thread;
   if (next !== undefined && next !== turn) reconsider(state, next);
   if (queue.first !== undefined && queue.first !== next) reconsider(state, queue.first);
+  listThread(state, thread);
   if (occupant === null && queue.size === 0 && !held?.size) state.threads.delete(turn.spec.threadId as string);
 }
 
@@ -57,9 +60,8 @@ export function reconsider(state: State, turn: LiveTurn): void {
   if (reason === turn.ownReason && turn.level === rankingLevelOf(turn)) return;
   leaveLine(state, turn);
   if (turn.level !== rankingLevelOf(turn)) {
-    state.numbered[turn.kind].delete(turn);
     turn.level = rankingLevelOf(turn);
-    state.numbered[turn.kind].add(turn);
+    listAt(state, turn, turn.level);
   }
   setOwnReason(state, turn, reason);
   state.journal.show(turn);
@@ -71,6 +73,26 @@ export function reconsider(state: State, turn: LiveTurn): void {
 /** A thread ranks as its best waiting turn. */
 function rankingLevelOf(turn: LiveTurn): number {
   return turn.thread?.queue.first === turn ? turn.thread.bestLevel : levelOf(turn.progress.priority);
+}
+
+function listAt({ numbered }: State, turn: LiveTurn, level: number): void {
+  if (turn.listedLevel === level) return;
+  numbered[turn.kind].delete(turn);
+  turn.listedLevel = level;
+  numbered[turn.kind].add(turn);
+}
+
+/** Each turn of a thread will rank as the best of those that are left when it is next, and its position says so now. */
+function listThread(state: State, thread: Thread): void {
+  if (!thread.hasRaised && thread.levels.includes(thread.queue.size)) return;
+  const left = [...thread.levels];
+  thread.hasRaised = false;
+  for (const turn of take(thread.queue, RAISED_PER_THREAD)) {
+    const [own, best] = [levelOf(turn.progress.priority), left.findIndex((count) => count > 0)];
+    listAt(state, turn, best);
+    thread.hasRaised ||= best < own;
+    left[own] = (left[own] as number) - 1;
+  }
 }
 
 function meter({ time, journal }: State, turn: LiveTurn): void {
@@ -87,7 +109,7 @@ function index(state: State, turn: LiveTurn): void {
   count(state, turn, 1);
   if (spec.threadId !== undefined && turn.kind === "turn") joinThread(state, turn, spec.threadId);
   turn.age = progress.age;
-  turn.level = rankingLevelOf(turn);
+  turn.level = turn.listedLevel = rankingLevelOf(turn);
   if (progress.state === "waiting") indexWaiting(state, turn);
   else indexStarted(state, turn);
   indexReservation(state, turn);
@@ -100,6 +122,7 @@ export function indexNew(state: State, turn: LiveTurn): void {
   index(state, turn);
   const first = turn.thread?.queue.first;
   if (first !== undefined && first.level > turn.level) reconsider(state, first);
+  if (turn.thread !== null) listThread(state, turn.thread);
 }
 
 function joinThread({ threads }: State, turn: LiveTurn, id: string): void {
@@ -150,7 +173,7 @@ function unindex(state: State, turn: LiveTurn): void {
     setOwnReason(state, turn, null);
     return;
   }
-  for (const quota of turn.quotas) if (quota.holders.delete(turn)) state.line.wake(quota.waitlist);
+  for (const quota of turn.quotas) if (quota.holders.delete(turn)) state.lanes.wake(quota.waitlist);
   state.host(turn.progress.host).measured.delete(turn);
   listOnInstance(state, turn, false);
   state.runTimeouts.set(turn, undefined);
@@ -239,11 +262,12 @@ function ownReasonOf(state: State, turn: LiveTurn): OwnReason | null {
   return (progress.notBeforeMs ?? 0) > state.time.nowMs ? "backoff" : null;
 }
 
-/** Each family and each retry has lanes of its own, so that a lane's first turn is also the one that has waited longest. */
+/** Each family, retry and overdue turn has lanes of its own, so that a lane's first turn is also the one that has waited longest. */
 function laneKey(turn: LiveTurn): string {
   const { spec } = turn;
   const family = turn.parent === null ? "top" : turn.age;
-  const mode = turn.resuming ? "resume" : turn.progress.returned ? `retry ${turn.seq}` : family;
+  const isAlone = turn.overdue || (turn.progress.returned && !turn.resuming);
+  const mode = isAlone ? `own ${turn.seq}` : turn.resuming ? "resume" : family;
   const size =
     turn.kind === "request"
       ? ""
@@ -253,40 +277,23 @@ function laneKey(turn: LiveTurn): string {
   return [mode, size, turn.tenant, placementKey(turn), ...turn.quotas.map((quota) => quota.key)].join("\t");
 }
 
-function toolLineOf(state: State, { spec, progress }: LiveTurn): SortedList<LiveTurn> {
-  const name = progress.host ?? spec.host;
-  return name === undefined && state.presence.isFleet ? state.floatingTools : state.host(name).tools.inLine;
-}
-
 function enterLine(state: State, turn: LiveTurn): void {
-  const lane = state.line.add(turn, laneKey(turn));
-  if (lane.turns.size === 1) {
-    // The next pump gives it its reason, but none runs while the service recovers.
-    lane.waits.follow("starting", state.time.nowMs);
-    welcome(state, lane);
-  }
+  const lane = state.lanes.add(turn, laneKey(turn));
+  // The next pump gives it its reason, but none runs while the service recovers.
+  if (lane.turns.size === 1) lane.waits.follow("starting", state.time.nowMs);
   turn.inLineSinceMs = state.time.nowMs;
   if (turn.resuming) return;
-  if (turn.kind === "turn") state.inLineForHost.add(turn);
-  if (turn.kind === "tool") toolLineOf(state, turn).add(turn);
+  state.numbered[turn.kind].inLine.add(turn);
   for (const quota of turn.quotas) quota.inLine.add(turn);
-  for (const quota of turn.estimatedTokens > 1 ? turn.quotas : []) {
-    quota.estimates.add(turn);
-    // The parked lanes may now be waiting for another amount, and so for another time.
-    if (quota.tokenRate !== undefined) state.line.wake(quota.waitlist);
-  }
   countChild(turn, "childrenInLine", 1);
 }
 
 function leaveLine(state: State, turn: LiveTurn): void {
   if (turn.lane === null) return;
-  state.line.remove(turn, turn.lane);
+  state.lanes.remove(turn, turn.lane);
   if (turn.resuming) return;
-  (turn.kind === "tool" ? toolLineOf(state, turn) : state.inLineForHost).delete(turn);
-  for (const quota of turn.quotas) {
-    quota.inLine.delete(turn);
-    if (quota.estimates.delete(turn)) state.line.wake(quota.waitlist);
-  }
+  state.numbered[turn.kind].inLine.delete(turn);
+  for (const quota of turn.quotas) quota.inLine.delete(turn);
   countChild(turn, "childrenInLine", -1);
 }
 

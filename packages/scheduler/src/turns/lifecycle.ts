@@ -71,6 +71,7 @@ export function start(state: State, turn: LiveTurn, { host, instance }: Placemen
 export function resume(state: State, turn: LiveTurn): void {
   update(state, turn, (progress) => {
     progress.state = "running";
+    progress.overdue = undefined;
   });
 }
 

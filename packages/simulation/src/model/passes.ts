@@ -4,19 +4,20 @@ import { isSameFlow, type Row, tenantOf } from "./rows.ts";
 import { type Host, hostsOf, type World } from "./world.ts";
 
 // A turn in line is passed when each of its limits has had room for it, at one moment or another, and yet a later
-// arrival, a retry, or another priority or tenant takes one of them. Its own priority and tenant pass it at most
+// arrival, a retry, or another priority or tenant takes one of them. The manual says how often its own priority and
+// tenant may do that:
 //
-//   (1 + earlier) × (PASSES_TO_OVERDUE + MISSES_OF_GRACE + limits × terms)
+//   (1 + earlier) × (MAX_PASSES + 1) × (1 + log2(1 + waited ÷ first term))
 //
-// times. `earlier` counts the earlier arrivals that have been in line with it, `limits` its quotas and its host, and
-// `terms` one more than its lapsed reservations. Others pass it at most that many times a round, which is
+// `earlier` counts the earlier arrivals that have been in line with it. Others pass it at most that many times a round:
 //
 //   2 × (the priorities' weights ÷ its own) × (the weights of its priority's tenants ÷ its own)
 //
-// Passes are not stored, so the count begins anew at a restart or a failed commit.
+// No term comes from the scheduler. Passes are not stored, so the count begins anew at a restart or a failed commit.
 
-const PASSES_TO_OVERDUE = 16;
-const MISSES_OF_GRACE = 2;
+export const MAX_PASSES = 8;
+
+export const firstTermMs = ({ settings }: World): number => Math.max(1000, 4 * settings.pacing.intervalMs);
 
 export const PRIORITY_WEIGHTS = [64, 8, 1];
 
@@ -29,13 +30,17 @@ interface Tally {
   levels: Set<number>;
   tenants: Map<string | undefined, number>;
   leastWeight: number;
+  sinceMs: number;
+  shortestTermMs: number;
   /** Its limits that have had room for it since it was last passed. All hosts count as one. */
   offered: Set<string>;
   /** The earlier arrivals that have been in line with it. */
   earlier: Set<string>;
 }
 
-const newTally = (): Tally => ({
+const newTally = (sinceMs: number): Tally => ({
+  sinceMs,
+  shortestTermMs: Infinity,
   passes: [0, 0],
   levels: new Set(),
   tenants: new Map(),
@@ -74,8 +79,9 @@ export class Passes {
         : !!lender?.takesHost && lender.progress.host === scope.name;
     for (const row of line) {
       if (row === starter || !row.isWaiting || isPaused(world, row)) continue;
-      const tally = before.get(row.id) ?? newTally();
+      const tally = before.get(row.id) ?? newTally(world.ledger.nowMs);
       this.tallies.set(row.id, tally);
+      tally.shortestTermMs = Math.min(tally.shortestTermMs, firstTermMs(world));
       // A started turn's tool is work that has begun, and on the host it passes only other tools.
       const takesHost = needsHost(starter) && (row.isTool || !(starter.isTool && starter.parent));
       const taken = [...starter.quotas, ...(takesHost ? [host] : [])].filter((scope) => !isLent(scope));
@@ -91,8 +97,8 @@ export class Passes {
       const isOwn = isSameFlow(row, starter);
       if (tally.offered.size < limits || (isOwn && starter.seq < row.seq && !starter.progress.returned)) continue;
       tally.offered.clear();
-      const terms = 1 + (row.progress.reservation?.lapses ?? 0);
-      const goes = (1 + tally.earlier.size) * (PASSES_TO_OVERDUE + MISSES_OF_GRACE + limits * terms);
+      const terms = 1 + Math.floor(Math.log2(1 + (world.ledger.nowMs - tally.sinceMs) / tally.shortestTermMs));
+      const goes = (1 + tally.earlier.size) * (MAX_PASSES + 1) * terms;
       const bound = isOwn ? goes : goes * roundOf(world, tally, row, starter);
       if (++tally.passes[isOwn ? 0 : 1] > bound)
         throw new Violation("passes", `${row.id} was passed more than ${bound} times`);

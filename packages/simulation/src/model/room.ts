@@ -2,7 +2,7 @@ import { HERE } from "../scenario.ts";
 import { holdsToolSlotOn, isPrompt, isRunning, type Row, startedOn, tenantOf } from "./rows.ts";
 import { isOnlyIoSevere, isSevere, isStrained } from "./sensing.ts";
 import { awaitingChildren, hasSettled } from "./waits.ts";
-import { type Host, hostsOf, isInLine, lineOf, RESOURCES, slotsLeft, type World } from "./world.ts";
+import { type Host, hostsOf, isInLine, RESOURCES, slotsLeft, type World } from "./world.ts";
 
 /**
  * Each rule says whether a quota or a host refuses `row`. `ahead` holds the turns in line before it, for which room
@@ -15,15 +15,30 @@ export const ROUNDING = 1e-6;
 const STUCK_AFTER_MS = 600_000;
 const SLIGHT_CORES = 0.25;
 
-const reserverOf = (ahead: readonly Row[], key: string): Row | undefined =>
-  ahead.find(({ progress }) => progress.reservation?.scopes.includes(key));
+const reserversOf = (ahead: readonly Row[], key: string): Row[] =>
+  ahead.filter(({ progress }) => progress.reservation?.scopes.includes(key));
+
+/** A started turn's tool goes before every turn, whatever their ranks. */
+function reserversOn(world: World, row: Row, ahead: readonly Row[], { key }: Host): Row[] {
+  const isBegunTool = (each: Row): boolean => each.isTool && !!each.parent;
+  const goesBefore = (each: Row): boolean =>
+    each.isTool !== row.isTool && [each, row].some(isBegunTool) ? each.isTool : ahead.includes(each);
+  return ahead === NOBODY ? [] : reserversOf(world.rows, key).filter(goesBefore);
+}
+
+/** Those of the same kind that have reserved a quota too. */
+const keepingSlots = (world: World, row: Row, ahead: readonly Row[], host: Host): Row[] =>
+  reserversOn(world, row, ahead, host).filter(
+    ({ isTool, quotas, progress }) =>
+      isTool === row.isTool && quotas.some((each) => progress.reservation?.scopes.includes(each)),
+  );
 
 const holdersOf = ({ rows }: World, quota: string): Row[] =>
   rows.filter((row) => isRunning(row) && row.quotas.includes(quota));
 
 const QUOTA_RULES: [string, Rule<string>][] = Object.entries<Rule<string>>({
   slots: (world, _row, ahead, quota) =>
-    holdersOf(world, quota).length + (reserverOf(ahead, quota) ? 1 : 0) >= world.ledger.slots(quota),
+    holdersOf(world, quota).length + reserversOf(ahead, quota).length >= world.ledger.slots(quota),
   cooldown(world, row, _ahead, quota) {
     const cooldown = row.isWaiting ? world.ledger.cooldown(quota) : undefined;
     if (cooldown?.probedAtMs === undefined) return row.isWaiting && world.ledger.isCooling(quota);
@@ -34,16 +49,14 @@ const QUOTA_RULES: [string, Rule<string>][] = Object.entries<Rule<string>>({
   requests({ ledger }, row, ahead, quota) {
     const size = ledger.size(quota, "requests");
     if (size === undefined || !row.isWaiting) return false;
-    return size - ledger.spent(quota, "requests") + ROUNDING < (reserverOf(ahead, quota) ? 2 : 1);
+    return size - ledger.spent(quota, "requests") + ROUNDING < 1 + reserversOf(ahead, quota).length;
   },
   tokens({ ledger }, row, ahead, quota) {
     const size = ledger.size(quota, "tokens");
     if (size === undefined || !row.isWaiting) return false;
     const need = ({ spec }: Row): number => Math.min(size, spec.estimatedTokens || 1);
-    const reserver = reserverOf(ahead, quota);
-    const left = size - ledger.spent(quota, "tokens") + ROUNDING - (reserver ? need(reserver) : 0);
-    const rivals = ahead.filter((each) => each !== reserver && each.isWaiting && each.quotas.includes(quota));
-    return [...rivals, row].some((each) => need(each) > left);
+    const needed = [...reserversOf(ahead, quota), row].reduce((sum, each) => sum + need(each), 0);
+    return size - ledger.spent(quota, "tokens") + ROUNDING < needed;
   },
 });
 
@@ -55,7 +68,7 @@ function isIdle(world: World, { name }: Host, ignores?: (prompt: Row) => boolean
     .every((row) => awaiting.includes(row) || (isPrompt(row) && ignores?.(row)));
 }
 
-const hasLongWaited = ({ progress }: Row): boolean => !!(progress.overdue || progress.reservation?.lapses);
+const hasLongWaited = ({ progress }: Row): boolean => !!progress.reservation?.lapses;
 
 /** A tool that declares no size, and whose profile was measured as small and short. */
 const isLight = ({ forecast }: World, { isTool, spec: { memoryBytes, cpuCores, profile } }: Row): boolean =>
@@ -78,9 +91,6 @@ const takesKeptRoom = (world: World, row: Row, host: Host): boolean =>
 export const isLentTo = ({ rows }: World, { parent, blocksParent }: Row): boolean =>
   blocksParent && !rows.some((row) => row.parent === parent && row.blocksParent && !row.isWaiting);
 
-const isBelowToolOrRequest = ({ parent }: Row): boolean =>
-  !!parent && (!parent.takesHost || isBelowToolOrRequest(parent));
-
 const isToolAtWork = (world: World, { name }: Host): boolean =>
   startedOn(world.rows, name).some(
     (row) => row.isTool && (isRunning(row) || row.isResuming) && !hasSettled(world, row) && !isLight(world, row),
@@ -89,52 +99,34 @@ const isToolAtWork = (world: World, { name }: Host): boolean =>
 const hasQuotas = (world: World, row: Row, ahead: readonly Row[]): boolean =>
   !isPaused(world, row) && row.quotas.every((quota) => !lackAt(world, row, ahead, quota));
 
-/** The first tool that waits for nothing but this host. A started turn's goes before every turn, whatever their ranks. */
-function toolAhead(world: World, row: Row, ahead: readonly Row[], host: Host): Row | undefined {
-  const line = ahead !== NOBODY && world.rows.some((each) => each.isTool && each.isWaiting) ? lineOf(world) : [];
-  return line.find(
-    (tool, at) =>
-      tool.isTool &&
-      tool.isWaiting &&
-      (ahead.includes(tool) || (tool.parent && !row.isTool)) &&
-      hostsOf(world, tool).includes(host) &&
-      hasQuotas(world, tool, line.slice(0, at)),
-  );
-}
-
 const isFirstTool: Rule<Host> = (world, row, ahead, host) =>
-  !isToolAtWork(world, host) && !toolAhead(world, row, ahead, host);
+  !isToolAtWork(world, host) && !reserversOn(world, row, ahead, host).some(({ isTool }) => isTool);
 
 const HOST_RULES: [string, Rule<Host>][] = Object.entries<Rule<Host>>({
   silence: ({ ledger }, _row, _ahead, host) => host.name !== HERE && ledger.nowMs - host.reportedAtMs >= 3500,
   cap(world, row, ahead, host) {
-    if (row.isTool)
-      return (
-        world.rows.filter((each) => holdsToolSlotOn(each, host.name)).length >=
-        (world.settings.maxRunningTools ?? Infinity)
-      );
-    const keptFor = new Set<Row>();
-    for (const each of takesKeptRoom(world, row, host) ? [] : world.rows) {
-      const { parent, isWaiting, progress } = each;
-      const isLender = parent?.takesHost && parent.progress.host === host.name && progress.age < row.progress.age;
-      if (
-        isWaiting &&
-        isLender &&
-        !(row.blocksParent && isBelowToolOrRequest(row)) &&
-        isLentTo(world, each) &&
-        isInLine(world, each)
-      )
-        keptFor.add(parent);
-      else if (ahead.includes(each) && progress.reservation?.scopes.includes(host.key)) keptFor.add(each);
-    }
-    return keptFor.size >= slotsLeft(world, world.rows, row, host.name);
+    const reservers = keepingSlots(world, row, ahead, host);
+    const tools = world.rows.filter((each) => holdsToolSlotOn(each, host.name));
+    if (row.isTool) return tools.length + reservers.length >= (world.settings.maxRunningTools ?? Infinity);
+    const lendsTo = (child: Row): boolean =>
+      child.isWaiting &&
+      !!child.parent?.takesHost &&
+      child.parent.progress.host === host.name &&
+      isLentTo(world, child) &&
+      isInLine(world, child);
+    const lenders = new Set(
+      row.parent || row.progress.overdue ? [] : world.rows.filter(lendsTo).map(({ parent }) => parent),
+    );
+    const kept = lenders.size + reservers.filter(({ parent }) => !lenders.has(parent)).length;
+    return (takesKeptRoom(world, row, host) ? 0 : kept) >= slotsLeft(world, world.rows, row, host.name);
   },
   pressure(world, row, ahead, host) {
     const { settings, ledger } = world;
     const { sensed } = host;
     if (!settings.paceByHostLoad || !sensed || isPrompt(row)) return false;
     if (row.isTool) return isSevere(sensed) && !isFirstTool(world, row, ahead, host);
-    const isKept = reserverOf(ahead, host.key) !== undefined && !takesKeptRoom(world, row, host);
+    const isKept =
+      reserversOn(world, row, ahead, host).some(({ isTool }) => !isTool) && !takesKeptRoom(world, row, host);
     if (isLastResort(world, row, host)) return !isIntervalOver(world, host) || isKept;
     const stuckAtMs = sensed.severeSinceMs + (isIdle(world, host) ? settings.pacing.intervalMs : STUCK_AFTER_MS);
     if (isSevere(sensed) && !(isOnlyIoSevere(sensed) && ledger.nowMs >= stuckAtMs)) return true;
@@ -143,26 +135,28 @@ const HOST_RULES: [string, Rule<Host>][] = Object.entries<Rule<Host>>({
   room(world, row, ahead, host) {
     const { settings, forecast } = world;
     if (!settings.paceByHostLoad || isPrompt(row)) return false;
-    const reserver = row.isTool && row.parent ? undefined : reserverOf(ahead, host.key);
-    const isNext = !row.isTool && isIntervalOver(world, host) && (!reserver || takesKeptRoom(world, row, host));
+    const reservers = reserversOn(world, row, ahead, host);
+    const isNext =
+      !row.isTool &&
+      isIntervalOver(world, host) &&
+      (reservers.every(({ isTool }) => isTool) || takesKeptRoom(world, row, host));
     // Prompts leave room for nobody, so a turn that has long waited does not wait for them to end.
     const mayUnstall = row.isTool
       ? isFirstTool(world, row, ahead, host)
-      : isNext && isIdle(world, host, () => hasLongWaited(row)) && (row.progress.overdue || !isToolAtWork(world, host));
+      : isNext && isIdle(world, host, () => hasLongWaited(row)) && (hasLongWaited(row) || !isToolAtWork(world, host));
     if (mayUnstall) return false;
-    const tool = toolAhead(world, row, ahead, host);
-    const holder = !row.blocksParent || reserver?.progress.overdue ? reserver : undefined;
+    const holders = reservers.filter((each) => !row.blocksParent || each.isTool || hasLongWaited(each));
     return RESOURCES.some((resource) => {
       const room = settings[resource].forecast ? forecast.roomFor(host.name, resource, row.id) : undefined;
-      const sizeOf = (each: Row | undefined): number => (each ? forecast.of(host.name, resource, each.id).expected : 0);
+      const sizeOf = ({ id }: Row): number => forecast.of(host.name, resource, id).expected;
       if (room === undefined) return false;
       const size = sizeOf(row);
       if (isLight(world, row) && (resource === "cpu" || size <= room.available - room.floor)) return false;
       if (resource === "cpu" && size < SLIGHT_CORES && isNext) return false;
-      const isHarmless = size === 0 && room.floor === 0 && !(holder && hasLongWaited(holder));
-      const holderSpare = (holder && forecast.roomFor(host.name, resource, holder.id)?.spare) ?? room.spare;
-      const margin = Math.max(0, room.spare - holderSpare);
-      return !isHarmless && size + (margin + sizeOf(tool) + sizeOf(holder)) > room.spare;
+      const isHarmless = size === 0 && room.floor === 0 && !holders.some(hasLongWaited);
+      const spares = holders.map(({ id }) => forecast.roomFor(host.name, resource, id)?.spare ?? room.spare);
+      const margin = room.spare - Math.min(room.spare, ...spares);
+      return !isHarmless && size + holders.reduce((sum, each) => sum + sizeOf(each), margin) > room.spare;
     });
   },
   // A prompt that the host is short for goes ahead after an interval, and an interval after the last that did so.

@@ -135,17 +135,12 @@ export function ownersOf(rows: readonly Row[], { spec, parent }: Pick<Row, "spec
 export const toolsAbove = (parent: Row | undefined): Row[] =>
   parent ? [...(parent.isTool ? [parent] : []), ...toolsAbove(parent.parent)] : [];
 
-/** Turns that resume, then overdue ones, then the rest; of each, tools first, then by priority unless overdue, then the oldest. */
+/** Turns that resume, then overdue ones as they arrived, then the rest: by priority, work that has begun, and age. */
 export function byRank(a: Row, b: Row): number {
-  const tier = (row: Row): number => (row.isResuming ? 0 : row.progress.overdue ? 1 : 2);
-  const level = (row: Row): number => (row.progress.overdue ? 0 : row.level);
-  return (
-    tier(a) - tier(b) ||
-    Number(b.isTool) - Number(a.isTool) ||
-    level(a) - level(b) ||
-    a.progress.age - b.progress.age ||
-    a.seq - b.seq
-  );
+  const first = (test: (row: Row) => unknown): number => Number(!test(a)) - Number(!test(b));
+  const tier = first((row) => row.isResuming) || first((row) => row.progress.overdue);
+  if (tier !== 0 || a.progress.overdue) return tier || a.seq - b.seq;
+  return a.level - b.level || first((row) => row.parent) || a.progress.age - b.progress.age || a.seq - b.seq;
 }
 
 /** The turn of the same thread that is in progress, or else the first that is ahead and not held. */

@@ -4,11 +4,8 @@ import { formatCount } from "../../count.ts";
 import { Meter } from "../meter.tsx";
 import { Rate } from "./quota-card.tsx";
 
-const isInLine = ({ waiting, paused }: TenantStatus): boolean => waiting > 0 && !paused;
-
-function Tenant({ tenant, weightInLine }: { tenant: TenantStatus; weightInLine: number }): ReactNode {
-  const { name, weight, paused, running, waiting, maxConcurrent, maxWaiting } = tenant;
-  const share = isInLine(tenant) ? weight / weightInLine : 0;
+function Tenant({ tenant }: { tenant: TenantStatus }): ReactNode {
+  const { name, weight, paused, share, running, waiting, maxConcurrent, maxWaiting } = tenant;
   return (
     <li>
       <div className="card-title wraps">
@@ -36,16 +33,15 @@ function Tenant({ tenant, weightInLine }: { tenant: TenantStatus; weightInLine: 
 
 export function TenantsCard({ tenants }: { tenants: readonly TenantStatus[] }): ReactNode {
   if (tenants.length === 0) return null;
-  const weightInLine = tenants.filter(isInLine).reduce((sum, { weight }) => sum + weight, 0);
   return (
     <section className="card stack" aria-labelledby="tenants-title">
       <div>
         <h2 id="tenants-title">Tenants</h2>
-        <p className="muted small">While they wait, they share starts by weight.</p>
+        <p className="muted small">While they wait, they share starts by priority and weight.</p>
       </div>
       <ul className="quotas" tabIndex={0} aria-label="Share of each tenant">
         {tenants.map((tenant) => (
-          <Tenant key={tenant.name} tenant={tenant} weightInLine={weightInLine} />
+          <Tenant key={tenant.name} tenant={tenant} />
         ))}
       </ul>
     </section>
