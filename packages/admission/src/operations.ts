@@ -82,7 +82,7 @@ const settings = (scheduler: Scheduler): Output<"settings"> => structuredClone(s
 const submit: Handler<"submit"> = (
   { inbox, embeddedIn, machine },
   input,
-  { origin, traceparent, hasFreshId, process },
+  { origin, traceparent, hasFreshId, needsNoReason, process },
 ) => {
   const { id, spec, payloadJson } = prepare(input);
   // A resident process is on one machine, so its turn can run nowhere else.
@@ -106,10 +106,10 @@ const submit: Handler<"submit"> = (
     answer(batch): Output<"submit"> {
       if (spec.worker === undefined) batch.scheduler.told(id);
       const record = batch.require(id);
-      return {
-        turn: batch.view(record, known || record.progress.payloadUpdated ? undefined : payloadJson),
-        created: known === undefined,
-      };
+      const created = known === undefined;
+      if (needsNoReason && record.progress.state === "waiting")
+        return { turn: batch.scheduler.storedView(record), created };
+      return { turn: batch.view(record, known || record.progress.payloadUpdated ? undefined : payloadJson), created };
     },
   });
 };

@@ -17,6 +17,7 @@ export function transportOf(core: Core, origin?: Origin): Transport {
       signal: options?.signal,
       traceparent: options?.traceparent,
       hasFreshId: options?.hasFreshId,
+      needsNoReason: options?.needsNoReason,
       operatedBy: options?.operatedBy,
       origin: origin?.host,
       process: origin?.process,

@@ -19,6 +19,8 @@ export interface CallPolicy extends RetryPolicy {
   abandon?: AbortSignal;
   /** No earlier try can have stored the submit's id. */
   hasFreshId?: boolean;
+  /** Nobody will read why the submitted turn waits. */
+  needsNoReason?: boolean;
 }
 
 /** Bears any outage, and any wait, until `signal` aborts. */
@@ -52,8 +54,9 @@ export class Client {
     if (this.#closed.signal.aborted) return Promise.reject(closedError());
     const traceparent = name === "submit" ? (parseTraceparent(parent) ?? activeTraceparent()) : undefined;
     const send = (): Promise<Output<Name>> => {
-      policy.abandon?.throwIfAborted();
-      return this.transport.call(name, input, { signal: policy.abandon, traceparent, hasFreshId: policy.hasFreshId });
+      const { abandon: signal, hasFreshId, needsNoReason } = policy;
+      signal?.throwIfAborted();
+      return this.transport.call(name, input, { signal, traceparent, hasFreshId, needsNoReason });
     };
     // An embedded service does the work of many callers in the context of the one that woke it.
     return outsideTurns(() => retry(send, policy, this.#sleep));

@@ -18,7 +18,7 @@ import { releaseWhere } from "./turns/reservations.ts";
 
 function loadEntry(state: State, [key, value]: Entry): void {
   if (key === ENTRY.queue) {
-    state.nextSeq = (value as { nextSeq: number }).nextSeq;
+    state.nextSeq = state.storedNextSeq = (value as { nextSeq: number }).nextSeq;
   } else if (key === ENTRY.unreported) {
     state.unreported = value as Unreported[];
   } else if (key.startsWith(ENTRY.host)) {

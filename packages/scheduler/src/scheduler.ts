@@ -125,7 +125,8 @@ export class Scheduler {
     const { lanes, backoffs, reservations, idleQuotas, fadingProfiles, time } = this.state;
     const { waitTimeouts, runTimeouts, idleTimeouts, lapses, silentWorkers, presence } = this.state;
     return Math.min(
-      ...[lanes.retries, backoffs, reservations, idleQuotas, fadingProfiles].map(({ nextAtMs }) => nextAtMs),
+      Math.min(lanes.retries.nextAtMs, backoffs.nextAtMs, reservations.nextAtMs),
+      Math.min(idleQuotas.nextAtMs, fadingProfiles.nextAtMs),
       Math.min(waitTimeouts.nextAtMs, runTimeouts.nextAtMs) + time.asleepMs,
       Math.min(lapses.nextAtMs, silentWorkers.nextAtMs, idleTimeouts.nextAtMs) - presence.nowMs + time.nowMs,
     );
@@ -251,6 +252,11 @@ export class Scheduler {
   view(record: TurnRecord): Turn {
     const live = this.state.turns.get(record.id);
     return live === undefined ? viewOfRecord(record) : viewOf(this.state, live);
+  }
+
+  /** The same, less what it waits for and whether it could be started by hand, which cost more than the rest. */
+  storedView(record: TurnRecord): Turn {
+    return viewOfRecord(record);
   }
 
   /** Turns in line whose reason has changed since it was last read, and how many lanes that took a look at. */

@@ -36,9 +36,9 @@ export function copyOfPresence(scheduler: Scheduler): Presence {
  * priorities or tenants, which rest on the starts that each limit has counted.
  */
 export function describeState(scheduler: Scheduler): string[] {
-  const { nextSeq, hosts, quotas, counts, boundedWaiting, profiles, unreported, ...timers } = stateOf(scheduler);
+  const { storedNextSeq, hosts, quotas, counts, boundedWaiting, profiles, unreported, ...timers } = stateOf(scheduler);
   const lines = [
-    `queue ${nextSeq} ${counts.running} ${counts.suspended} ${counts.waiting} ${boundedWaiting} ${unreported}`,
+    `queue ${storedNextSeq} ${counts.running} ${counts.suspended} ${counts.waiting} ${boundedWaiting} ${unreported}`,
     `next ${timers.fadingProfiles.nextAtMs} ${timers.reservations.nextAtMs} ${timers.waitTimeouts.nextAtMs}`,
   ];
   for (const [name, lessons] of profiles) lines.push(`profile ${name} ${lessons}`);

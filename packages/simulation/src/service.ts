@@ -200,7 +200,7 @@ export class Service {
     this.interactivePasses.note(world, line, row, host);
     world.ledger.start(row);
     if (isShortFor(world, row, host)) host.lastPromptAtMs = time.nowMs;
-    if (row.takesHost && !isPrompt(row)) host.lastStartAtMs = time.nowMs;
+    if (row.takesHost && !isPrompt(row) && world.settings.paceByHostLoad) host.lastStartAtMs = time.nowMs;
     host.emptySamples = 0;
     const holder = world.holders.of(id);
     Object.assign(holder, { toldAttempt: Math.min(holder.toldAttempt, row.progress.attempt), isAbandoned: false });

@@ -221,6 +221,8 @@ export interface CallOptions {
   operatedBy?: string;
   /** A submit's id was made up for this very try, so history need not be searched for it. */
   hasFreshId?: boolean;
+  /** Nobody will read why the submitted turn waits, so the reply need not work that out. */
+  needsNoReason?: boolean;
 }
 
 /** Carries calls to the service. It retries nothing, and fails only with `TurngateError`. */

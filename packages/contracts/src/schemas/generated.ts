@@ -477,6 +477,7 @@ const TenantStatus = s.named("TenantStatus", s.struct({
   name: values.Name,
   weight: s.number,
   paused: s.boolean,
+  share: s.number,
   running: Count,
   waiting: Count,
   maxConcurrent: s.union(s.number, s.nothing),

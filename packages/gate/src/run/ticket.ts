@@ -129,6 +129,10 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
     return this.#phase !== "over";
   }
 
+  get #isObserved(): boolean {
+    return this.observers.onWait !== undefined || this.onConnection !== undefined;
+  }
+
   #bounded(): RetryPolicy {
     return { persists: this.#context.client.bounded.persists, onConnection: this.onConnection };
   }
@@ -141,7 +145,12 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
       policy.hasFreshId = false;
       return this.persists();
     };
-    const policy = { persists, onConnection: this.onConnection, hasFreshId: this.session === undefined };
+    const policy = {
+      persists,
+      onConnection: this.onConnection,
+      hasFreshId: this.session === undefined,
+      needsNoReason: !this.#isObserved,
+    };
     const { turn, created } = await this.#context.client.call("submit", spec, policy, traceparent);
     // A turn that was running before this ticket asked has a holder, who may not have acknowledged it.
     if (!created && !this.#parting && (turn.state === "running" || turn.state === "suspended")) throw this.#taken();
@@ -242,7 +251,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
   #poll({ id, waitingOn }: Turn): Promise<Turn> {
     const { client, tickets } = this.#context;
     // A reply is the only sign that an outage is over, so the watcher of one needs short polls too.
-    if (!this.observers.onWait && !this.onConnection) return client.call("wait", { id }, this);
+    if (!this.#isObserved) return client.call("wait", { id }, this);
     // The service wakes a wait for a new reason, but not for a new position or message.
     const timeoutMs = Math.min(DEFAULT_WAIT_CALL_MS, Math.max(SHORTEST_POLL_MS, tickets.size * POLL_MS_PER_TICKET));
     return client.call("wait", { id, timeoutMs, knownReason: waitingOn?.reason }, this);

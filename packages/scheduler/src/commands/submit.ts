@@ -40,6 +40,8 @@ export interface Submission {
   heldBy?: Session;
 }
 
+const SEQ_STEP = 256;
+
 const hasParent = (spec: StoredSpec): boolean =>
   spec.parentId !== undefined && (spec.blocksParent === true || (spec.kind ?? "turn") !== "turn");
 
@@ -104,7 +106,10 @@ export function submit(state: State, submission: Submission, startWhatFits: () =
   if (submission.heldBy !== undefined) record.progress.heldBySession = true;
   const turn = new LiveTurn(record);
   state.journal.add(turn, payloadJson);
-  state.journal.entry(ENTRY.queue, { nextSeq: ++state.nextSeq });
+  if (++state.nextSeq > state.storedNextSeq) {
+    state.storedNextSeq += SEQ_STEP;
+    state.journal.entry(ENTRY.queue, { nextSeq: state.storedNextSeq });
+  }
   admit(state, turn);
   standIn(state, turn);
   // Only a holder that knows of its start has requests and children.

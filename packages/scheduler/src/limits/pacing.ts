@@ -57,7 +57,7 @@ function isLastResort(state: State, host: Host, turn: LiveTurn): boolean {
 
 /** Nothing is kept from such a child for turns that may not start. Under I/O pressure alone they may, and it could starve them. */
 export function takesKeptRoom(state: State, host: Host, turn: LiveTurn): boolean {
-  return !host.monitor.isOnlyIoSevere && isLastResort(state, host, turn);
+  return isLastResort(state, host, turn) && !host.monitor.isOnlyIoSevere;
 }
 
 /** With no tool at work, waiting cannot make room for the first in line: its parent, and all others, may wait for it. */

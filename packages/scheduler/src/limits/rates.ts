@@ -10,7 +10,8 @@ function shortOf(state: State, quota: Quota, unit: "requests" | "tokens", rate: 
   return {
     reason: quota.isTenants ? "tenant_limit" : "rate_limit",
     message: () => waitMessages.rate(quota.label, unit, rate.perMinute),
-    setting: `${unit}PerMinute`,
+    // An account's rates were learned from its provider, and no setting raises them.
+    setting: quota.account === undefined ? `${unit}PerMinute` : undefined,
     retryAtMs,
     waitMs: (ahead) => retryAtMs - state.time.nowMs + (ahead * needed * 60_000) / rate.perMinute,
   };

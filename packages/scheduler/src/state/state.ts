@@ -56,6 +56,8 @@ export class State {
   readonly presence: Presence;
   journal = new Journal();
   nextSeq = 1;
+  /** The number from which turns would be numbered after a restart. It is raised in steps, to spare most commits a write. */
+  storedNextSeq = 1;
   arrivals = 0;
   unreported: Unreported[] = [];
   /** How often the pump has run after a change, or found one. */

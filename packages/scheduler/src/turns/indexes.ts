@@ -268,13 +268,12 @@ function laneKey(turn: LiveTurn): string {
   const family = turn.parent === null ? "top" : turn.age;
   const isAlone = turn.overdue || (turn.progress.returned && !turn.resuming);
   const mode = isAlone ? `own ${turn.seq}` : turn.resuming ? "resume" : family;
-  const size =
-    turn.kind === "request"
-      ? ""
-      : [spec.memoryBytes, spec.cpuCores, spec.isCommand, spec.profile, turn.progress.sessionId !== undefined].join(
-          "\n",
-        );
-  return [mode, size, turn.tenant, placementKey(turn), ...turn.quotas.map((quota) => quota.key)].join("\t");
+  const { memoryBytes = "", cpuCores = "", isCommand = "", profile = "" } = spec;
+  const isResident = turn.progress.sessionId !== undefined;
+  const size = turn.kind === "request" ? "" : `${memoryBytes}\n${cpuCores}\n${isCommand}\n${profile}\n${isResident}`;
+  let key = `${mode}\t${size}\t${turn.tenant}\t${placementKey(turn)}`;
+  for (const quota of turn.quotas) key += `\t${quota.key}`;
+  return key;
 }
 
 function enterLine(state: State, turn: LiveTurn): void {

@@ -62,7 +62,7 @@ export function start(state: State, turn: LiveTurn, { host, instance }: Placemen
   // A worker's instances take turns: the first with room gets the next start.
   const instances = instance && state.presence.workers.get(instance.worker);
   if (instance && instances?.delete(instance.name)) instances.set(instance.name, instance);
-  if (turn.kind !== "turn" || (isPrompt && !goesAhead)) return;
+  if (turn.kind !== "turn" || !host.settings.paceByHostLoad || (isPrompt && !goesAhead)) return;
   if (isPrompt) host.record.lastPromptAtMs = nowMs;
   else host.record.lastStartAtMs = nowMs;
   state.saveHost(host);
