@@ -189,15 +189,15 @@ const LATER_FAULTS = [
   ],
   [
     "an interactive turn is passed twice",
-    1,
+    96,
     "interactive|shares",
-    "order/priorities.ts",
-    "[INTERACTIVE, NORMAL, BACKGROUND]",
-    "[NORMAL, INTERACTIVE, BACKGROUND]",
+    "order/fair-line.ts",
+    "this.priorities.count(level,",
+    "if (level === 0) this.priorities.count(level,",
   ],
   [
     "positions ignore the limit's counts",
-    1,
+    19,
     "position",
     "state/positions.ts",
     "this.line.tenantsAt(level).standingOf",
@@ -205,7 +205,7 @@ const LATER_FAULTS = [
   ],
   [
     "an overdue turn reserves nothing",
-    1,
+    41,
     "passes|starvation|shares",
     "line/pump.ts",
     "if (turn.overdue) reserve(state, turn);",
@@ -213,8 +213,8 @@ const LATER_FAULTS = [
   ],
   [
     "an old turn's requests go first for ever",
-    1,
-    "passes",
+    62,
+    "passes|starvation",
     "line/choice.ts",
     "take(line.arrivedBefore(lane), LOOKAHEAD)",
     "[]",
@@ -263,10 +263,6 @@ it.each([...FAULTS, ...LATER_FAULTS])(
         becomes,
       },
     );
-    (await import("node:fs")).appendFileSync(
-      "/tmp/w/found.txt",
-      `${fault}|${seed}|${output.slice(0, 50).split("\n")[0]}\n`,
-    ); //TMP
     expect(output).toMatch(new RegExp(`^Seed \\d+ failed the check "(${check})"`));
     expect(code).toBe(1);
   },

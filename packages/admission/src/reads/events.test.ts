@@ -249,7 +249,7 @@ it("gives the order that positions count, and then only what has changed in it",
   expect(turns.map(({ waitingOn }) => waitingOn?.position)).toEqual(ids.map((_, n) => n + 1));
   await gate.submit("last", { ...LONG, priority: "background" });
   await gate.advance(3000);
-  expect(orders().slice(1)).toEqual([[[0, 90], "last"]]);
+  expect(orders().slice(1)).toEqual([[[0, 21], "last", [21, 69]]]);
   expect(events.slice(0, 2).map(({ type }) => type)).toEqual(["clock", "snapshot"]);
   expect(events.filter(({ type }) => type === "clock")).toHaveLength(4);
   expect(plain.filter(({ type }) => type === "clock" || type === "order")).toEqual([]);

@@ -52,8 +52,11 @@ export function summarize(
   const largest = Math.max(doubt, ...samples.map(([size, , , withCommands = size]) => withCommands)) - usual;
   if (largest <= 0) return { usual, risk: NO_RISK };
   const peakOf = ([size, , , withCommands = size]: UsageSample): number => (isGuarded ? size : withCommands);
-  const common = new Float64Array(samples.map(peakOf)).sort()[Math.floor((samples.length - 1) * COMMON_QUANTILE)];
-  const sizes = samples.map((sample) => Math.max(Math.min(peakOf(sample), common as number), sample[2]));
+  const peaks = new Float64Array(samples.map(peakOf)).sort();
+  const common = peaks[Math.floor((peaks.length - 1) * COMMON_QUANTILE)] as number;
+  // Among many runs the one largest is no pattern, or one of 9 GiB would leave room for few of 300 MiB.
+  const most = peaks.length > RECENT_RUNS ? (peaks.at(-2) as number) : Infinity;
+  const sizes = samples.map((sample) => Math.max(Math.min(peakOf(sample), common), Math.min(sample[2], most)));
   const lasting = [...sizes, ...(doubt > usual ? [doubt] : [])].map((size) => size - usual);
   return { usual, risk: { largest, lastingMean: Math.max(0, meanOf(lasting)), lastingVariance: varianceOf(lasting) } };
 }

@@ -1,6 +1,6 @@
 import { take } from "../collections/take.ts";
 import { byFlow } from "../order/fair-line.ts";
-import { Host, type Lane, type Line, type Scope } from "../state/model.ts";
+import { Host, type Lane, type Line, type LiveTurn, type Scope } from "../state/model.ts";
 import { leastBusy, type Placement } from "../state/placement.ts";
 import type { State } from "../state/state.ts";
 import { joinLines, lineAt, scopesOf } from "./lines.ts";
@@ -55,7 +55,11 @@ class Choice {
     if (overdue.length > 0) return undefined;
     for (const lane of passed.keys()) lane.passes++;
     joinLines(state, start.lane);
-    for (const scope of scopesOfStart(start)) lineAt(scope, start.lane.head).count(start.lane);
+    const { head } = start.lane;
+    // A child on its parent's slot is no new start there, or it could use up a share that no other turn can have.
+    const isLent = (scope: Scope): boolean =>
+      scope instanceof Host && head.isBlockingChild && scope.lenders.has(head.parent as LiveTurn);
+    for (const scope of scopesOfStart(start)) if (!isLent(scope)) lineAt(scope, head).count(start.lane);
     return start;
   }
 

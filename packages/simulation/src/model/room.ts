@@ -1,5 +1,5 @@
 import { HERE } from "../scenario.ts";
-import { holdsToolSlotOn, isPrompt, isRunning, type Row, startedOn, tenantOf } from "./rows.ts";
+import { holdsToolSlotOn, isPrompt, isRunning, isSameFlow, type Row, startedOn, tenantOf } from "./rows.ts";
 import { isOnlyIoSevere, isSevere, isStrained } from "./sensing.ts";
 import { awaitingChildren, hasSettled } from "./waits.ts";
 import { type Host, hostsOf, isInLine, RESOURCES, slotsLeft, type World } from "./world.ts";
@@ -201,7 +201,15 @@ export function* withRoom(world: World, line: readonly Row[]): IterableIterator<
   const ahead: Row[] = [];
   for (const row of line) {
     const hasRoom = (host: Host): boolean => lackAt(world, row, ahead, host) === undefined;
-    if (hasQuotas(world, row, ahead) && (row.isResuming || hostsOf(world, row).some(hasRoom))) yield row;
+    // Turns that differ only in their estimates keep their order.
+    const isBehindLarger = ahead.some(
+      (each, at) =>
+        isSameFlow(each, row) &&
+        `${each.quotas}` === `${row.quotas}` &&
+        row.quotas.some((quota) => lackAt(world, each, ahead.slice(0, at), quota) === "tokens"),
+    );
+    if (!isBehindLarger && hasQuotas(world, row, ahead) && (row.isResuming || hostsOf(world, row).some(hasRoom)))
+      yield row;
     ahead.push(row);
   }
 }
