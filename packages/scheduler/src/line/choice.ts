@@ -9,7 +9,7 @@ import { isTooLarge, judge, judgeLast, type Refusal } from "./verdict.ts";
 
 // Rules 2 to 4, for one start: the first in line that has room gets it, and those ahead of that one have been passed.
 //
-// Each limit that holds turns back has its say, the widest first. A turn that has lost at one is left out at the next.
+// Each limit that holds turns back has its say, the widest first. A turn that has lost at one is passed at the next.
 
 /** How many lanes that stay in a line one look goes past. */
 const LOOKAHEAD = 64;
@@ -78,7 +78,9 @@ class Choice {
     const hasLost = (lane: Lane): boolean => this.asked.some((each) => each.has(lane));
     this.start = this.walk(scope, line, (rival) => {
       const oldest = this.oldestWithRoom(line, rival);
-      return hasLost(oldest.lane) ? undefined : oldest;
+      if (!hasLost(oldest.lane)) return oldest;
+      if (oldest.lane.owedBy.includes(line)) this.pass(oldest.lane, passesAllowed(oldest.lane, false, false));
+      return undefined;
     });
     if (this.asked.push(line) === 1) this.state.numbered[this.start.lane.head.kind].lastLine = line;
   }
