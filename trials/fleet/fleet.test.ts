@@ -194,6 +194,21 @@ describe.runIf(hasPostgres())("three servers on one PostgreSQL", { timeout: PATI
     });
   });
 
+  test("a budget is shared by the hosts, and its spend outlives the leader", async () => {
+    const [leader, second, third] = await roles();
+    await second.api("PATCH", "/settings", { tenants: { thrifty: { budget: { tokens: 100, per: "month" } } } });
+    const spend = async (through) => {
+      const turn = await through.api("POST", "/turns", { kind: "request", tenant: "thrifty" });
+      await through.api("POST", `/turns/${turn.id}/finish`, turn.waitingOn ? {} : { usage: { inputTokens: 40 } });
+      return turn.waitingOn?.reason ?? turn.state;
+    };
+    expect([await spend(leader), await spend(second)]).toEqual(["running", "running"]);
+    await leader.kill();
+    await leader.start();
+    await roles();
+    expect([await spend(third), await spend(leader)]).toEqual(["running", "budget"]);
+  });
+
   test("a leader that thaws starts nothing under its old epoch", async ({ annotate }) => {
     const [leader, follower] = await roles();
     // By the time it thaws, all that it knows says that this turn is due. Its successor sees a silent host.

@@ -1,7 +1,7 @@
 import type { QuotaSettings, Settings, TenantSettings } from "@turngate/contracts";
 
-function hasLimit(quota: QuotaSettings): boolean {
-  return (quota.maxConcurrent ?? quota.requestsPerMinute ?? quota.tokensPerMinute) !== undefined;
+function hasLimit(quota: QuotaSettings & Pick<TenantSettings, "budget">): boolean {
+  return (quota.budget ?? quota.maxConcurrent ?? quota.requestsPerMinute ?? quota.tokensPerMinute) !== undefined;
 }
 
 function quotasOn(kind: string, count: number): string[] {

@@ -8,6 +8,7 @@ export const REASONS = new Map<string, [name: string, color: string]>([
   ["paused", ["Pause", "#8a93a6"]],
   ["cooldown", ["Cooldown", "#1fb2d1"]],
   ["usage_window", ["Subscription window", "#14808f"]],
+  ["budget", ["Budget", "#7a5c1e"]],
   ["rate_limit", ["Rate limit", "#d9b526"]],
   ["provider_limit", ["Provider's cap", "#9b5de5"]],
   ["model_limit", ["Model's cap", "#c9a0f2"]],

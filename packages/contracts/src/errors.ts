@@ -33,6 +33,8 @@ export const ERROR_STATUS = {
   timed_out: 409,
   /** The guard ended the work, because the machine had no memory for it. */
   out_of_memory: 409,
+  /** The turn has used more than its `maxTokens`, or a turn above it has. */
+  budget_exceeded: 409,
   /** The work asked for a retry on its last attempt. */
   attempts_exhausted: 429,
 } as const;

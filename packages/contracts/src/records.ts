@@ -119,6 +119,11 @@ export interface Progress {
   /** The sum of what was reported with its backoffs. */
   retriedUsage?: Usage;
   requestUsage?: Usage;
+  /** What of its own usage has been counted against budgets, as of its last backoff. */
+  countedUsage?: Usage;
+  /** The ids of the turns above it whose `maxTokens` covers it, and how much of its own `maxTokens` is used. */
+  coveredBy?: string[];
+  spentTokens?: number;
   peakBytes?: number;
   /** Of the guard's pauses that are over. */
   pausedMs?: number;

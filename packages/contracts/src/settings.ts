@@ -74,7 +74,7 @@ export interface AdaptiveLimit {
   max: Positive;
 }
 
-/** The dials of a provider, a model or a pool. A missing one is unlimited. */
+/** The limits of a provider, a model or a pool. A missing one is unlimited. */
 export interface QuotaSettings {
   /** Turns and requests running at once, or adaptive bounds: `{ min, max }`. */
   maxConcurrent?: Positive | AdaptiveLimit;
@@ -86,7 +86,7 @@ export interface QuotaSettings {
   burstMs?: PositiveDuration;
 }
 
-/** Prices are for a million tokens, in any one currency. Only the report reads them. A model's default to its provider's. */
+/** Prices are for a million tokens, in any one currency. The report and budgets read them. A model's default to its provider's. */
 export interface ModelSettings extends QuotaSettings {
   /** The price of a million input tokens. */
   inputPricePerMillion?: Price;
@@ -98,7 +98,19 @@ export interface ModelSettings extends QuotaSettings {
   outputPricePerMillion?: Price;
 }
 
+/** The most that may be spent in each period. It needs `tokens`, `cost` or both. */
+export interface Budget {
+  /** Input and output tokens, cached or not. */
+  tokens?: Positive;
+  /** In the currency of the prices. */
+  cost?: Decimal<0.000001, 1e15>;
+  /** By the calendar in UTC. A week begins on Monday. */
+  per: "day" | "week" | "month";
+}
+
 export interface ProviderSettings extends ModelSettings {
+  /** Once it is spent, its turns and requests wait for the next period. */
+  budget?: Budget;
   /** Where the gateway sends calls: an http or https URL without credentials, query or fragment. */
   upstream?: Upstream;
   /** The gateway ends a call on which nothing has moved for this long. Default: 10 minutes. */
@@ -117,6 +129,8 @@ export interface TenantSettings {
   paused?: boolean;
   /** Past this many waiting turns, its submits get `queue_full`. */
   maxWaiting?: Integer<1, typeof BOUNDS.maxWaiting>;
+  /** Once it is spent, its turns and requests wait for the next period. */
+  budget?: Budget;
   /** Bounds its running turns. */
   maxConcurrent?: Positive;
   /** Bounds its requests, through the gateway too. */

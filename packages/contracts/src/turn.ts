@@ -83,6 +83,8 @@ export interface TurnSpec {
   runTimeoutMs?: PositiveDuration;
   /** The same, after so long with no request, tool, child, CPU use or `touch`. */
   idleTimeoutMs?: PositiveDuration;
+  /** Once it has used more tokens than this, with its requests and children, it is stopped and fails. */
+  maxTokens?: Positive;
   /** How long the slot is kept after a timeout or a forced stop, for the holder to finish. Default: the setting. */
   stopGraceMs?: Duration;
   leaseMs?: Lease;
@@ -98,6 +100,7 @@ export type WaitReason =
   | "backoff"
   | "paused"
   | "usage_window"
+  | "budget"
   | "cooldown"
   | "provider_limit"
   | "model_limit"
@@ -153,6 +156,7 @@ export type EndCode =
   | "parent_ended"
   | "deadlock"
   | "out_of_memory"
+  | "budget_exceeded"
   | (string & {});
 
 export interface EndReason {
@@ -194,6 +198,7 @@ export interface Turn {
   waitTimeoutMs: Duration | null;
   runTimeoutMs: PositiveDuration | null;
   idleTimeoutMs: PositiveDuration | null;
+  maxTokens: Positive | null;
   leaseMs: Lease;
   host: Name | null;
   state: TurnState;

@@ -1,5 +1,6 @@
 import { TurngateError } from "./errors.ts";
 import type { Progress } from "./records.ts";
+import { named, type Settings } from "./settings.ts";
 import type { Usage } from "./turn.ts";
 
 export const TOKEN_COUNTS = ["inputTokens", "cachedInputTokens", "cacheWriteTokens", "outputTokens"] as const;
@@ -37,10 +38,33 @@ function reportedUsageOf({ usage, retriedUsage, startedWallMs }: Progress): Usag
 
 /** What a turn reported beyond its requests. Each request counts by itself, so these add up with no token twice. */
 export function ownTokensOf(progress: Progress): TokenCounts {
-  const [usage, { requestUsage }] = [reportedUsageOf(progress), progress];
-  const beyond = (name: keyof TokenCounts): number => Math.max(0, (usage?.[name] ?? 0) - (requestUsage?.[name] ?? 0));
+  return tokensBeyond(reportedUsageOf(progress), progress.requestUsage);
+}
+
+export function tokensBeyond(usage: Usage | undefined, other: Usage | undefined): TokenCounts {
+  const beyond = (name: keyof TokenCounts): number => Math.max(0, (usage?.[name] ?? 0) - (other?.[name] ?? 0));
   const inputTokens = beyond("inputTokens");
   const cachedInputTokens = Math.min(inputTokens, beyond("cachedInputTokens"));
   const cacheWriteTokens = Math.min(inputTokens - cachedInputTokens, beyond("cacheWriteTokens"));
   return { inputTokens, cachedInputTokens, cacheWriteTokens, outputTokens: beyond("outputTokens") };
+}
+
+/** What these tokens cost at a route's prices, which is `null` if it has none for any of them. */
+export function costOf(
+  providers: Settings["providers"],
+  { provider, model }: { provider?: string; model?: string },
+  tokens: TokenCounts,
+): { cost: number | null; unpricedTokens: number } {
+  const ofProvider = provider === undefined ? undefined : named(providers, provider);
+  const prices = { ...ofProvider, ...(model === undefined ? undefined : named(ofProvider?.models, model)) };
+  const total: ReturnType<typeof costOf> = { cost: null, unpricedTokens: 0 };
+  const charge = (count: number, price: number | undefined): void => {
+    if (price === undefined) total.unpricedTokens += count;
+    else if (count > 0) total.cost = (total.cost ?? 0) + (count * price) / 1e6;
+  };
+  charge(tokens.inputTokens - tokens.cachedInputTokens - tokens.cacheWriteTokens, prices.inputPricePerMillion);
+  charge(tokens.cachedInputTokens, prices.cachedInputPricePerMillion ?? prices.inputPricePerMillion);
+  charge(tokens.cacheWriteTokens, prices.cacheWritePricePerMillion ?? prices.inputPricePerMillion);
+  charge(tokens.outputTokens, prices.outputPricePerMillion);
+  return total;
 }

@@ -59,6 +59,7 @@ import { reconsider } from "./turns/indexes.ts";
 import { end } from "./turns/lifecycle.ts";
 
 const SWEEP_INTERVAL_MS = 1000;
+const WALL_STEP_MS = 1000;
 
 export interface SchedulerOptions {
   stored: StoredState | undefined;
@@ -138,6 +139,10 @@ export class Scheduler {
     const sleptMs = time.asleepMs - state.time.asleepMs;
     if (this.isPumping) presence.nowMs += time.nowMs - state.time.nowMs - sleptMs;
     if (sleptMs > 0) presence.wokeAtMs = presence.nowMs;
+    // A budget's reset was timed on the service's clock, which no step of the wall clock moves.
+    if (Math.abs(time.wallMs - state.time.wallMs - (time.nowMs - state.time.nowMs)) >= WALL_STEP_MS)
+      for (const quota of state.quotas.values())
+        if (quota.waitlist.first?.lastRefusal?.reason === "budget") state.lanes.wake(quota.waitlist);
     state.time = time;
     // The end of a backoff stores nothing, so it need not wait for the pump, and a reload would show it.
     for (const turn of state.backoffs.takeDue(time.nowMs)) reconsider(state, turn);

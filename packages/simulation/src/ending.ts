@@ -28,9 +28,15 @@ function canFinish(world: World, row: Row): boolean {
 }
 
 /** Lifts whatever may rightly hold a turn for ever. Every limit, and a shortage of memory, stays. */
-function release(callers: Callers, { server, isIoStuck }: Scenario): void {
+function release(callers: Callers, { server, isIoStuck, hasBudgets, rush }: Scenario): void {
   const { world } = callers.service;
   callers.downHosts.clear();
+  // A budget opens by itself, but a month is more rounds than a rush may take.
+  const unbudgeted = (all: object): Record<string, { budget: null }> =>
+    Object.fromEntries(Object.keys(all).map((name) => [name, { budget: null }]));
+  const { providers, tenants } = world.settings;
+  if (hasBudgets && rush)
+    apply(callers, { name: "configure", patch: { providers: unbudgeted(providers), tenants: unbudgeted(tenants) } });
   apply(callers, { name: "configure", patch: { paused: false } });
   for (const name of Object.keys(world.settings.tenants))
     apply(callers, { name: "configure", patch: { tenants: { [name]: { paused: false, maxWaiting: null } } } });

@@ -179,6 +179,8 @@ const FAULTS = [
 ];
 
 const LATER_FAULTS = [
+  ["a spent budget holds nothing", 1, "hard limit", "line/verdict.ts", "[budget, cooldown,", "[cooldown,"],
+  ["spend is not stored", 1, "reload|hard limit", "quotas/budgets.ts", "  saveQuota(state, quota);", ""],
   [
     "a tenant's weight is ignored",
     87,
@@ -233,7 +235,7 @@ const LATER_FAULTS = [
     1,
     "end reason",
     "turns/lifecycle.ts",
-    "hasTimedOut(turn.progress) || turn",
+    "hasPassedLimit(turn.progress) || turn",
     "turn",
   ],
   ["a prompt is paced", 61, "idle|order", "line/verdict.ts", "capacity, promptRoom]", "capacity, pacing, promptRoom]"],

@@ -47,6 +47,7 @@ export const FEATURES = {
   edits: 30,
   callers: 20,
   backlog: 2,
+  budgets: 12,
 };
 
 /** Gives the percentage if the seed uses the feature, and otherwise 0. */
@@ -66,6 +67,12 @@ const USAGES = [
   { inputTokens: 200, outputTokens: 100 },
   { inputTokens: 1e12 },
 ];
+const BUDGETS = [
+  { tokens: 50, per: "day" },
+  { tokens: 350, per: "week" },
+  { tokens: 1500, cost: 600, per: "month" },
+];
+const PRICES = { inputPricePerMillion: 2e6, outputPricePerMillion: 2e6 };
 const MOVES = [{ provider: "p" }, { provider: "q" }, { model: "m" }, { provider: "p", model: "m" }];
 /** Small turns that each need one thing: the kind that can starve a turn that needs more. */
 const SMALL: StoredSpec[] = [
@@ -135,6 +142,9 @@ function settingsOf(uses: Uses): { settings: fc.Arbitrary<SettingsPatch>; patch:
     tokensPerMinute: maybe(uses("rates", 45), [600, 1000]),
     burstMs: maybe(uses("rates", 45), [1000, 30_000]),
   });
+  const budget = maybe(uses("budgets", 60), BUDGETS);
+  const budgeted = <Limits extends object>(limits: fc.Arbitrary<Limits>, prices?: object): fc.Arbitrary<Limits> =>
+    uses("budgets") ? fc.tuple(limits, budget).map(([each, drawn]) => ({ ...each, ...prices, budget: drawn })) : limits;
   const tenant = fc.record({
     weight: maybe(60, [1, 2, 4]),
     maxConcurrent: maybe(40, [1, 1, 2]),
@@ -143,12 +153,14 @@ function settingsOf(uses: Uses): { settings: fc.Arbitrary<SettingsPatch>; patch:
     maxWaiting: maybe(15, [1, 2]),
     paused: maybe(30, [true, false, false]),
   });
-  const tenants = uses("tenants") ? fc.record({ a: tenant, "*": tenant }) : NONE;
+  const tenants = uses("tenants") ? fc.record({ a: budgeted(tenant), "*": budgeted(tenant) }) : NONE;
   const settings = fc.record({
     maxRunningTurns: maybe(uses("cap"), [1, 2, 2, 3, 4]),
     paceByHostLoad: maybe(uses("pacing") || uses("cpu") || uses("stuckIo") || uses("tools", 50), [true]),
     maxRunningTools: maybe(uses("tools", 55), [1, 1, 2]),
-    providers: fc.tuple(dials, dials, dials).map(([p, m, q]) => ({ p: { ...p, models: { m } }, q })),
+    providers: fc
+      .tuple(budgeted(dials, PRICES), dials, budgeted(dials))
+      .map(([p, m, q]) => ({ p: { ...p, models: { m } }, q })),
     pools: uses("pools") ? fc.record({ x: dials, "y:*": dials }) : NONE,
     hosts: maybe(uses("fleet", 40), [{ [THERE]: { maxRunningTurns: 1 } }]),
     tenants,
@@ -381,6 +393,7 @@ function scenariosOf(seed: number, without: readonly string[]): fc.Arbitrary<Sce
   return fc.record({
     isFleet: fc.constant(used.has("fleet")),
     hasLeases: fc.constant(used.has("leases")),
+    hasBudgets: fc.constant(used.has("budgets")),
     settings,
     reading: readingOf(uses),
     openings: openingsOf(uses, command),

@@ -71,6 +71,7 @@ export interface Scenario {
   isFleet: boolean;
   /** Whether holders may renew and die. If not, each keeps a wait open. */
   hasLeases: boolean;
+  hasBudgets: boolean;
   settings: SettingsPatch;
   reading: Reading;
   /** Steps that bring about what single commands seldom would. */

@@ -56,16 +56,20 @@ export class Service {
   private front = new Front();
   private turns: LiveTurn[] = [];
   private advancedTo = this.time;
-  private stored: { settings: Settings; charges: Ledger["charges"] };
+  private stored: { settings: Settings; charges: Ledger["charges"]; payments: World["payments"] };
+  private readonly hasBudgets: boolean;
   private readonly store: ModelStore;
   private readonly trace: string[] | undefined;
 
-  constructor({ settings, isFleet }: Scenario, store: ModelStore, trace?: string[]) {
+  constructor({ settings, isFleet, hasBudgets }: Scenario, store: ModelStore, trace?: string[]) {
     this.store = store;
     this.trace = trace;
+    this.hasBudgets = hasBudgets;
+    // The last minutes of a Sunday that ends a month, so that short scenarios see every period end.
+    if (hasBudgets) this.advancedTo = this.time = { ...this.time, wallMs: Date.UTC(2030, 2, 31, 23, 56) };
     this.note(isFleet ? "settings of a fleet" : "settings", settings);
     this.presence = new Presence(HERE, isFleet);
-    this.stored = { settings: patched(DEFAULT_SETTINGS, settings), charges: new Map() };
+    this.stored = { settings: patched(DEFAULT_SETTINGS, settings), charges: new Map(), payments: [] };
     const hosts = (isFleet ? [HERE, THERE] : [HERE]).map((name) => ({ name, key: `host\n${isFleet ? name : ""}` }));
     this.world = { isFleet, hosts, holders: new Holders(), clocks: new Clocks(), activity: new Map() } as World;
     this.rebuild(true);
@@ -77,8 +81,8 @@ export class Service {
 
   moveClock(ms: number, stalledMs = 0): void {
     const { nowMs, asleepMs, wallMs } = this.time;
-    // The wall clock runs backwards, so that any rule that reads it goes wrong.
-    this.time = { nowMs: nowMs + ms, asleepMs: asleepMs + stalledMs, wallMs: wallMs - ms };
+    // The wall clock runs backwards, so that any rule that reads it goes wrong. Only budgets may.
+    this.time = { nowMs: nowMs + ms, asleepMs: asleepMs + stalledMs, wallMs: wallMs + (this.hasBudgets ? ms : -ms) };
   }
 
   /** Loads a new scheduler from the store, after a restart or a failed commit. */
@@ -92,6 +96,8 @@ export class Service {
     this.front = new Front();
     this.turns = [...this.scheduler.turns.values()];
     world.settings = this.stored.settings;
+    world.payments = this.stored.payments;
+    world.wallSkewMs = time.wallMs - time.nowMs;
     world.rows = rowsOf(this.turns);
     world.forecast = figuresOf(this.scheduler);
     world.ledger = Object.assign(new Ledger(store.entries, world.settings, time.nowMs), {
@@ -177,7 +183,7 @@ export class Service {
   private commit(changes: Parameters<ModelStore["commit"]>[0] | null): void {
     const { world, store, scheduler } = this;
     if (changes !== null) store.commit(changes);
-    this.stored = { settings: world.settings, charges: world.ledger.charges };
+    this.stored = { settings: world.settings, charges: world.ledger.charges, payments: world.payments };
     world.clocks.commit();
     for (const effect of this.onStored) effect();
     if (store.turns.size !== world.rows.length || !world.rows.every(({ seq }) => store.turns.has(seq))) {

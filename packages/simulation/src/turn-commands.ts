@@ -1,3 +1,4 @@
+import type { Usage } from "@turngate/contracts";
 import {
   type BackoffBody,
   PRIORITIES,
@@ -7,6 +8,7 @@ import {
   type TurnRecord,
 } from "@turngate/contracts";
 import type { Callers } from "./callers.ts";
+import { paymentsOf } from "./model/budgets.ts";
 import { timeoutOf } from "./model/clocks.ts";
 import {
   ownersOf,
@@ -96,10 +98,15 @@ export function submit(
   if (spec.worker === undefined) callers.setWait(id, habit === "waits");
 }
 
+function pay({ service: { world, time } }: Callers, row: Row, usage: Usage | undefined): void {
+  world.payments = [...world.payments, ...paymentsOf(world.settings, row, usage, time.wallMs)];
+}
+
 export function finish(callers: Callers, row: Row, { finish: body = {} }: Command): void {
   const { ledger, rows } = callers.service.world;
   callers.send(row, "finish", body);
   ledger.finish(rows, row, body);
+  pay(callers, row, body.usage);
 }
 
 function destination(from: Route, { provider = from.provider, model }: BackoffBody): Route {
@@ -123,6 +130,7 @@ export function backoff(callers: Callers, row: Row, { backoff: body = {}, varian
     throw new Violation("backoff", `${id} backed off while waiting, or with a blocking child`);
   }
   const notBeforeMs = world.ledger.backoff(row, body, jitter);
+  pay(callers, row, body.usage ?? {});
   if (!was.stop) standIn(world, row, waiting);
   const due = was.stop
     ? [timeoutOf(was) ? "failed" : "cancelled"]

@@ -88,7 +88,7 @@ export class Jobs {
     turn.signal.addEventListener("abort", () => {
       const { reason } = turn.signal;
       if (!this.#running.has(child) || !(reason instanceof TurngateError)) return;
-      if (hasCode(reason, "cancelled", "timed_out", "out_of_memory"))
+      if (hasCode(reason, "cancelled", "timed_out", "out_of_memory", "budget_exceeded"))
         stop = new Stop(gate, turn.id, { child, isRegistered: onServersHost, terminate });
       else progress.note(`${reason.message} The job runs on, but is no longer counted.`);
     });

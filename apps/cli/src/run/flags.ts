@@ -2,7 +2,7 @@ import { labelOfProfile, profileOf } from "@turngate/agents/profile";
 import { BOUNDS, PRIORITIES, type TurnSpec } from "@turngate/contracts";
 import { type FlagValues, UsageError } from "../arguments.ts";
 import { CONNECTION_FLAGS } from "../connection.ts";
-import { parseChoice, parseDecimal, parseDuration, parseSize } from "../quantities.ts";
+import { parseChoice, parseDecimal, parseDuration, parseInteger, parseSize } from "../quantities.ts";
 
 export const RUN_FLAGS = {
   tool: { help: "Run as a tool, such as a build: it waits for memory and CPU, and takes no slot" },
@@ -16,6 +16,10 @@ export const RUN_FLAGS = {
   cpu: { value: "CORES", help: "The cores that the command is expected to keep busy, such as 4 or 0.5" },
   "wait-timeout": { value: "DURATION", help: "Give up if not started by then, such as 30s or 1h30m" },
   timeout: { value: "DURATION", help: "Stop the command once it has run for so long" },
+  "max-tokens": {
+    value: "N",
+    help: "Stop the command once its calls through the gateway have used more tokens than this",
+  },
   "idle-timeout": { value: "DURATION", help: "Stop the command after so long with no CPU use, request, tool or child" },
   grace: {
     value: "DURATION",
@@ -57,6 +61,10 @@ export function specOf(flags: FlagValues<typeof RUN_FLAGS>, words: string[]): Tu
     waitTimeoutMs: durationOf(flags["wait-timeout"], "--wait-timeout", 0),
     runTimeoutMs: durationOf(flags.timeout, "--timeout", 1),
     idleTimeoutMs: durationOf(flags["idle-timeout"], "--idle-timeout", 1),
+    maxTokens:
+      flags["max-tokens"] === undefined
+        ? undefined
+        : parseInteger(flags["max-tokens"], "--max-tokens", 1, Number.MAX_SAFE_INTEGER),
     stopGraceMs: durationOf(flags.grace, "--grace", 0),
     label: flags.label ?? labelOfProfile(profile),
     profile: flags.profile ?? profile,

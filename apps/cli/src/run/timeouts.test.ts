@@ -91,3 +91,17 @@ test("a nested run inherits, even from a run that has ended, and a failure says 
     { tenant: "zed", endReason: { code: "exit", message: "exit code 1" } },
   ]);
 });
+
+test("--max-tokens stops a command whose calls have used more, and status shows its tenant's budget", async ({
+  box,
+}) => {
+  await box.serve();
+  await box.cli("settings", "set", "tenants.acme.budget.tokens=1000", "tenants.acme.budget.per=day");
+  const polite = ["sh", "-c", 'trap "exit 0" TERM; echo ready; sleep 600 & wait'];
+  const run = box.start(["run", "--label", "hungry", "--tenant", "acme", "--max-tokens", "100", ...polite]);
+  await run.prints("ready");
+  const call = await box.api("POST", "/v1/turns", { kind: "request", parentId: (await box.turn("hungry")).id });
+  await box.api("POST", `/v1/turns/${call.id}/finish`, { usage: { outputTokens: 101 } });
+  expect(await run.done).toMatchObject({ code: 1, stderr: expect.stringContaining("more than its 100 tokens") });
+  expect((await box.cli("status")).stdout).toMatch(/^tenant acme +day +\S.* 101 of 1,000 tokens$/m);
+});

@@ -43,11 +43,11 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
 
   const onTurnAborted = ({ id, signal: { reason } }: RunningTurn): void => {
     if (running === undefined) return;
-    if (hasCode(reason, "cancelled", "timed_out", "out_of_memory")) {
+    if (hasCode(reason, "cancelled", "timed_out", "out_of_memory", "budget_exceeded")) {
       hasTimedOut = hasCode(reason, "timed_out");
       // An end for memory is told last, beneath whatever the command still prints.
       if (!hasCode(reason, "out_of_memory"))
-        report.note(hasTimedOut ? messageOf(reason) : "The turn was asked to stop.");
+        report.note(hasCode(reason, "cancelled") ? "The turn was asked to stop." : messageOf(reason));
       running.stop(gate, id, job.onServersHost);
     } else {
       report.note(`${messageOf(reason)} The command runs on, but is no longer counted.`);
@@ -103,6 +103,8 @@ export async function wrap(gate: Gate, job: Job): Promise<Ending> {
       report.note(messageOf(error));
       return "SIGKILL";
     }
+    // A command that was told to stop may well exit with 0.
+    if (ending !== undefined && hasCode(error, "budget_exceeded")) return ending || 1;
     if (ending !== undefined && !hasCode(error, "timed_out")) return ending;
     report.note(messageOf(error));
     return hasCode(error, "expired", "timed_out") ? TIMED_OUT : TURNGATE_FAILED;

@@ -13,6 +13,7 @@ import {
   type Turn,
 } from "@turngate/contracts";
 import { accountSection } from "./accounts.ts";
+import { budgetSection } from "./budgets.ts";
 import { NONE, section, shareColumns, short } from "./cells.ts";
 import { forecastLines } from "./forecast.ts";
 import { guardLines } from "./guard.ts";
@@ -160,6 +161,7 @@ export function renderStatus(status: Status, turns: readonly Turn[], nowMs: numb
     ),
     ...accountSection(status.accounts, nowMs),
     ...section(["TENANT", "WEIGHT", "RUNNING", "WAITING", "REQUESTS LEFT", "TOKENS LEFT"], tenants.map(tenantRow)),
+    ...budgetSection(status, nowMs),
     ...section(
       ["TURN", ...inFleet("HOST"), "STATE", "FOR", "STARTS IN", ...shares.header, "THREAD", "LABEL", "WHY"],
       nested(turns).map(([turn, depth]) =>

@@ -55,6 +55,7 @@ export function Details({ turn }: { turn: Turn }): ReactNode {
     "Wait timeout": shown(turn.waitTimeoutMs, formatDuration),
     "Run timeout": shown(turn.runTimeoutMs, formatDuration),
     "Idle timeout": shown(turn.idleTimeoutMs, formatDuration),
+    "Most tokens": shown(turn.maxTokens, formatCount),
   };
   return <Facts title="Details" facts={facts} />;
 }

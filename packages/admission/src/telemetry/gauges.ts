@@ -1,5 +1,5 @@
 import type { Attributes } from "@opentelemetry/api";
-import { type HostStatus, PRESSURES, type QuotaStatus } from "@turngate/contracts";
+import { type BudgetStatus, type HostStatus, PRESSURES, type QuotaStatus } from "@turngate/contracts";
 import type { Scheduler } from "@turngate/scheduler";
 import type { Attempt } from "./attempts.ts";
 import type { GaugeName, Reading } from "./instruments.ts";
@@ -44,6 +44,18 @@ function* ofDials(quota: QuotaStatus, labels: Attributes): Generator<Reading> {
   }
 }
 
+function* ofBudget(budget: BudgetStatus | undefined, labels: Attributes): Generator<Reading> {
+  for (const [unit, limit, spent] of [
+    ["tokens", budget?.tokens, budget?.spentTokens],
+    ["cost", budget?.cost, budget?.spentCost],
+  ] as const) {
+    if (limit === undefined) continue;
+    const attributes = { ...labels, "turngate.budget.unit": unit };
+    yield { name: "turngate.budget.limit", value: limit, attributes };
+    yield { name: "turngate.budget.spent", value: spent ?? 0, attributes };
+  }
+}
+
 export class Gauges {
   /** Every count ever shown. One that has emptied must read 0, or its last value would stand. */
   private readonly counts = new Map<string, Reading>();
@@ -66,16 +78,18 @@ export class Gauges {
     for (const { turn, labels } of attempts) {
       this.add(turn.progress.state === "running" ? "turngate.turn.running" : "turngate.turn.suspended", 1, labels);
     }
-    for (const { name, waiting } of scheduler.tenantStatuses()) {
-      this.add("turngate.tenant.waiting", waiting, { "turngate.tenant": this.labels.ofTenant(name) });
-    }
     const readings = scheduler.hostStatuses().flatMap((host) => [...ofHost(host)]);
+    for (const { name, waiting, budget } of scheduler.tenantStatuses()) {
+      const attributes = { "turngate.tenant": this.labels.ofTenant(name) };
+      this.add("turngate.tenant.waiting", waiting, attributes);
+      if (attributes["turngate.tenant"] === name) readings.push(...ofBudget(budget, attributes));
+    }
     for (const quota of scheduler.quotaStatuses()) {
       // Accounts come and go with credentials, so their labels would make ever more series.
       if (quota.kind === "account") continue;
       const { attributes, isNamed } = this.labels.ofQuota(quota);
       this.add("turngate.quota.usage", quota.running, attributes);
-      if (isNamed) readings.push(...ofDials(quota, attributes));
+      if (isNamed) readings.push(...ofDials(quota, attributes), ...ofBudget(quota.budget, attributes));
     }
     return readings.concat(Array.from(this.counts.values(), (count) => ({ ...count })));
   }

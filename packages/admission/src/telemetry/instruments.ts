@@ -35,6 +35,8 @@ const GAUGES = {
   "turngate.quota.usage": ["{turn}", "Slots of a quota in use"],
   "turngate.quota.limit": ["", "The value of a quota's dial"],
   "turngate.quota.available": ["", "What is left of a dial's allowance"],
+  "turngate.budget.limit": ["", "A budget's tokens or cost for each period"],
+  "turngate.budget.spent": ["", "What of a budget has been spent in this period"],
   "turngate.host.pressure": ["", "1 for the host's level of pressure, 0 for the others"],
   "turngate.host.signal": ["", "The last reading of a sensor"],
   "turngate.host.memory.available": ["By", "Memory available"],

@@ -2,6 +2,7 @@ import type { AccountStatus } from "../accounts.ts";
 import type { GuardStatus } from "../guard.ts";
 import type { Leftover, Pressure, SignalName, Unowned } from "../host.ts";
 import type { SessionStatus } from "../sessions.ts";
+import type { Budget } from "../settings.ts";
 import type { Turn, TurnKind } from "../turn.ts";
 import type { Count, Label, Name, Time } from "../values.ts";
 
@@ -97,6 +98,16 @@ export interface HostStatus {
   heaviest: readonly HeavyTurn[];
 }
 
+/** A budget, and what of it has been spent in this period. */
+export interface BudgetStatus extends Budget {
+  spentTokens: number;
+  spentCost: number;
+  /** Those of `spentTokens` that have no price, and so are not in `spentCost`. */
+  unpricedTokens: number;
+  isSpent: boolean;
+  resetsAt: Time;
+}
+
 export interface QuotaStatus {
   /** An `account` has the limits that were learned from replies, for one account's use of the model `name`. */
   kind: "provider" | "model" | "pool" | "account";
@@ -114,6 +125,7 @@ export interface QuotaStatus {
   requestsAvailable: number | null;
   tokensAvailable: number | null;
   cooldownUntil: Time | null;
+  budget?: BudgetStatus;
 }
 
 export interface TenantStatus {
@@ -122,6 +134,7 @@ export interface TenantStatus {
   paused: boolean;
   /** The part of the starts, from 0 to 1, that it gets for as long as all that wait keep waiting. */
   share: number;
+  budget?: BudgetStatus;
   /** Its turns that count against `maxConcurrent`. */
   running: Count;
   /** Its turns, requests and tools that count against `maxWaiting`. */

@@ -11,6 +11,7 @@ const Cores = values.Decimal(0, contracts.BOUNDS.cpuCores);
 const Pid = values.Integer(1, 2_147_483_647);
 const Duration = values.Integer(0, contracts.BOUNDS.durationMs);
 const PositiveDuration = values.Integer(1, contracts.BOUNDS.durationMs);
+const Positive = values.Integer(1);
 const Lease = values.Integer(contracts.BOUNDS.minLeaseMs, contracts.BOUNDS.maxLeaseMs);
 const TurnSpec = s.named("TurnSpec", s.struct({
   id: s.optional(values.Name),
@@ -41,14 +42,14 @@ const TurnSpec = s.named("TurnSpec", s.struct({
   waitTimeoutMs: s.optional(Duration),
   runTimeoutMs: s.optional(PositiveDuration),
   idleTimeoutMs: s.optional(PositiveDuration),
+  maxTokens: s.optional(Positive),
   stopGraceMs: s.optional(Duration),
   leaseMs: s.optional(Lease),
   host: s.optional(values.Name),
 }));
-const Positive = values.Integer(1);
 const TurnState = s.named("TurnState", s.oneOf(contracts.TURN_STATES));
 const Outcome = s.named("Outcome", s.oneOf(contracts.OUTCOMES));
-const EndCode = s.named("EndCode", s.union(s.literal("error"), s.literal("exit"), s.literal("removed"), s.literal("stopped"), s.literal("forced"), s.literal("run_timeout"), s.literal("idle_timeout"), s.literal("wait_timeout"), s.literal("shutdown"), s.literal("holder_lost"), s.literal("attempts_exhausted"), s.literal("parent_ended"), s.literal("deadlock"), s.literal("out_of_memory"), values.Name));
+const EndCode = s.named("EndCode", s.union(s.literal("error"), s.literal("exit"), s.literal("removed"), s.literal("stopped"), s.literal("forced"), s.literal("run_timeout"), s.literal("idle_timeout"), s.literal("wait_timeout"), s.literal("shutdown"), s.literal("holder_lost"), s.literal("attempts_exhausted"), s.literal("parent_ended"), s.literal("deadlock"), s.literal("out_of_memory"), s.literal("budget_exceeded"), values.Name));
 const EndReason = s.named("EndReason", s.struct({
   code: EndCode,
   message: s.string,
@@ -62,7 +63,7 @@ const Usage = s.named("Usage", s.struct({
   cachedInputExempt: s.optional(s.boolean),
 }));
 const Waits = s.named("Waits", s.record(s.string, s.number));
-const WaitReason = s.named("WaitReason", s.union(s.literal("held"), s.literal("preparing"), s.literal("thread_order"), s.literal("holder_away"), s.literal("backoff"), s.literal("paused"), s.literal("usage_window"), s.literal("cooldown"), s.literal("provider_limit"), s.literal("model_limit"), s.literal("pool_limit"), s.literal("tenant_limit"), s.literal("rate_limit"), s.literal("capacity"), s.literal("tool_limit"), s.literal("host_load"), s.literal("host_memory"), s.literal("host_cpu"), s.literal("delegated"), values.Name));
+const WaitReason = s.named("WaitReason", s.union(s.literal("held"), s.literal("preparing"), s.literal("thread_order"), s.literal("holder_away"), s.literal("backoff"), s.literal("paused"), s.literal("usage_window"), s.literal("budget"), s.literal("cooldown"), s.literal("provider_limit"), s.literal("model_limit"), s.literal("pool_limit"), s.literal("tenant_limit"), s.literal("rate_limit"), s.literal("capacity"), s.literal("tool_limit"), s.literal("host_load"), s.literal("host_memory"), s.literal("host_cpu"), s.literal("delegated"), values.Name));
 const WaitingOn = s.named("WaitingOn", s.struct({
   reason: WaitReason,
   message: s.string,
@@ -98,6 +99,7 @@ const Turn = s.named("Turn", s.struct({
   waitTimeoutMs: s.union(Duration, s.nothing),
   runTimeoutMs: s.union(PositiveDuration, s.nothing),
   idleTimeoutMs: s.union(PositiveDuration, s.nothing),
+  maxTokens: s.union(Positive, s.nothing),
   leaseMs: Lease,
   host: s.union(values.Name, s.nothing),
   state: TurnState,
@@ -459,6 +461,18 @@ const HostStatus = s.named("HostStatus", s.struct({
   leftovers: s.list(Leftover),
   heaviest: s.list(HeavyTurn),
 }));
+const Budget = s.named("Budget", s.struct({
+  tokens: s.optional(Positive),
+  cost: s.optional(values.Decimal(0.000001, 1e15)),
+  per: s.union(s.literal("day"), s.literal("week"), s.literal("month")),
+}));
+const BudgetStatus = s.named("BudgetStatus", s.merge(Budget, s.struct({
+  spentTokens: s.number,
+  spentCost: s.number,
+  unpricedTokens: s.number,
+  isSpent: s.boolean,
+  resetsAt: values.Time,
+})));
 const QuotaStatus = s.named("QuotaStatus", s.struct({
   kind: s.union(s.literal("provider"), s.literal("model"), s.literal("pool"), s.literal("account")),
   name: values.Name,
@@ -472,12 +486,14 @@ const QuotaStatus = s.named("QuotaStatus", s.struct({
   requestsAvailable: s.union(s.number, s.nothing),
   tokensAvailable: s.union(s.number, s.nothing),
   cooldownUntil: s.union(values.Time, s.nothing),
+  budget: s.optional(BudgetStatus),
 }));
 const TenantStatus = s.named("TenantStatus", s.struct({
   name: values.Name,
   weight: s.number,
   paused: s.boolean,
   share: s.number,
+  budget: s.optional(BudgetStatus),
   running: Count,
   waiting: Count,
   maxConcurrent: s.union(s.number, s.nothing),
@@ -650,6 +666,7 @@ const ModelSettings = s.named("ModelSettings", s.merge(QuotaSettings, s.struct({
   outputPricePerMillion: s.optional(Price),
 })));
 const ProviderSettings = s.named("ProviderSettings", s.merge(ModelSettings, s.struct({
+  budget: s.optional(Budget),
   upstream: s.optional(values.Upstream),
   idleTimeoutMs: s.optional(PositiveDuration),
   backgroundUntilPercent: s.optional(values.Integer(1, 100)),
@@ -659,6 +676,7 @@ const TenantSettings = s.named("TenantSettings", s.struct({
   weight: s.optional(values.Decimal(0.001, contracts.BOUNDS.tenantWeight)),
   paused: s.optional(s.boolean),
   maxWaiting: s.optional(values.Integer(1, contracts.BOUNDS.maxWaiting)),
+  budget: s.optional(Budget),
   maxConcurrent: s.optional(Positive),
   requestsPerMinute: s.optional(Positive),
   tokensPerMinute: s.optional(Positive),

@@ -1,7 +1,7 @@
 import { BOUNDS } from "../bounds.ts";
 import { PRESSURE_SIGNALS } from "../host.ts";
 import type * as Types from "../settings.ts";
-import { DEFAULT_SETTINGS, isJsonObject, mergePatch, settingsOfHost } from "../settings.ts";
+import { DEFAULT_SETTINGS, isJsonObject, mergePatch, named, settingsOfHost } from "../settings.ts";
 import { checkNewPatterns } from "./command-patterns.ts";
 import { decoderOf } from "./decoding/decoder.ts";
 import { checkJson, isPlainObject } from "./decoding/json.ts";
@@ -44,6 +44,22 @@ function checkQuotas(quotas: Record<string, Types.ProviderSettings> | undefined,
   }
 }
 
+const hasPrice = (provider: Types.ProviderSettings): boolean =>
+  [provider, ...Object.values(provider.models ?? {})].some(
+    (each) => (each.inputPricePerMillion ?? each.outputPricePerMillion) !== undefined,
+  );
+
+/** A budget that could never be spent would cap nothing, and say nothing of it. */
+function checkBudget(budget: Types.Budget | undefined, providers: Types.ProviderSettings[], path: Path): void {
+  if (budget === undefined) return;
+  if ((budget.tokens ?? budget.cost) === undefined) throw invalid([...path, "budget"], "needs tokens, cost or both");
+  if (budget.cost === undefined || providers.some(hasPrice)) return;
+  throw invalid(
+    [...path, "budget", "cost"],
+    "needs prices; set the provider's inputPricePerMillion and outputPricePerMillion",
+  );
+}
+
 const SECOND_SCHEME = /^https?:\/\/(https?(:\/|\/\/)|[^/]*:\/\/)/i;
 
 /** Such an address parses, with "http" as its host. Only a patch is checked, so a store that holds one still opens. */
@@ -53,6 +69,14 @@ function checkNewUpstreams({ providers }: Types.SettingsPatch): void {
       throw invalid(["providers", name, "upstream"], "must have one scheme, as in https://host, but it has two");
     }
   }
+}
+
+/** Prices may be an embedding program's defaults, so only a patch is checked, and the store opens without them. */
+function checkNewBudgets(patch: Types.SettingsPatch, { providers, tenants }: Types.Settings): void {
+  for (const [name, provider] of Object.entries(providers))
+    if (named(patch.providers ?? {}, name)) checkBudget(provider.budget, [provider], ["providers", name]);
+  for (const [name, { budget }] of Object.entries(tenants))
+    if (named(patch.tenants ?? {}, name)?.budget) checkBudget(budget, Object.values(providers), ["tenants", name]);
 }
 
 /**
@@ -74,6 +98,7 @@ export function applySettingsPatch(
   // The overrides must be valid alone too, since the store may next be opened without these defaults.
   const alone = checkedSettings(DEFAULT_SETTINGS, merged);
   const settings = defaults ? checkedSettings(applySettingsPatch({}, defaults).settings, merged) : alone;
+  checkNewBudgets(decoded, settings);
   return { overrides: merged, settings };
 }
 

@@ -18,6 +18,10 @@ export const endReasons = {
     code: "idle_timeout",
     message: `It showed no sign of work for ${formatDuration(ms)}`,
   }),
+  budgetExceeded: (id: string, maxTokens: number): EndReason => ({
+    code: "budget_exceeded",
+    message: `Turn ${id} used more than its ${maxTokens} tokens`,
+  }),
   waitTimeout: (): EndReason => ({ code: "wait_timeout", message: "It did not start within its wait timeout" }),
   holderLost: (): EndReason => ({ code: "holder_lost", message: "Its holder vanished" }),
   attemptsExhausted: (attempts: number): EndReason => ({

@@ -30,6 +30,11 @@ export function describePacing({ paceByHostLoad, pressure, cpuBusy }: HostStatus
 const kept = (slots: number): string => (slots > 0 ? `, ${slots} kept for older work` : "");
 
 /** The sentence for each cause of a wait. */
+function resets(atMs: number, inMs: number): string {
+  const time = new Date(atMs + 30_000).toISOString().slice(0, 16).replace("T", " ");
+  return `it resets at ${time} UTC, in ${formatDuration(inMs)}`;
+}
+
 export const waitMessages = {
   held: (): string => "Held until it is released",
   preparing: (): string => "Preparing: not ready to start yet",
@@ -44,9 +49,10 @@ export const waitMessages = {
   window: (provider: string, name: string, usedPercent: number | undefined, atMs: number, inMs: number): string => {
     const use =
       usedPercent === undefined ? "is spent" : `is ${Math.floor(usedPercent)}% used, which holds background turns`;
-    const time = new Date(atMs + 30_000).toISOString().slice(0, 16).replace("T", " ");
-    return `${provider}'s ${name} window ${use}: it resets at ${time} UTC, in ${formatDuration(inMs)}`;
+    return `${provider}'s ${name} window ${use}: ${resets(atMs, inMs)}`;
   },
+  budget: (name: string, per: string, atMs: number, inMs: number): string =>
+    `The budget of ${name} for the ${per} is spent: ${resets(atMs, inMs)}`,
   rampingUp: (name: string): string => `${name} was rate-limiting: ramping up again`,
   concurrency: (name: string, used: number, limit: number, keptSlots: number): string =>
     `Waiting for ${name}: ${used} of ${limit} in use${kept(keptSlots)}`,

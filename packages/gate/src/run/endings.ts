@@ -50,13 +50,18 @@ export function failureOf(turn: Stopped, cause?: unknown): TurngateError | undef
   const { id, endReason, stopReason } = turn;
   const why = (endReason ?? stopReason)?.message;
   if (hasTimedOut(turn)) return new TurngateError("timed_out", `Turn ${id} timed out. ${why}`, { cause });
-  if (stopReason?.code !== "out_of_memory") return undefined;
-  return new TurngateError("out_of_memory", `Turn ${id} failed. ${why}`, { cause });
+  const failed = `Turn ${id} failed. ${why}`;
+  if ((stopReason ?? endReason)?.code === "budget_exceeded")
+    return new TurngateError("budget_exceeded", failed, { cause });
+  return stopReason?.code === "out_of_memory" ? new TurngateError("out_of_memory", failed, { cause }) : undefined;
 }
 
 /** The service has ended the turn, and waits for its work no longer. */
 export function isEvicted(turn: Turn): boolean {
-  return turn.state === "ended" && (turn.stop === "forced" || hasTimedOut(turn));
+  return (
+    turn.state === "ended" &&
+    (turn.stop === "forced" || hasTimedOut(turn) || turn.stopReason?.code === "budget_exceeded")
+  );
 }
 
 export function endedError(turn: Stopped): TurngateError {

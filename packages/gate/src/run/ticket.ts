@@ -196,7 +196,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
       this.#phase = "started";
       this.attempt = turn.attempt;
       this.#context.leases.keep(this, turn.leaseMs);
-      if (turn.runTimeoutMs || turn.idleTimeoutMs) void this.#watchForStop();
+      if (turn.runTimeoutMs || turn.idleTimeoutMs || turn.maxTokens) void this.#watchForStop();
       else this.#watchSoon();
       return turn;
     } catch (error) {

@@ -126,7 +126,7 @@ export class Assignments {
     }
     if (assignment.interrupted) {
       // Work that a closing worker never began is left for the next attach to report or requeue.
-      if (hasCode(assignment.signal.reason, "cancelled", "timed_out", "out_of_memory"))
+      if (hasCode(assignment.signal.reason, "cancelled", "timed_out", "out_of_memory", "budget_exceeded"))
         await assignment.release({ outcome: "cancelled" });
       return;
     }

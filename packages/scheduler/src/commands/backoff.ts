@@ -34,6 +34,7 @@ import { requeue } from "../turns/lifecycle.ts";
 import { stillShared } from "../turns/nesting.ts";
 import { releaseWhere } from "../turns/reservations.ts";
 import { movedRoute } from "./edits.ts";
+import { countSpend, failExceeded } from "./spending.ts";
 import { standIn } from "./submit.ts";
 
 const DELAYS = { firstMs: 1000, longestMs: 60_000 };
@@ -180,6 +181,7 @@ export function backoff(state: State, turn: LiveTurn, body: BackoffBody & { jitt
   const delayMs = body.retryAfterMs ?? backoffMs(DELAYS, progress.attempt - 1, body.jitter);
   if (body.usage !== undefined) settle(state, turn, body.usage);
   if (hasTokens(body.usage)) progress.retriedUsage = addUsage(progress.retriedUsage, body.usage);
+  const exceeded = countSpend(state, turn);
   if (scope !== undefined) {
     noteThrottle(state, turn, scope.provider);
     setCooldown(state, { ...scope, durationMs: delayMs, atLeast: true });
@@ -190,4 +192,5 @@ export function backoff(state: State, turn: LiveTurn, body: BackoffBody & { jitt
     if (route !== undefined) waiting.route = route;
   });
   standIn(state, turn);
+  failExceeded(state, exceeded);
 }

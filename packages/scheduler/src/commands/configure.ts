@@ -1,6 +1,7 @@
 import { type Settings, settingsOfHost } from "@turngate/contracts";
-import { isPaused, pauseOf } from "../limits/pause.ts";
+import { pauseOf } from "../limits/pause.ts";
 import { rejoinLines } from "../line/lines.ts";
+import { isHeldUp } from "../line/overdue.ts";
 import { reconfigureQuota } from "../quotas/registry.ts";
 import type { State } from "../state/state.ts";
 import { releaseWhere } from "../turns/reservations.ts";
@@ -22,7 +23,7 @@ export function configure(state: State, settings: Settings): void {
   if (before.paused !== settings.paused || JSON.stringify(before.tenants) !== JSON.stringify(settings.tenants)) {
     reviewLanes(state);
   }
-  releaseWhere(state, (turn) => isPaused(state, turn));
+  releaseWhere(state, (turn) => isHeldUp(state, turn));
   for (const quota of state.quotas.values()) reconfigureQuota(state, quota);
   for (const [name, host] of state.hosts) {
     host.settings = settingsOfHost(settings, name);

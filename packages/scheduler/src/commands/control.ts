@@ -16,6 +16,7 @@ import type { LiveTurn } from "../state/model.ts";
 import type { State } from "../state/state.ts";
 import { isHolderAway, setFlag, update } from "../turns/indexes.ts";
 import { end } from "../turns/lifecycle.ts";
+import { countSpend, failExceeded } from "./spending.ts";
 
 export function finish(state: State, turn: LiveTurn, body: Omit<Input<"finish">, "id">): void {
   const { outcome = "completed", usage, attempt, session } = body;
@@ -27,7 +28,10 @@ export function finish(state: State, turn: LiveTurn, body: Omit<Input<"finish">,
   if (usage !== undefined) turn.progress.usage = usage;
   if (turn.isStarted && usage !== undefined) settle(state, turn, usage);
   if (turn.isStarted && outcome === "completed") noteSuccess(state, turn);
+  const exceeded = usage === undefined ? [] : countSpend(state, turn);
+  if (exceeded[0] === turn && turn.isStarted) failExceeded(state, exceeded.splice(0, 1));
   end(state, turn, outcome, reasonGiven(turn, body));
+  failExceeded(state, exceeded);
 }
 
 /** The holder's own reason, unless the turn was stopped, which is then the cause. */

@@ -22,6 +22,7 @@ import { ENTRY, type State } from "../state/state.ts";
 import { update } from "../turns/indexes.ts";
 import { admit } from "../turns/lifecycle.ts";
 import { keysHeldBy, toolsAbove } from "../turns/nesting.ts";
+import { coversBelow } from "./spending.ts";
 
 export interface Submission {
   id: string;
@@ -45,9 +46,13 @@ const SEQ_STEP = 256;
 const hasParent = (spec: StoredSpec): boolean =>
   spec.parentId !== undefined && (spec.blocksParent === true || (spec.kind ?? "turn") !== "turn");
 
-/** What a turn names, or else takes from its parent. A request or a tool takes it from its caller too. */
+/** The id of its parent. A request or a tool with no parent belongs to its caller. */
+const ownerIdOf = ({ parentId, kind = "turn", callerId }: StoredSpec): string | undefined =>
+  parentId ?? (kind === "turn" ? undefined : callerId);
+
+/** What a turn names, or else takes from its owner. */
 function inheritance(state: State, { spec, parentRecord }: Submission): Pick<Progress, "priority" | "tenant"> {
-  const fromId = spec.parentId ?? ((spec.kind ?? "turn") === "turn" ? undefined : spec.callerId);
+  const fromId = ownerIdOf(spec);
   const from = fromId === undefined ? undefined : (state.turns.get(fromId) ?? parentRecord)?.progress;
   return { priority: spec.priority ?? from?.priority, tenant: spec.tenant ?? from?.tenant };
 }
@@ -75,6 +80,9 @@ function firstProgress(state: State, submission: Submission, parent: LiveTurn | 
   if (traceparent !== undefined) progress.traceparent = traceparent;
   const above = spec.kind === "tool" ? toolsAbove(parent) : [];
   if (above.length > 0) Object.assign(progress, { nested: true, yielded: keysHeldBy(above) });
+  const ownerId = ownerIdOf(spec);
+  const coveredBy = ownerId === undefined ? undefined : coversBelow(state, state.turns.get(ownerId));
+  if (coveredBy !== undefined) progress.coveredBy = coveredBy;
   if (spec.held) progress.held = true;
   if (spec.preparing) progress.preparing = true;
   if (spec.startNow) progress.startNow = true;

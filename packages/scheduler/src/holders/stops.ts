@@ -5,7 +5,7 @@ import type { Host, LiveTurn } from "../state/model.ts";
 import { forceSession, sessionOf } from "../state/session-registry.ts";
 import type { State } from "../state/state.ts";
 import { update } from "../turns/indexes.ts";
-import { end, hasTimedOut } from "../turns/lifecycle.ts";
+import { end, hasPassedLimit } from "../turns/lifecycle.ts";
 
 // A request to stop is the holder's to follow. A timeout and a forced stop are not: after the grace, the turn is evicted.
 
@@ -28,7 +28,7 @@ export function force(state: State, turn: LiveTurn, cause: { operatedBy?: string
   update(state, turn, (progress) => {
     progress.stop = "forced";
     progress.operatedBy = cause.operatedBy;
-    if (!hasTimedOut(progress)) progress.stopReason = cause.reason;
+    if (!hasPassedLimit(progress)) progress.stopReason = cause.reason;
     progress.evictAtAwakeMs ??= state.awakeMs + graceMsOf(state, turn);
   });
   for (const call of [...(turn.dependents ?? [])].filter(({ isCall }) => isCall)) {
@@ -37,7 +37,8 @@ export function force(state: State, turn: LiveTurn, cause: { operatedBy?: string
   }
 }
 
-function timeOut(state: State, turn: LiveTurn, reason: EndReason, atAwakeMs: number): void {
+export function stopAndFail(state: State, turn: LiveTurn, reason: EndReason, atAwakeMs: number): void {
+  if (turn.progress.evictAtAwakeMs !== undefined) return;
   update(state, turn, (progress) => {
     progress.stop = "requested";
     progress.stopReason = reason;
@@ -85,11 +86,11 @@ export function enforceTimeouts(state: State): void {
     const isWaitingForOthers = turn.dependents?.size || turn.calls?.size;
     // Its idle time begins anew when one of those ends.
     if (!isWaitingForOthers && turn.progress.stop !== "forced")
-      timeOut(state, turn, endReasons.idleTimeout(turn.spec.idleTimeoutMs ?? 0), state.awakeMs);
+      stopAndFail(state, turn, endReasons.idleTimeout(turn.spec.idleTimeoutMs ?? 0), state.awakeMs);
   }
   for (const turn of state.runTimeouts.takeDue(state.awakeMs)) {
     if (turn.progress.evictAtAwakeMs !== undefined) evict(state, turn);
-    else timeOut(state, turn, endReasons.runTimeout(turn.spec.runTimeoutMs ?? 0), runEndsAtMs(state, turn));
+    else stopAndFail(state, turn, endReasons.runTimeout(turn.spec.runTimeoutMs ?? 0), runEndsAtMs(state, turn));
   }
 }
 

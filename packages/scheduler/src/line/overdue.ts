@@ -1,5 +1,6 @@
 import { pauseOf } from "../limits/pause.ts";
 import { windowShortage } from "../limits/windows.ts";
+import { spentBudgetOf } from "../quotas/budgets.ts";
 import { isCoolingDown } from "../quotas/cooldown.ts";
 import type { Lane, LiveTurn } from "../state/model.ts";
 import { leastBusy } from "../state/placement.ts";
@@ -38,7 +39,10 @@ export function makeOverdue(state: State, turn: LiveTurn): void {
 export function isHeldUp(state: State, turn: LiveTurn): boolean {
   if (turn.resuming) return false;
   const hold = pauseOf(state, turn) ?? windowShortage(state, turn);
-  return hold !== undefined || turn.quotas.some((quota) => isCoolingDown(quota, state.time.nowMs));
+  return (
+    hold !== undefined ||
+    turn.quotas.some((quota) => isCoolingDown(quota, state.time.nowMs) || spentBudgetOf(state, quota))
+  );
 }
 
 /**

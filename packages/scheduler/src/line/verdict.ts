@@ -1,4 +1,5 @@
 import { CPU, MEMORY } from "../hosts/resources.ts";
+import { budget } from "../limits/budget.ts";
 import { capacity, generalCapacity, toolCapacity } from "../limits/capacity.ts";
 import { concurrency } from "../limits/concurrency.ts";
 import { cooldown } from "../limits/cooldown.ts";
@@ -17,7 +18,7 @@ import type { State } from "../state/state.ts";
 import { keptOnHost, keptOnQuota } from "./kept.ts";
 
 // In the order in which their reasons are reported.
-const QUOTA_LIMITS: readonly Limit<Quota>[] = [cooldown, concurrency, requestRate, tokenRate];
+const QUOTA_LIMITS: readonly Limit<Quota>[] = [budget, cooldown, concurrency, requestRate, tokenRate];
 const HOST_LIMITS: readonly Limit<Host>[] = [
   silence,
   capacity,

@@ -23,10 +23,10 @@ export function saveQuota(state: State, quota: Quota): void {
   forgetWhenAtRest(state, quota);
 }
 
-/** A quota that nobody uses is dropped once its buckets are full and its cooldown is over. That bounds their number. */
+/** A quota that nobody uses is dropped once its buckets are full, and its cooldown and its budget's periods are over. That bounds their number. */
 export function forgetWhenAtRest(state: State, quota: Quota): void {
   if (quota.users > 0) return;
-  const { requests, tokens, cooldown, adaptive, learned, accounts = [] } = quota.record;
+  const { requests, tokens, cooldown, adaptive, learned, accounts = [], spend } = quota.record;
   const atRestMs = Math.max(
     fullAtMs(requests),
     fullAtMs(tokens),
@@ -34,6 +34,7 @@ export function forgetWhenAtRest(state: State, quota: Quota): void {
     adaptive ? adaptive.atMs + LEARNED_KEPT_MS : 0,
     learned ? learned.atMs + LEARNED_KEPT_MS : 0,
     ...accounts.map(accountEndsAtMs),
+    spend ? state.time.nowMs + Math.max(spend.week.untilWallMs, spend.month.untilWallMs) - state.time.wallMs : 0,
   );
   if (atRestMs > state.time.nowMs) {
     state.idleQuotas.set(quota, atRestMs);

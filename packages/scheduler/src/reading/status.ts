@@ -8,6 +8,7 @@ import {
 } from "@turngate/contracts";
 import { timestampOf } from "../clocks/timestamp.ts";
 import { availableIn, type Bucket, type Rate } from "../collections/bucket.ts";
+import { budgetStatus } from "../quotas/budgets.ts";
 import { isCoolingDown } from "../quotas/cooldown.ts";
 import { Quota } from "../state/model.ts";
 import { modelKey, poolKey, providerKey, tenantKey, tenantRequestsKey } from "../state/quota-record.ts";
@@ -37,6 +38,7 @@ function quotaStatus(state: State, key: string): QuotaStatus {
     requestsAvailable: available(requests, quota.requestRate),
     tokensAvailable: available(tokens, quota.tokenRate),
     cooldownUntil: cooldown && isCoolingDown(quota, time.nowMs) ? timestampOf(cooldown.untilMs, time) : null,
+    ...budgetStatus(state, quota),
   };
 }
 
@@ -76,7 +78,18 @@ function tenantStatus(state: State, name: string, share: number): TenantStatus {
   );
   const waiting = state.waitingOfTenant.get(name) ?? 0;
   const rates = { requestsPerMinute, tokensPerMinute, requestsAvailable, tokensAvailable };
-  return { name, weight, paused, share, running, waiting, maxConcurrent, maxWaiting, ...rates };
+  return {
+    name,
+    weight,
+    paused,
+    share,
+    running,
+    waiting,
+    maxConcurrent,
+    maxWaiting,
+    ...rates,
+    ...budgetStatus(state, { kind: "tenant", name }),
+  };
 }
 
 export function tenantStatuses(state: State): TenantStatus[] {

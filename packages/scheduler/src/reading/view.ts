@@ -48,6 +48,7 @@ export function viewOfRecord(record: TurnRecord, waitedMs: Waits | undefined = r
     waitTimeoutMs: spec.waitTimeoutMs ?? null,
     runTimeoutMs: spec.runTimeoutMs ?? null,
     idleTimeoutMs: spec.idleTimeoutMs ?? null,
+    maxTokens: spec.maxTokens ?? null,
     leaseMs: spec.leaseMs ?? DEFAULT_LEASE_MS,
     host: progress.host ?? spec.host ?? null,
     state: progress.state,

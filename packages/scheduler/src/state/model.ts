@@ -52,6 +52,8 @@ export class LiveTurn implements TurnRecord {
   /** The turn from whose work it was submitted, which may have ended since; and the live turns that have this as theirs. */
   caller: LiveTurn | null = null;
   calls: Set<LiveTurn> | null = null;
+  /** The live turns that its `maxTokens` covers. */
+  covered: Set<LiveTurn> | null = null;
 
   /** The quotas that it needs: those named, less those that its requests stand in on. */
   quotas: readonly Quota[] = [];

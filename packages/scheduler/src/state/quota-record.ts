@@ -1,4 +1,4 @@
-import type { Progress, QuotaStatus, StoredSpec, TurnRecord } from "@turngate/contracts";
+import type { Budget, Progress, QuotaStatus, StoredSpec, TurnRecord } from "@turngate/contracts";
 import type { Bucket } from "../collections/bucket.ts";
 
 export interface Cooldown {
@@ -56,6 +56,14 @@ export function accountEndsAtMs({ heardAtMs, windows }: Account): number {
   return Math.max(heardAtMs, ...windows.map(({ resetsAtMs }) => resetsAtMs)) + ACCOUNT_IN_USE_MS;
 }
 
+/** What was spent in the period that ends then. */
+export interface Spend {
+  untilWallMs: number;
+  tokens: number;
+  cost: number;
+  unpricedTokens: number;
+}
+
 /** The part of a quota that is stored. */
 export interface QuotaRecord {
   requests?: Bucket;
@@ -66,6 +74,8 @@ export interface QuotaRecord {
   learned?: Learned;
   /** A provider's. */
   accounts?: Account[];
+  /** A provider's or a tenant's, while it has a budget. Every period is kept, so that `per` can be changed. */
+  spend?: Record<Budget["per"], Spend>;
 }
 
 export interface ProviderRoute {

@@ -32,6 +32,7 @@ export class Story {
   scheduler: Scheduler;
   nowMs = 0;
   asleepMs = 0;
+  private epochMs = EPOCH_MS;
   /** Steps that had something to store. */
   commits = 0;
   /** Every start so far, in order. */
@@ -101,6 +102,12 @@ export class Story {
     return this.advance(0);
   }
 
+  /** Somebody sets the wall clock. */
+  stepClock(ms: number): this {
+    this.epochMs += ms;
+    return this.advance(0);
+  }
+
   configure(patch: SettingsPatch): this {
     this.overrides = mergePatch(this.overrides, patch);
     return this.apply("configure", withDefaults(this.overrides));
@@ -167,7 +174,7 @@ export class Story {
   }
 
   private get time(): Time {
-    return { nowMs: this.nowMs, asleepMs: this.asleepMs, wallMs: EPOCH_MS + this.nowMs };
+    return { nowMs: this.nowMs, asleepMs: this.asleepMs, wallMs: this.epochMs + this.nowMs };
   }
 
   /** A holder opens a wait on the turn. */

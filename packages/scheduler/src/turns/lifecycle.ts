@@ -11,6 +11,8 @@ import type { State } from "../state/state.ts";
 import { block, indexNew, update } from "./indexes.ts";
 import { keysHeldBy, renest, stillShared, toolsAbove } from "./nesting.ts";
 
+const NONE: readonly string[] = [];
+
 /** Makes a new or loaded turn known, and ties it to its parent. `indexNew` must follow. */
 export function register(state: State, turn: LiveTurn): void {
   const { parentId, blocksParent, worker, callerId, threadId } = turn.spec;
@@ -24,6 +26,10 @@ export function register(state: State, turn: LiveTurn): void {
   if (caller !== undefined) {
     turn.caller = caller;
     caller.calls = (caller.calls ?? new Set()).add(turn);
+  }
+  for (const id of turn.progress.coveredBy ?? NONE) {
+    const cover = state.turns.get(id);
+    if (cover !== undefined) cover.covered = (cover.covered ?? new Set()).add(turn);
   }
   const isDependent = parentId !== undefined && (blocksParent || turn.kind !== "turn") && !turn.progress.orphaned;
   const parent = isDependent ? state.turns.get(parentId) : undefined;
@@ -79,13 +85,17 @@ export function hasTimedOut({ stopReason }: Progress): boolean {
   return stopReason?.code === "run_timeout" || stopReason?.code === "idle_timeout";
 }
 
-/** A turn that has timed out or run out of memory fails, whatever else is said of it. `reason` is needed where the outcome does not tell it. */
+/** It was stopped for passing a limit of its own, and a later stop does not change that cause. */
+export const hasPassedLimit = (progress: Progress): boolean =>
+  hasTimedOut(progress) || progress.stopReason?.code === "budget_exceeded";
+
+/** A turn that has passed a limit or run out of memory fails, whatever else is said of it. `reason` is needed where the outcome does not tell it. */
 export function end(state: State, turn: LiveTurn, reported: Outcome, reason?: EndReason): void {
   const { parent, caller } = turn;
   // The holder may see its process die before it hears why.
   const wasKilled = turn.progress.stop === "forced" && reported === "failed";
   const outcome =
-    hasTimedOut(turn.progress) || turn.progress.stopReason?.code === "out_of_memory"
+    hasPassedLimit(turn.progress) || turn.progress.stopReason?.code === "out_of_memory"
       ? "failed"
       : wasKilled
         ? "cancelled"
@@ -111,6 +121,7 @@ export function end(state: State, turn: LiveTurn, reported: Outcome, reason?: En
   const beside = threadId === undefined ? undefined : state.besideThread.get(threadId);
   if (beside?.delete(turn) && beside.size === 0) state.besideThread.delete(threadId as string);
   if (parent !== null) unlink(turn, parent);
+  for (const id of turn.progress.coveredBy ?? NONE) state.turns.get(id)?.covered?.delete(turn);
   caller?.calls?.delete(turn);
   turn.caller = null;
   for (const owner of [parent, caller]) if (owner !== null) touch(state, owner);

@@ -1,4 +1,5 @@
 import { HERE } from "../scenario.ts";
+import { isSpent } from "./budgets.ts";
 import { holdsToolSlotOn, isPrompt, isRunning, isSameFlow, type Row, startedOn, tenantOf } from "./rows.ts";
 import { isOnlyIoSevere, isSevere, isStrained } from "./sensing.ts";
 import { awaitingChildren, hasSettled } from "./waits.ts";
@@ -37,6 +38,8 @@ const holdersOf = ({ rows }: World, quota: string): Row[] =>
   rows.filter((row) => isRunning(row) && row.quotas.includes(quota));
 
 const QUOTA_RULES: [string, Rule<string>][] = Object.entries<Rule<string>>({
+  budget: ({ payments, settings, ledger, wallSkewMs }, row, _ahead, quota) =>
+    row.isWaiting && isSpent(payments, settings, quota, ledger.nowMs + wallSkewMs),
   slots: (world, _row, ahead, quota) =>
     holdersOf(world, quota).length + reserversOf(ahead, quota).length >= world.ledger.slots(quota),
   cooldown(world, row, _ahead, quota) {

@@ -1,4 +1,5 @@
 import type { Expectation, Settings } from "@turngate/contracts";
+import type { Payment } from "./budgets.ts";
 import type { Clocks } from "./clocks.ts";
 import type { Holders } from "./holders.ts";
 import type { Ledger } from "./ledger.ts";
@@ -41,6 +42,9 @@ export interface World {
   settings: Settings;
   rows: Row[];
   ledger: Ledger;
+  payments: readonly Payment[];
+  /** The wall clock less the service's. Only budgets read it. */
+  wallSkewMs: number;
   holders: Holders;
   clocks: Clocks;
   hosts: Host[];

@@ -5,7 +5,7 @@ import { withBundle } from "../../bundle.mjs";
 const require = createRequire(import.meta.url);
 
 /** Left out where a seed was chosen for what it does without them. */
-export const LATER_FEATURES = ["priorities", "tenants", "timeouts", "edits", "callers", "backlog"];
+export const LATER_FEATURES = ["priorities", "tenants", "timeouts", "edits", "callers", "backlog", "budgets"];
 
 export interface Fault {
   /** Under the scheduler's `src`. */

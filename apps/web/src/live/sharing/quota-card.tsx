@@ -1,4 +1,4 @@
-import type { QuotaStatus } from "@turngate/contracts";
+import { type BudgetStatus, formatSpend, type QuotaStatus } from "@turngate/contracts";
 import type { ReactNode } from "react";
 import { formatCount } from "../../count.ts";
 import { Until } from "../../turns/times.tsx";
@@ -13,6 +13,16 @@ export function Rate(props: { unit: string; perMinute: number | null; available:
         {formatCount(perMinute)} {unit} a minute
       </span>
       {available !== null && <span>{formatCount(Math.max(0, Math.floor(available)))} left</span>}
+    </p>
+  );
+}
+
+export function BudgetUse({ budget }: { budget: BudgetStatus | undefined }): ReactNode {
+  if (budget === undefined) return null;
+  return (
+    <p className={budget.isSpent ? "cooling small" : "muted small"}>
+      {budget.isSpent ? "Budget spent" : "Budget"}: {formatSpend(budget)} this {budget.per}. Resets{" "}
+      <Until time={budget.resetsAt} />
     </p>
   );
 }
@@ -34,6 +44,7 @@ function Quota({ quota }: { quota: QuotaStatus }): ReactNode {
       {maxConcurrent !== null && <Meter used={running} limit={maxConcurrent} />}
       <Rate unit="requests" perMinute={quota.requestsPerMinute} available={quota.requestsAvailable} />
       <Rate unit="tokens" perMinute={quota.tokensPerMinute} available={quota.tokensAvailable} />
+      <BudgetUse budget={quota.budget} />
       {cooldownUntil !== null && (
         <p className="cooling small">
           Cooling down: resumes <Until time={cooldownUntil} />

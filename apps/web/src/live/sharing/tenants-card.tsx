@@ -2,7 +2,7 @@ import type { TenantStatus } from "@turngate/contracts";
 import type { ReactNode } from "react";
 import { formatCount } from "../../count.ts";
 import { Meter } from "../meter.tsx";
-import { Rate } from "./quota-card.tsx";
+import { BudgetUse, Rate } from "./quota-card.tsx";
 
 function Tenant({ tenant }: { tenant: TenantStatus }): ReactNode {
   const { name, weight, paused, share, running, waiting, maxConcurrent, maxWaiting } = tenant;
@@ -27,6 +27,7 @@ function Tenant({ tenant }: { tenant: TenantStatus }): ReactNode {
       </p>
       <Rate unit="requests" perMinute={tenant.requestsPerMinute} available={tenant.requestsAvailable} />
       <Rate unit="tokens" perMinute={tenant.tokensPerMinute} available={tenant.tokensAvailable} />
+      <BudgetUse budget={tenant.budget} />
     </li>
   );
 }

@@ -1,9 +1,9 @@
-import { BOUNDS } from "@turngate/contracts";
+import { BOUNDS, type Budget } from "@turngate/contracts";
 import { Drafts } from "../drafts.ts";
 import { COUNT, numberIn, type Range, rangeFault, SECONDS, textOf } from "../numbers.ts";
 import type { DialChanges, Dials, LimitKind, LimitName } from "./limit.ts";
 
-type NumberDial = Exclude<keyof DialChanges, "maxConcurrent" | "upstream" | "paused">;
+type NumberDial = Exclude<keyof DialChanges, "maxConcurrent" | "upstream" | "paused" | "budget">;
 
 interface Dial {
   label: string;
@@ -17,10 +17,14 @@ interface Dial {
 const ALL = ["provider", "model", "pool", "tenant"] as const;
 const PRICE = {
   empty: "None",
-  hint: "For a million tokens. Only the report reads it.",
+  hint: "For a million tokens. The report and budgets read it.",
   range: { min: 0, max: BOUNDS.pricePerMillion, fraction: true },
   kinds: ["provider", "model"],
 } as const;
+
+const COST: Range = { min: 0.000001, max: 1e15, fraction: true };
+
+export const hasBudget = (kind: LimitKind): boolean => kind === "provider" || kind === "tenant";
 
 const DIALS: Record<NumberDial, Dial> = {
   weight: {
@@ -69,9 +73,13 @@ export function dialsOf(kind: LimitKind): [NumberDial, Dial][] {
   return (Object.entries(DIALS) as [NumberDial, Dial][]).filter(([, { kinds }]) => kinds.includes(kind));
 }
 
-export type DialField = NumberDial | "maxConcurrent" | "min" | "max" | "upstream";
+export type DialField = NumberDial | "maxConcurrent" | "min" | "max" | "upstream" | "tokens" | "cost";
 /** A limit as it is typed. An empty field is unlimited. */
-export type LimitDraft = Partial<Record<DialField, string>> & { adaptive?: boolean; paused?: boolean };
+export type LimitDraft = Partial<Record<DialField, string>> & {
+  adaptive?: boolean;
+  paused?: boolean;
+  per?: Budget["per"];
+};
 export type Faults = Partial<Record<DialField | "name" | "provider" | "form", string>>;
 
 /** An open form. */
@@ -101,6 +109,9 @@ export function draftOf(kind: LimitKind, dials: Dials): LimitDraft {
     min: textOf(bounds?.min, COUNT),
     max: textOf(bounds?.max, COUNT),
     upstream: dials.upstream ?? "",
+    tokens: textOf(dials.budget?.tokens, COUNT),
+    cost: textOf(dials.budget?.cost, COST),
+    per: dials.budget?.per ?? "day",
   };
 }
 
@@ -127,6 +138,11 @@ export function changesOf(
     } else changes.maxConcurrent = read("maxConcurrent", COUNT);
   }
   for (const [field, { range }] of dialsOf(kind)) if (field in edits) changes[field] = read(field, range);
+  if (hasBudget(kind) && ["tokens", "cost", "per"].some((field) => field in edits)) {
+    const [tokens, cost] = [read("tokens", COUNT), read("cost", COST)];
+    const edited = { ...("tokens" in edits && { tokens }), ...("cost" in edits && { cost }) };
+    changes.budget = (tokens ?? cost) === null ? null : { ...edited, per: draft.per };
+  }
   if (kind === "provider" && "upstream" in edits) changes.upstream = edits.upstream?.trim() || null;
   if (kind === "tenant" && "paused" in edits) changes.paused = edits.paused || null;
   return { changes, faults };

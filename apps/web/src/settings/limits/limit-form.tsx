@@ -11,6 +11,7 @@ import {
   type Editor,
   editors,
   type Faults,
+  hasBudget,
   type LimitDraft,
 } from "./limit-draft.ts";
 import { NameField } from "./name-field.tsx";
@@ -199,6 +200,27 @@ export function LimitForm({ editorKey, editor, limits, onClosed }: LimitFormProp
         {kind === "provider" &&
           dial("upstream", "Upstream URL", "None", "Where the gateway sends this provider's calls.")}
       </div>
+      {hasBudget(kind) && (
+        <div className="settings-grid">
+          {dial("tokens", "Budget in tokens", "Unlimited", "Input and output, cached or not.")}
+          {dial("cost", "Budget in cost", "Unlimited", "In the currency of the prices.")}
+          <div className="field">
+            <label htmlFor={`${id}-per`}>Budget resets each</label>
+            <select
+              className="input"
+              id={`${id}-per`}
+              value={draft.per}
+              onChange={(event) =>
+                change("form", { edits: { ...edits, per: event.target.value as LimitDraft["per"] } })
+              }
+            >
+              <option value="day">Day (UTC)</option>
+              <option value="week">Week (Monday, UTC)</option>
+              <option value="month">Month (UTC)</option>
+            </select>
+          </div>
+        </div>
+      )}
       <Fault message={faults.form} />
       <div className="settings-inline">
         <SaveButton busy={busy}>Save {noun}</SaveButton>

@@ -1,8 +1,10 @@
-import type { ProviderSettings, Settings, SettingsPatch, TenantSettings } from "@turngate/contracts";
+import type { Budget, ProviderSettings, Settings, SettingsPatch, TenantSettings } from "@turngate/contracts";
 
 export type LimitKind = "provider" | "model" | "pool" | "tenant";
 export type Dials = ProviderSettings & Omit<TenantSettings, "maxConcurrent">;
-export type DialChanges = { [Dial in Exclude<keyof Dials, "models">]?: Dials[Dial] | null };
+export type DialChanges = { [Dial in Exclude<keyof Dials, "models" | "budget">]?: Dials[Dial] | null } & {
+  budget?: { [Part in keyof Budget]?: Budget[Part] | null } | null;
+};
 
 export interface LimitName {
   kind: LimitKind;

@@ -39,6 +39,8 @@ function summaryOf(dials: Dials): string {
     requestsPerMinute && `${formatCount(requestsPerMinute)} requests/min`,
     tokensPerMinute && `${formatCount(tokensPerMinute)} tokens/min`,
     burstMs && `burst ${formatCount(burstMs)} ms`,
+    dials.budget?.tokens && `${formatCount(dials.budget.tokens)} tokens a ${dials.budget.per}`,
+    dials.budget?.cost && `a cost of ${dials.budget.cost} a ${dials.budget.per}`,
     dials.maxWaiting && `${formatCount(dials.maxWaiting)} waiting at most`,
     dials.backgroundUntilPercent && `background until ${dials.backgroundUntilPercent}%`,
     dials.idleTimeoutMs && `idle timeout ${dials.idleTimeoutMs / 1000} s`,

@@ -114,6 +114,7 @@ const LIMIT_NAMES: Record<string, string> = {
   rate_limit: "the rate limit of",
   cooldown: "the cooldowns of",
   usage_window: "the subscription windows of",
+  budget: "the budget of",
 };
 
 export function narrowestOf(waits: readonly LimitWait[]): Report["narrowest"] {

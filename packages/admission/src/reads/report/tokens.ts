@@ -1,6 +1,6 @@
 import {
+  costOf,
   hasTokens,
-  named,
   ownTokensOf,
   type ReportTokens,
   type Settings,
@@ -42,17 +42,9 @@ export class TokenTable {
     const row = groupOf(this.tenants, name, (): ReportTokens => ({ name, ...NOTHING }));
     for (const count of TOKEN_COUNTS) row[count] += own[count];
 
-    const { provider, model } = routeOf(record);
-    const ofProvider = provider === undefined ? undefined : named(this.providers, provider);
-    const prices = { ...ofProvider, ...(model === undefined ? undefined : named(ofProvider?.models, model)) };
-    const charge = (count: number, price: number | undefined): void => {
-      if (price === undefined) row.unpricedTokens += count;
-      else if (count > 0) row.cost = (row.cost ?? 0) + (count * price) / 1e6;
-    };
-    charge(own.inputTokens - own.cachedInputTokens - own.cacheWriteTokens, prices.inputPricePerMillion);
-    charge(own.cachedInputTokens, prices.cachedInputPricePerMillion ?? prices.inputPricePerMillion);
-    charge(own.cacheWriteTokens, prices.cacheWritePricePerMillion ?? prices.inputPricePerMillion);
-    charge(own.outputTokens, prices.outputPricePerMillion);
+    const { cost, unpricedTokens } = costOf(this.providers, routeOf(record), own);
+    row.unpricedTokens += unpricedTokens;
+    if (cost !== null) row.cost = (row.cost ?? 0) + cost;
   }
 
   rows(): ReportTokens[] {
