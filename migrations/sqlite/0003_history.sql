@@ -4,3 +4,7 @@
 DROP INDEX turns_by_end;
 CREATE INDEX turns_by_end ON turns (ended_wall_ms) WHERE ended_wall_ms IS NOT NULL AND kind = 'turn';
 CREATE INDEX requests_and_tools_by_end ON turns (ended_wall_ms) WHERE ended_wall_ms IS NOT NULL AND kind <> 'turn';
+
+-- Every submit, start and end rewrites this index, and live turns are few enough to be searched in the table.
+DROP INDEX live_turns;
+CREATE INDEX live_turns ON turns (seq) WHERE ended_wall_ms IS NULL;

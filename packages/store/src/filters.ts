@@ -49,7 +49,7 @@ const oneCase = (text: string): string => text.toLowerCase().toUpperCase();
 export const folded = (search: string): string => oneCase(fit(search));
 
 export function searchTextOf(turn: TurnRecord): string {
-  return oneCase([fit(labelOf(turn) ?? ""), fit(turn.spec.threadId ?? ""), fit(turn.id)].join("\n"));
+  return oneCase(`${fit(labelOf(turn) ?? "")}\n${fit(turn.spec.threadId ?? "")}\n${fit(turn.id)}`);
 }
 
 /** A value, as it stands in the filter's column. */

@@ -49,7 +49,9 @@ export function rowsOf({ added, updated, payloads, entries }: Changes): ChangedR
     if (value === null) rows.droppedKeys.push(JSON.stringify(key));
     else rows.entries.push({ key: JSON.stringify(key), value: JSON.stringify(value) });
   }
-  for (const turn of added.concat(updated)) if (endOf(turn) !== null) rows.ended.push(historyPartOf(turn.spec.kind));
+  for (const turns of [added, updated]) {
+    for (const turn of turns) if (endOf(turn) !== null) rows.ended.push(historyPartOf(turn.spec.kind));
+  }
   return rows;
 }
 

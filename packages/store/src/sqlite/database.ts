@@ -1,6 +1,7 @@
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import type { Entry, TurnRecord } from "@turngate/contracts";
 import type Sqlite from "better-sqlite3";
+import type { Values } from "../columns.ts";
 import { quoted } from "../filters.ts";
 import {
   type ChangedRows,
@@ -18,7 +19,7 @@ import { HISTORY_ROWS, type HistorySize, type PruneRequest, type RecordQuery } f
 import { openSqlite } from "./driver.ts";
 import { listStatement } from "./list.ts";
 import { inspect, migrate } from "./schema.ts";
-import { ADD_TURN, UPDATE_TURN } from "./statements.ts";
+import { ADD_GROUP, ADD_TURN, GROUP_ROWS, UPDATE_TURN } from "./statements.ts";
 
 const BUSY_TIMEOUT_MS = 2000;
 const CHECKPOINT_PAGES = 2000;
@@ -108,7 +109,6 @@ export class Database {
   }
 
   commit(rows: ChangedRows): void {
-    const add = this.#sql(ADD_TURN);
     const update = this.#sql(UPDATE_TURN);
     const setPayload = this.#sql("INSERT OR REPLACE INTO payloads (seq, json) VALUES (?, ?)");
     const setEntry = this.#sql(
@@ -116,7 +116,7 @@ export class Database {
     );
     const dropEntry = this.#sql("DELETE FROM entries WHERE key = ?");
     this.#transaction(() => {
-      for (const values of rows.added) add.run(...values);
+      this.#add(rows.added);
       for (const values of rows.updated) update.run(...values);
       for (const { seq, json } of rows.payloads) setPayload.run(seq, json);
       for (const { key, value } of rows.entries) setEntry.run(key, value);
@@ -157,6 +157,13 @@ export class Database {
 
   close(): void {
     this.#db.close();
+  }
+
+  #add(turns: Values[]): void {
+    let at = 0;
+    for (; at + GROUP_ROWS <= turns.length; at += GROUP_ROWS)
+      this.#sql(ADD_GROUP).run(...([] as Values).concat(...turns.slice(at, at + GROUP_ROWS)));
+    for (const values of turns.slice(at)) this.#sql(ADD_TURN).run(...values);
   }
 
   /** A statement, prepared on its first use. */
