@@ -1,8 +1,15 @@
+const hex = (value: number, digits: number): string => (value | 0).toString(16).padStart(digits, "0");
+
+/** Kept, since Node looks its module up again at each use of the global. */
+let random: typeof crypto | undefined;
+let last = { atMs: Number.NaN, prefix: "" };
+
 /** A version 7 UUID. It begins with the time, so that new ids land together in the store's index. */
 export function newId(): string {
-  const hex = (value: number, digits: number): string => (value | 0).toString(16).padStart(digits, "0");
-  const nowMs = Date.now();
-  return `${hex(nowMs / 0x10000, 8)}-${hex(nowMs % 0x10000, 4)}-7${crypto.randomUUID().slice(15)}`;
+  const atMs = Date.now();
+  if (atMs !== last.atMs) last = { atMs, prefix: `${hex(atMs / 0x10000, 8)}-${hex(atMs % 0x10000, 4)}-7` };
+  random ??= crypto;
+  return last.prefix + random.randomUUID().slice(15);
 }
 
 const AGENT_ID = /^agent-[\da-f]{12}$/;

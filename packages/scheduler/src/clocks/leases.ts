@@ -46,20 +46,21 @@ export function processLivesUntilMs(state: State, turn: LiveTurn): number {
 
 export function holderLapsesAtMs(state: State, turn: LiveTurn): number {
   const { seenAtMs, openWaits, isAbandoned } = leaseOf(state, turn);
-  const after = (leases: number): number => seenAtMs + leases * leaseMsOf(turn);
+  const leaseEndsAtMs = seenAtMs + leaseMsOf(turn);
+  const lostAtMs = seenAtMs + LEASES_TO_LOST * leaseMsOf(turn);
   if (turn.spec.worker === undefined) {
     if (openWaits > 0) return Infinity;
-    if (wasTold(state, turn)) return Math.max(after(1), processLivesUntilMs(state, turn));
-    return after(turn.progress.away ? LEASES_TO_LOST : 1);
+    if (wasTold(state, turn)) return Math.max(leaseEndsAtMs, processLivesUntilMs(state, turn));
+    return turn.progress.away ? lostAtMs : leaseEndsAtMs;
   }
   if (!turn.isStarted) return Infinity;
   const isAttached = instanceOf(state, turn) !== undefined;
   if (turn.progress.acknowledgedBy === undefined) {
     if (!isAttached) return -Infinity;
-    return wasTold(state, turn) ? after(1) : Infinity;
+    return wasTold(state, turn) ? leaseEndsAtMs : Infinity;
   }
   if (isAttached && !isAbandoned) return Infinity;
-  return Math.max(isAbandoned ? -Infinity : after(LEASES_TO_LOST), processLivesUntilMs(state, turn));
+  return Math.max(isAbandoned ? -Infinity : lostAtMs, processLivesUntilMs(state, turn));
 }
 
 /** When each suspension that has a lease of its own closes by itself. */
@@ -93,6 +94,8 @@ export function countWait(state: State, id: string, step: 1 | -1): void {
 /** The holder is being told that the turn has started. A worker's time to acknowledge begins now. */
 export function noteTold(state: State, turn: LiveTurn): void {
   if (!turn.isStarted || wasTold(state, turn)) return;
-  Object.assign(leaseOf(state, turn), { toldAttempt: turn.progress.attempt, seenAtMs: state.presence.nowMs });
+  const lease = leaseOf(state, turn);
+  lease.toldAttempt = turn.progress.attempt;
+  lease.seenAtMs = state.presence.nowMs;
   watchHolder(state, turn);
 }

@@ -31,7 +31,7 @@ export class Deadlines<Key> {
 
   /** `undefined` or `Infinity` removes the key's deadline. */
   set(key: Key, atMs: number | undefined = Infinity): void {
-    const old = this.byKey.get(key);
+    const old = this.byKey.size === 0 ? undefined : this.byKey.get(key);
     if ((old?.atMs ?? Infinity) === atMs) return;
     if (old !== undefined) this.byTime.delete(old);
     if (atMs === Infinity) {
@@ -44,7 +44,12 @@ export class Deadlines<Key> {
   }
 
   /** Removes and yields each key that is due. Deadlines may be changed meanwhile. */
-  *takeDue(nowMs: number): IterableIterator<Key> {
+  takeDue(nowMs: number): Iterable<Key> {
+    // Each batch asks ten of these, and mostly finds nothing worth a generator.
+    return this.nextAtMs <= nowMs ? this.takeEach(nowMs) : [];
+  }
+
+  private *takeEach(nowMs: number): IterableIterator<Key> {
     for (let next = this.byTime.first; next !== undefined && next.atMs <= nowMs; next = this.byTime.first) {
       this.set(next.key, undefined);
       yield next.key;

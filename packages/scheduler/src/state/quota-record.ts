@@ -118,7 +118,7 @@ export function quotaKeysOf(
   pools: readonly string[] = [],
   account?: string,
 ): string[] {
-  const keys = pools.map(poolKey).sort();
+  const keys = pools.length === 0 ? [] : pools.map(poolKey).sort();
   if (provider === undefined) return keys;
   if (account !== undefined) {
     if (model !== undefined) keys.unshift(accountKey(provider, account, model));
@@ -140,5 +140,6 @@ export function keysNamedBy(turn: Pick<TurnRecord, "spec" | "progress">): string
 
 /** Those that it names, less those that others hold for it. */
 export function keysNeededBy(turn: Pick<TurnRecord, "spec" | "progress">): string[] {
-  return keysNamedBy(turn).filter((key) => !turn.progress.yielded?.includes(key));
+  const { yielded } = turn.progress;
+  return yielded === undefined ? keysNamedBy(turn) : keysNamedBy(turn).filter((key) => !yielded.includes(key));
 }

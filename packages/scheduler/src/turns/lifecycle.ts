@@ -54,7 +54,8 @@ export function start(state: State, turn: LiveTurn, { host, instance }: Placemen
   chargeStart(state, turn);
   // What was told of the attempt before stays, since this commit may fail and bring that attempt back.
   const lease = leaseOf(state, turn);
-  Object.assign(lease, { toldAttempt: Math.min(lease.toldAttempt, turn.progress.attempt), isAbandoned: false });
+  lease.toldAttempt = Math.min(lease.toldAttempt, turn.progress.attempt);
+  lease.isAbandoned = false;
   update(state, turn, (progress) => {
     progress.state = "running";
     progress.attempt++;

@@ -6,7 +6,8 @@ import { invalid, type Path, show, unknownField } from "./refusals.ts";
 
 // Objects are walked field by field, so that a refusal is one line that names one field and what it must be.
 
-type Decode = (value: unknown, path: Path) => unknown;
+/** One path serves the whole walk. It leads to the value at hand, and is read only for a refusal. */
+type Decode = (value: unknown, path: Path[number][]) => unknown;
 
 interface DecoderOptions {
   /** Whether `null` for this optional field of the outermost object means that it was left out. */
@@ -16,7 +17,7 @@ interface DecoderOptions {
 /** The decoder returns a copy without absent fields, or throws `TurngateError`. */
 export function decoderOf<Type>(schema: Schema, options: DecoderOptions = {}): (value: unknown, path?: Path) => Type {
   const decode = compile(schema, options);
-  return (value, path = []) => decode(value, path) as Type;
+  return (value, path = []) => decode(value, [...path]) as Type;
 }
 
 function compile(schema: Schema, options: DecoderOptions = {}): Decode {
@@ -64,7 +65,10 @@ function compileStruct(struct: Struct, { nullIsAbsent }: DecoderOptions): Decode
       if (item === undefined) continue;
       const decode = fields.get(key);
       if (decode === undefined) throw unknownField(path, key, [...fields.keys()]);
-      if (item !== null || !nullIsAbsent?.(key)) decoded[key] = decode(item, [...path, key]);
+      if (item === null && nullIsAbsent?.(key)) continue;
+      path.push(key);
+      decoded[key] = decode(item, path);
+      path.pop();
     }
     for (const key of required) {
       if (decoded[key] === undefined) throw invalid([...path, key], "is missing: give it a value");
