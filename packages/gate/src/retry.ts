@@ -35,26 +35,46 @@ export function isOutage(error: unknown): boolean {
 }
 
 /** The one retry loop: calls `attempt` until it succeeds, and throws its last failure once `policy` gives up. */
-export async function retry<Result>(
+export function retry<Result>(
   attempt: () => Promise<Result>,
   policy: RetryPolicy,
   sleep: Sleep = pause,
 ): Promise<Result> {
-  let failedAt: number | undefined;
-  for (let failures = 0; ; failures++) {
-    try {
-      const result = await attempt();
+  // Nearly every first try succeeds, and so is spared the cost of an async function.
+  return tryOnce(attempt, policy).catch((error) => retryAfter(error, attempt, policy, sleep));
+}
+
+function tryOnce<Result>(attempt: () => Promise<Result>, policy: RetryPolicy): Promise<Result> {
+  try {
+    if (policy.onConnection === undefined) return attempt();
+    return attempt().then((result) => {
       policy.onConnection?.(true);
       return result;
-    } catch (error) {
-      failedAt ??= performance.now();
-      if (!(policy.isRetryable ?? isOutage)(error) || !policy.persists(performance.now() - failedAt)) throw error;
-      // One failure may be no more than an idle connection that the server had dropped.
-      if (failures > 0) policy.onConnection?.(false);
-      const longestMs = Math.min(policy.longestRetryMs ?? Infinity, LONGEST_RETRY_MS);
-      await sleep(backoffMs({ firstMs: FIRST_RETRY_MS, longestMs }, failures, Math.random()));
-      // The caller may have given up during the pause.
-      if (!policy.persists(0)) throw error;
+    });
+  } catch (error) {
+    return Promise.reject(error);
+  }
+}
+
+async function retryAfter<Result>(
+  firstError: unknown,
+  attempt: () => Promise<Result>,
+  policy: RetryPolicy,
+  sleep: Sleep,
+): Promise<Result> {
+  const failedAt = performance.now();
+  for (let failures = 0, error = firstError; ; failures++) {
+    if (!(policy.isRetryable ?? isOutage)(error) || !policy.persists(performance.now() - failedAt)) throw error;
+    // One failure may be no more than an idle connection that the server had dropped.
+    if (failures > 0) policy.onConnection?.(false);
+    const longestMs = Math.min(policy.longestRetryMs ?? Infinity, LONGEST_RETRY_MS);
+    await sleep(backoffMs({ firstMs: FIRST_RETRY_MS, longestMs }, failures, Math.random()));
+    // The caller may have given up during the pause.
+    if (!policy.persists(0)) throw error;
+    try {
+      return await tryOnce(attempt, policy);
+    } catch (next) {
+      error = next;
     }
   }
 }

@@ -4,7 +4,10 @@ import type { Batch, Caller } from "../loop/batch.ts";
 import type { Command } from "../loop/command.ts";
 import type { Inbox } from "../loop/inbox.ts";
 
-interface Wait extends Caller<Turn> {
+const NOBODY: Caller<Turn> = { resolve: () => undefined, reject: () => undefined };
+
+interface Wait {
+  caller: Caller<Turn>;
   input: Input<"wait">;
   signal: AbortSignal | undefined;
   /** Set once, so that the call keeps its deadline if it is applied again. */
@@ -22,7 +25,9 @@ function isOver({ input }: Wait, record: TurnRecord, { scheduler }: Batch): bool
 
 function reply(wait: Wait, record: TurnRecord, batch: Batch): void {
   if (wait.isByHolder && !wait.signal?.aborted) batch.scheduler.told(record.id);
-  batch.reply(wait, () => batch.view(record));
+  batch.reply(wait.caller, () => batch.view(record));
+  // V8 keeps what a long-lived map has held until its next full collection, and the caller would keep the reply with it.
+  wait.caller = NOBODY;
 }
 
 /** Open `wait` calls. A holder's keeps its turn's lease. */
@@ -45,7 +50,7 @@ export class Waits {
     let abandon: () => void;
     const answered = new Promise<Turn>((resolve, reject) => {
       signal?.throwIfAborted();
-      const wait: Wait = { input, signal, resolve, reject, endsAtMs: undefined, isByHolder: false };
+      const wait: Wait = { input, signal, caller: { resolve, reject }, endsAtMs: undefined, isByHolder: false };
       abandon = (): void => {
         reject(signal?.reason);
         this.inbox.tell((batch) => this.close(wait, batch));
@@ -96,7 +101,7 @@ export class Waits {
         else if (!wait.signal?.aborted) this.open(wait, batch);
       },
     };
-    this.inbox.add({ command, resolve: () => undefined, reject: wait.reject });
+    this.inbox.add({ command, resolve: () => undefined, reject: wait.caller.reject });
   }
 
   private open(wait: Wait, batch: Batch): void {

@@ -49,7 +49,7 @@ export interface GateContext {
  * Ends a start. A backoff is a holder's only way to cool a scope down, so `cooldown` makes one just before.
  * It never rejects: a lease or the worker's next attach settles a turn that the service was not told of.
  */
-export async function finishStart(
+export function finishStart(
   client: Client,
   { id, attempt, session }: HeldTurn,
   body: FinishBody,
@@ -57,14 +57,15 @@ export async function finishStart(
   policy: RetryPolicy,
 ): Promise<Turn | undefined> {
   const ignore = (): undefined => undefined;
-  if (cooldown) await client.call("backoff", { ...cooldown, id, attempt, usage: body.usage }, policy).catch(ignore);
-  try {
-    return await client.call("finish", { id, attempt, ...body }, policy);
-  } catch (error) {
-    if (!cooldown || !hasCode(error, "stale_attempt")) return undefined;
-    // A short cooldown may be over before the finish lands, and the start that follows it has used no tokens.
-    return client.call("finish", { ...body, id, session, usage: NOTHING_USED }, policy).catch(ignore);
-  }
+  const finish = (): Promise<Turn> => client.call("finish", { id, attempt, ...body }, policy);
+  if (!cooldown) return finish().catch(ignore);
+  // A short cooldown may be over before the finish lands, and the start that follows it has used no tokens.
+  const finishNext = (): Promise<Turn> => client.call("finish", { ...body, id, session, usage: NOTHING_USED }, policy);
+  return client
+    .call("backoff", { ...cooldown, id, attempt, usage: body.usage }, policy)
+    .then(finish, finish)
+    .catch((error) => (hasCode(error, "stale_attempt") ? finishNext() : undefined))
+    .catch(ignore);
 }
 
 /** Whether the start with this number is over, or was taken back. */

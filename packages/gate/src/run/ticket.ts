@@ -4,6 +4,7 @@ import {
   DEFAULT_WAIT_CALL_MS,
   endReasons,
   type FinishBody,
+  type Output,
   type Turn,
   TurngateError,
   type TurnSpec,
@@ -137,8 +138,8 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
     return { persists: this.#context.client.bounded.persists, onConnection: this.onConnection };
   }
 
-  async #submit(spec: TurnSpec, traceparent: string | undefined): Promise<Turn> {
-    this.#throwIfInterrupted();
+  #submit(spec: TurnSpec, traceparent: string | undefined): Promise<Turn> {
+    if (this.#interruption) return Promise.reject(this.#interruption.reason);
     const persists = (): boolean => {
       // A submit that met an outage may have landed all the same.
       this.#parting = { outcome: "cancelled" };
@@ -151,7 +152,10 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
       hasFreshId: this.session === undefined,
       needsNoReason: !this.#isObserved,
     };
-    const { turn, created } = await this.#context.client.call("submit", spec, policy, traceparent);
+    return this.#context.client.call("submit", spec, policy, traceparent).then((reply) => this.#takePlace(reply));
+  }
+
+  #takePlace({ turn, created }: Output<"submit">): Turn {
     // A turn that was running before this ticket asked has a holder, who may not have acknowledged it.
     if (!created && !this.#parting && (turn.state === "running" || turn.state === "suspended")) throw this.#taken();
     this.#parting = { outcome: "cancelled" };
@@ -329,5 +333,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
     this.#unwatchCaller?.();
     this.#cancelWatch?.();
     this.#context.leases.drop(this);
+    // V8 keeps what a long-lived map has held until its next full collection, and these would keep the whole run with it.
+    this.#stopWaiting = this.#cancelWatch = this.onEvicted = undefined;
   }
 }
