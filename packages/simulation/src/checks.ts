@@ -92,7 +92,8 @@ export function checkReservations(world: World, before: readonly Row[]): void {
     if (!isInLine(world, row) || isPaused(world, row)) fail("is not in line");
     if (row.isWaiting && row.quotas.some((quota) => ledger.isCooling(quota))) fail("waits out a cooldown");
     const was = before.find(({ id }) => id === row.id)?.progress.reservation;
-    const termMs = firstTermMs(world) * 2 ** lapses;
+    const needsTokens = row.quotas.some((quota) => ledger.size(quota, "tokens"));
+    const termMs = Math.max(needsTokens ? 120_000 : 0, firstTermMs(world)) * 2 ** lapses;
     if (untilMs !== was?.untilMs && untilMs !== ledger.nowMs + termMs) fail(`its term is ${termMs} ms`);
     for (const key of scopes.filter((each) => !was?.scopes.includes(each))) {
       const hosts = hostsOf(world, row);

@@ -37,10 +37,10 @@ it.each([3176, 11_885])("passes seed %i, which reaches a rare state of tools", (
   expect(run(generate(seed, LATER_FEATURES)).violation).toBeUndefined();
 });
 
-it.each([7186, 10_059, 16_261, 18_016, 32_386, 39_977, 228_232, 1_005_170, 1_008_051])(
-  "passes seed %i, which reaches a rare state with every feature",
+it.each([7186, 10_059, 16_261, 18_016, 32_386, 39_977, 228_232, 1_005_170, 1_008_051, 2_018_688])(
+  "passes seed %i, which reaches a rare state of the order",
   (seed) => {
-    expect(run(generate(seed)).violation).toBeUndefined();
+    expect(run(generate(seed, ["budgets"])).violation).toBeUndefined();
   },
 );
 

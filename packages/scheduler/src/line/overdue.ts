@@ -17,6 +17,9 @@ import { hostVerdict } from "./verdict.ts";
 
 export const MAX_PASSES = 8;
 const FIRST_TERM_INTERVALS = 4;
+const LEAST_TERM_MS = 1000;
+/** A bucket of tokens takes a minute to fill, whatever the pacing interval. */
+const LEAST_TERM_FOR_TOKENS_MS = 120_000;
 
 /**
  * How often a lane's head may be passed. One that is only too large for the room that is free is not passed at first, or
@@ -58,7 +61,8 @@ export function reserve(state: State, turn: LiveTurn): void {
   const quotas = turn.quotas.filter(({ key }) => hasRoom || held.includes(key));
   const scopes = [...hosts, ...quotas].map(({ key }) => key);
   if (scopes.length === held.length && scopes.every((key) => held.includes(key))) return;
-  const termMs = Math.max(1000, state.settings.pacing.intervalMs * FIRST_TERM_INTERVALS) * 2 ** lapses;
+  const leastMs = turn.quotas.some(({ tokenRate }) => tokenRate) ? LEAST_TERM_FOR_TOKENS_MS : LEAST_TERM_MS;
+  const termMs = Math.max(leastMs, state.settings.pacing.intervalMs * FIRST_TERM_INTERVALS) * 2 ** lapses;
   setReservation(state, turn, { scopes, untilMs: held.length > 0 ? untilMs : state.time.nowMs + termMs, lapses });
 }
 
