@@ -1,3 +1,4 @@
+import type { Span } from "@opentelemetry/api";
 import type {
   HistoryLoss,
   HostOrders,
@@ -38,6 +39,8 @@ export interface AdmissionService {
   readonly shutdown: Effect.Effect<void>;
   /** How often the pump has run since the scheduler was last built. */
   pumpPasses(): number;
+  /** The open span of a started turn, if spans are recorded. */
+  spanOf(turnId: string): Span | undefined;
 }
 
 export class Admission extends Context.Tag("turngate/Admission")<Admission, AdmissionService>() {}
@@ -98,7 +101,7 @@ function make(options: ServiceOptions): Effect.Effect<AdmissionService, Turngate
     const machine = yield* Machine;
     const self = options.embedded ? yield* attempt(() => machine.processes.identify(process.pid)) : null;
     const core = new Core(store, machine, self ?? undefined, options);
-    yield* Effect.addFinalizer(() => Effect.sync(() => core.telemetry.close()));
+    yield* Effect.addFinalizer(() => Effect.sync(() => core.telemetry.close(machine.clock.wallMs())));
     core.defaults = options.defaults;
     const stored = yield* store.load;
     const recovery = Effect.gen(() => inSlices(Loop.recover(core, stored), machine.clock));
@@ -138,6 +141,7 @@ function make(options: ServiceOptions): Effect.Effect<AdmissionService, Turngate
         }),
       start,
       shutdown,
+      spanOf: (turnId) => core.telemetry.spanOf(turnId),
       pumpPasses: () => loop.scheduler.passes,
     };
   });

@@ -8,7 +8,7 @@ import type {
   Turn,
   TurnRecord,
 } from "@turngate/contracts";
-import { newId } from "@turngate/contracts";
+import { newId, parseTraceparent } from "@turngate/contracts";
 import { applySettingsPatch, invalid } from "@turngate/contracts/schemas";
 import { checkSameContent, type Scheduler, type TurnCommandBody, type TurnCommandName } from "@turngate/scheduler";
 import { type Core, SETTINGS_ENTRY } from "./core.ts";
@@ -82,9 +82,10 @@ const settings = (scheduler: Scheduler): Output<"settings"> => structuredClone(s
 const submit: Handler<"submit"> = (
   { inbox, embeddedIn, machine },
   input,
-  { origin, traceparent, hasFreshId, needsNoReason, process },
+  { origin, hasFreshId, needsNoReason, process },
 ) => {
   const { id, spec, payloadJson } = prepare(input);
+  const traceparent = parseTraceparent(input.traceparent);
   // A resident process is on one machine, so its turn can run nowhere else.
   if (process && machine.isInFleet) spec.host ??= origin ?? machine.name;
   let known: TurnRecord | undefined;

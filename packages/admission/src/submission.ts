@@ -12,7 +12,7 @@ function sortedKeys(_key: string, value: unknown): unknown {
 }
 
 /** Parts a decoded submit into what the scheduler keeps and what only the store does. */
-export function prepare({ id = newId(), payload, ...rest }: TurnSpec): Prepared {
+export function prepare({ id = newId(), payload, traceparent: _, ...rest }: TurnSpec): Prepared {
   const spec: StoredSpec = rest;
   if (payload === undefined) return { id, spec, payloadJson: undefined };
   spec.payloadDigest = createHash("sha256")

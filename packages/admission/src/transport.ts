@@ -15,7 +15,6 @@ export function transportOf(core: Core, origin?: Origin): Transport {
     const input = decodeInput(name, raw);
     const context: Context = {
       signal: options?.signal,
-      traceparent: options?.traceparent,
       hasFreshId: options?.hasFreshId,
       needsNoReason: options?.needsNoReason,
       operatedBy: options?.operatedBy,

@@ -4,7 +4,7 @@ import type { EndReason, Outcome, Priority, TurnSpec, TurnState, Usage, WaitReas
 // These shapes are the stored format. A field may be added if it is optional; none may change meaning.
 
 /** What was first submitted, with the payload replaced by its digest. It never changes. */
-export interface StoredSpec extends Omit<TurnSpec, "id" | "payload"> {
+export interface StoredSpec extends Omit<TurnSpec, "id" | "payload" | "traceparent"> {
   payloadDigest?: string;
 }
 

@@ -15,3 +15,21 @@ export function parseTraceparent(value: unknown): string | undefined {
   const match = typeof value === "string" ? TRACEPARENT.exec(value) : null;
   return match === null || (match[1] === "00" && match[3] === "-") ? undefined : `00-${match[2]}`;
 }
+
+/** The part of OpenTelemetry's `SpanContext` that a `traceparent` carries. */
+export interface SpanIds {
+  traceId: string;
+  spanId: string;
+  traceFlags: number;
+}
+
+/** `undefined` for the empty ids of a span that belongs to no trace. */
+export function formatTraceparent({ traceId, spanId, traceFlags }: SpanIds): string | undefined {
+  return parseTraceparent(`00-${traceId}-${spanId}-0${traceFlags & 1}`);
+}
+
+/** Takes apart what `parseTraceparent` gave. */
+export function spanIdsOf(traceparent: string): SpanIds {
+  const [, traceId = "", spanId = "", flags = ""] = traceparent.split("-");
+  return { traceId, spanId, traceFlags: Number.parseInt(flags, 16) & 1 };
+}

@@ -89,6 +89,11 @@ export interface TurnSpec {
   stopGraceMs?: Duration;
   leaseMs?: Lease;
   host?: Name;
+  /**
+   * The W3C trace that the turn joins. A malformed one is ignored, and it is no part of a repeat's content. Default: in
+   * the library the active OpenTelemetry span, over HTTP the header, and else the span of its parent or caller.
+   */
+  traceparent?: Label;
 }
 
 /** The reasons of today. The set is open: show `message` for one that you do not know. */
@@ -201,6 +206,8 @@ export interface Turn {
   maxTokens: Positive | null;
   leaseMs: Lease;
   host: Name | null;
+  /** The span in which its work belongs: that of this attempt, if the service records one, or else the one that it joined. */
+  traceparent?: Label;
   state: TurnState;
   outcome: Outcome | null;
   /** Set once the turn has ended, unless it completed. */

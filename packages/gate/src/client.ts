@@ -4,7 +4,6 @@ import {
   type Input,
   type OperationName,
   type Output,
-  parseTraceparent,
   type Transport,
   TurngateError,
   withWholeTurns,
@@ -12,7 +11,6 @@ import {
 import { pause, watchAbort } from "./abort.ts";
 import { outsideTurns } from "./current-turn.ts";
 import { type RetryPolicy, retry, retryFor, retryStream } from "./retry.ts";
-import { activeTraceparent } from "./trace-context.ts";
 
 export interface CallPolicy extends RetryPolicy {
   /** Cuts off a call that is under way. */
@@ -44,19 +42,16 @@ export class Client {
     this.bounded = retryFor(reconnectMs);
   }
 
-  /** A submit joins the trace `parent`, or else that of the active span. */
   call<Name extends OperationName>(
     name: Name,
     input: Input<Name>,
     policy: CallPolicy = this.bounded,
-    parent?: string,
   ): Promise<Output<Name>> {
     if (this.#closed.signal.aborted) return Promise.reject(closedError());
-    const traceparent = name === "submit" ? (parseTraceparent(parent) ?? activeTraceparent()) : undefined;
     const send = (): Promise<Output<Name>> => {
       const { abandon: signal, hasFreshId, needsNoReason } = policy;
       signal?.throwIfAborted();
-      return this.transport.call(name, input, { signal, traceparent, hasFreshId, needsNoReason });
+      return this.transport.call(name, input, { signal, hasFreshId, needsNoReason });
     };
     // An embedded service does the work of many callers in the context of the one that woke it.
     return outsideTurns(() => retry(send, policy, this.#sleep));

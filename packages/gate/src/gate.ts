@@ -28,6 +28,7 @@ import { oneAtATime, type Sequence } from "./run/sequence.ts";
 import { asKind } from "./run/slotless.ts";
 import { Ticket } from "./run/ticket.ts";
 import { systemTimers, type Timers } from "./timers.ts";
+import { type SpanFinder, traceToJoin } from "./trace-context.ts";
 import type { Gate } from "./types.ts";
 import { WaitGroup } from "./wait-group.ts";
 import type { RunOptions, Work, Worker, WorkOptions } from "./work-types.ts";
@@ -54,6 +55,7 @@ interface GateOptions {
   hasFreshIds?: boolean;
   /** `false` is for work that never asks: on Node 20, tracking slows every promise of the process. */
   tracksCurrentTurn?: boolean;
+  findSpan?: SpanFinder;
 }
 
 /** A gate over any transport. */
@@ -73,6 +75,9 @@ export function createGate(transport: Transport, options: GateOptions = {}): Gat
     runs,
     finishes,
     tracksCurrentTurn: options.tracksCurrentTurn ?? true,
+    findSpan: options.findSpan,
+    newSequence: () => (options.mayReorder ? oneAtATime() : undefined),
+    closing: closing.signal,
     run: runTicket,
   };
   let closed: Promise<void> | undefined;
@@ -88,7 +93,8 @@ export function createGate(transport: Transport, options: GateOptions = {}): Gat
   async function submit(spec: TurnSpec = {}): Promise<Turn> {
     if (closed) throw closedError();
     if (!isJsonObject(spec)) throw invalid("spec", "must be an object");
-    return (await client.call("submit", spec.id === undefined ? { ...spec, id: newId() } : spec)).turn;
+    const { id = newId() } = spec;
+    return (await client.call("submit", { ...spec, id, traceparent: traceToJoin(spec.traceparent) })).turn;
   }
 
   async function runTicket<Result>(runOptions: RunOptions, work: Work<Result>, sequence?: Sequence): Promise<Result> {
@@ -101,6 +107,8 @@ export function createGate(transport: Transport, options: GateOptions = {}): Gat
       throw new TurngateError("wrong_state", `Turn ${id} is already being run: use a new id`, { field: "id" });
     }
     spec.id = id;
+    const trace = traceToJoin(traceparent);
+    if (trace !== undefined) (spec as TurnSpec).traceparent = trace;
     const callerId = spec.parentId === undefined ? callerOn(context) : undefined;
     if (callerId !== undefined) spec.callerId ??= callerId;
     const observers = { signal, onWait, onConnection: onConnection && reportConnection(onConnection) };
@@ -108,7 +116,7 @@ export function createGate(transport: Transport, options: GateOptions = {}): Gat
     tickets.set(id, ticket);
     runs.add();
     try {
-      let turn = await ticket.acquire(spec, traceparent, sequence);
+      let turn = await ticket.acquire(spec, sequence);
       for (;;) {
         const result = await perform(context, ticket, turn, work, maxAttempts);
         if (!(result instanceof Again)) return result;
@@ -180,7 +188,7 @@ export function createGate(transport: Transport, options: GateOptions = {}): Gat
     request: async (requestOptions, work) => run(asKind("request", requestOptions, work), work),
     tool: async (toolOptions, work) => run(asKind("tool", toolOptions, work), work),
     batch: (inputs, batchOptions, work) => {
-      const sequence = options.mayReorder ? oneAtATime() : undefined;
+      const sequence = context.newSequence();
       return runBatch((item, itemWork) => run(item, itemWork, sequence), closing.signal, inputs, batchOptions, work);
     },
     work: startWorker,

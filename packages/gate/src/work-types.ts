@@ -49,6 +49,15 @@ export interface RunningTurn extends RunningRequest {
   delegate<Result>(options: Omit<DelegateOptions, "worker">, work: Work<Result>): Promise<Result>;
   /** The same, with the child run by a worker. Gives the ended child: check its `outcome`. An abort cancels it. */
   delegate(options: DelegateOptions & { worker: string }): Promise<Turn>;
+  /**
+   * As the gate's `batch`, with each item a blocking child, so it finishes even at a cap of one. This turn's `signal`
+   * and `onWait` apply to the items too. Settles only when this turn may go on.
+   */
+  batch<Item, Result>(
+    inputs: Iterable<Item> | AsyncIterable<Item>,
+    options: Omit<BatchOptions<Item, Result>, "parentId" | "blocksParent">,
+    work: BatchWork<Item, Result>,
+  ): Promise<BatchResult<Item, Result>[]>;
   /** Lends this turn's slots while `wait` lasts, and takes them back however it ends. Do no heavy work in `wait`. */
   suspend<Result>(options: SuspendOptions, wait: () => Result | PromiseLike<Result>): Promise<Result>;
 }
@@ -108,6 +117,26 @@ export interface RunOptions extends Omit<TurnSpec, "worker"> {
   onWait?: (waitingOn: WaitingOn | null) => void;
   /** Gets `false` when the service stops answering, and `true` when it answers again. What it throws is ignored. */
   onConnection?: (connected: boolean) => void;
-  /** The W3C trace that the turn joins. Default: that of the active OpenTelemetry span. A malformed one is ignored. */
-  traceparent?: string;
+}
+
+export type BatchWork<Item, Result> = (item: Item, turn: RunningTurn, index: number) => Result | PromiseLike<Result>;
+
+/** As from `Promise.allSettled`, with the item and its place among the inputs, from 0. */
+export type BatchResult<Item, Result> = PromiseSettledResult<Result> & { index: number; input: Item };
+
+export interface BatchOptions<Item, Result> extends Omit<RunOptions, "id" | "onWait"> {
+  /** Fields of one item's turn, which outrank the shared ones. If it throws, that item fails. */
+  spec?: (item: Item, index: number) => Omit<TurnSpec, "worker"> | undefined;
+  /** At most this many items run at once, whatever the gate would allow. */
+  concurrency?: number;
+  /** At most this many turns are submitted at once, running or waiting. Default: `concurrency`, else 128. */
+  window?: number;
+  /** After a failure, takes no more inputs and cancels the waiting items. The batch still resolves. */
+  stopOnError?: boolean;
+  /** `false` keeps no results, so that memory stays bounded: read them in `onResult`. */
+  collect?: boolean;
+  /** Gets each result as it comes. The item keeps its place in the window until this settles. */
+  onResult?: (result: BatchResult<Item, Result>) => unknown;
+  /** As for `run`, for each item. */
+  onWait?: (waitingOn: WaitingOn | null, item: Item, index: number) => void;
 }

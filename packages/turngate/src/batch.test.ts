@@ -140,3 +140,51 @@ describeBothGates("batch", (open) => {
     await expect(gate.batch("abc", {}, vi.fn())).rejects.toMatchObject({ field: "inputs" });
   });
 });
+
+describeBothGates("a turn's batch", (open) => {
+  it("finishes at a cap of one, in order, as the turn's blocking children", async () => {
+    const gate = await open({ maxRunningTurns: 1 });
+    const order: number[] = [];
+    const onWait = vi.fn();
+    await gate.run({ id: "parent", tenant: "acme", onWait }, async (turn) => {
+      const results = await turn.batch([0, 1, 2, 3], {}, async (item, child) => {
+        order.push(item);
+        if (item === 0) await untilWaiting(gate, 3);
+        if (item === 2) throw "broke";
+        return child.batch([item], {}, () => [child.parentId, child.blocksParent, child.tenant]);
+      });
+      const child = { value: [{ value: ["parent", true, "acme"] }] };
+      expect(results).toMatchObject([child, child, { reason: "broke" }, child]);
+      expect((await gate.get("parent")).state).toBe("running");
+    });
+    expect(order).toEqual([0, 1, 2, 3]);
+    expect([onWait.mock.calls[1], onWait.mock.lastCall]).toMatchObject([[{ reason: "capacity" }], [null]]);
+  });
+
+  it("stops its items when the turn is stopped", async () => {
+    const gate = await open({ maxRunningTurns: 1 });
+    const { seen, inputs } = endless();
+    const done = gate.run({ id: "parent" }, (turn) =>
+      turn.batch(inputs, { window: 3 }, (_item, child) => untilAborted(child.signal)),
+    );
+    const rejected = expect(done).rejects.toMatchObject({ code: "cancelled" });
+    await untilWaiting(gate, 2);
+    await gate.cancel("parent");
+    await rejected;
+    expect(seen.closed).toBe(true);
+    expect(await gate.status()).toMatchObject({ running: 0, suspended: 0, waiting: 0 });
+  });
+
+  it("refuses another parent, and an item that would wait for the turn", async () => {
+    const gate = await open();
+    await gate.run({ threadId: "t" }, async (turn) => {
+      await expect(turn.batch([1], { parentId: "x" } as never, vi.fn())).rejects.toMatchObject({ field: "parentId" });
+      const specs = [{ blocksParent: false }, { threadId: "t" }, {}];
+      expect(await turn.batch(specs, { spec: (item) => item }, vi.fn())).toMatchObject([
+        { reason: { field: "blocksParent" } },
+        { reason: { code: "would_deadlock" } },
+        { status: "fulfilled" },
+      ]);
+    });
+  });
+});

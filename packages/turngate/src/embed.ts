@@ -19,7 +19,8 @@ export async function gateOver(service: Layer.Layer<Admission, TurngateError>, t
   const onClose = async (): Promise<void> => unwrap(await Effect.runPromiseExit(runtime.disposeEffect));
   const opened = await outsideTurns(() => runtime.runPromiseExit(Admission));
   if (Exit.isFailure(opened)) await onClose();
-  return createGate(unwrap(opened).transport, { onClose, timers });
+  const { transport, spanOf } = unwrap(opened);
+  return createGate(transport, { onClose, timers, findSpan: spanOf });
 }
 
 export function embed(options: Omit<Parameters<typeof layer>[0], "embedded">): Promise<Gate> {

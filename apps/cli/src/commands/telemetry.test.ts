@@ -148,6 +148,18 @@ test("a trace survives a restart, and comes through run and the gateway", async 
   expect(otlp.paths).not.toContain("/v1/metrics");
 });
 
+test("the commands of run and batch get their turn's span, and a nested run joins it", async ({ box }) => {
+  const otlp = await receiver();
+  const stop = await serve(box, { ...otlp.env, OTEL_METRICS_EXPORTER: "none" });
+  const script = 'echo $TRACEPARENT; echo line | "$0" "$1" batch - -- sh -c \'echo $TRACEPARENT\'';
+  const env = { TRACEPARENT: traceparent("a") };
+  const { stdout } = await box.start(["run", "--", "sh", "-c", script, process.execPath, CLI], env).done;
+  await stop();
+  const [inner, outer] = otlp.spans().filter(({ name }) => name === "turngate.run");
+  expect([outer.parentSpanId, inner.parentSpanId]).toEqual(["a".repeat(16), outer.spanId]);
+  expect(stdout).toBe(`00-${TRACE}-${outer.spanId}-01\n00-${TRACE}-${inner.spanId}-01\n`);
+});
+
 test.for([{}, { OTEL_SERVICE_NAME: "x" }])(
   "with %o the SDK is not loaded and nothing is sent",
   async (env, { box }) => {

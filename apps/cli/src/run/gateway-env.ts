@@ -4,7 +4,7 @@ import { isLocal } from "../connection.ts";
 import { say } from "../terminal/output.ts";
 
 /** The variables that a turn's command gets besides its id. */
-export type TurnEnv = (turn: Pick<Turn, "id" | "provider">) => Promise<NodeJS.ProcessEnv>;
+export type TurnEnv = (turn: Pick<Turn, "id" | "provider" | "traceparent">) => Promise<NodeJS.ProcessEnv>;
 
 /** A client that follows a proxy variable would send its calls to the gateway there, unless `NO_PROXY` lists the server. */
 export function proxyExemption(server: string, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
@@ -17,7 +17,7 @@ export function proxyExemption(server: string, env: NodeJS.ProcessEnv): NodeJS.P
   return { NO_PROXY: list, no_proxy: list };
 }
 
-/** Points a command's SDKs at the gateway, if its turn's provider has an upstream. */
+/** Points a command's SDKs at the gateway, if its turn's provider has an upstream, and puts it in its turn's span. */
 export async function gatewayEnv(
   gate: Gate,
   provider: string | undefined,
@@ -25,8 +25,11 @@ export async function gatewayEnv(
 ): Promise<TurnEnv> {
   const asSubmitted = await variablesFor(gate, provider, dataDir);
   // A turn may be given another provider while it waits.
-  return async ({ id, provider: current }) =>
-    (current === (provider ?? null) ? asSubmitted : await variablesFor(gate, current ?? undefined, dataDir))(id);
+  return async ({ id, provider: current, traceparent }) => {
+    const variables =
+      current === (provider ?? null) ? asSubmitted : await variablesFor(gate, current ?? undefined, dataDir);
+    return { ...variables(id), ...(traceparent && { TRACEPARENT: traceparent }) };
+  };
 }
 
 async function variablesFor(

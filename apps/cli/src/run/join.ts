@@ -1,4 +1,4 @@
-import { messageOf, TurngateError, type TurnSpec } from "@turngate/contracts";
+import { messageOf, parseTraceparent, TurngateError, type TurnSpec } from "@turngate/contracts";
 import { type Gate, hasCode, isOutage, LONGEST_TIMER_MS, retry } from "@turngate/gate";
 import { say } from "../terminal/output.ts";
 import { gatewayEnv, type TurnEnv } from "./gateway-env.ts";
@@ -35,7 +35,11 @@ export async function join(own: TurnSpec, dataDir: string | undefined): Promise<
 
   const attempt = async (): Promise<Joined> => {
     const gate = await connectAsChild(dataDir);
-    const spec = { ...own, ...(await parentOf(gate, dataDir, own)) };
+    const spec = {
+      ...own,
+      traceparent: parseTraceparent(process.env.TRACEPARENT),
+      ...(await parentOf(gate, dataDir, own)),
+    };
     const notices = await noticesFor(gate, spec);
     const turnEnv = await gatewayEnv(gate, spec.provider, dataDir);
     return { gate, spec, notices, turnEnv, awayMs: outage ? Math.round(performance.now() - beganMs) : 0 };

@@ -9,6 +9,7 @@ import {
   type StreamName,
   type Transport,
   TurngateError,
+  type TurnSpec,
 } from "@turngate/contracts";
 import { asClientSees } from "./client-view.ts";
 import { holdOpen, holdOpenOrThrow } from "./descriptors.ts";
@@ -29,6 +30,11 @@ function shownTo({ role }: Exchange): (output: object) => object {
   return role === "operator" ? asItIs : asClientSees;
 }
 
+function inTraceOf({ request }: Exchange, spec: TurnSpec): TurnSpec {
+  const traceparent = parseTraceparent(request.headers.traceparent);
+  return traceparent === undefined || parseTraceparent(spec.traceparent) ? spec : { ...spec, traceparent };
+}
+
 /** Waits for the start too, if the caller prefers that and a descriptor can be spared. */
 async function submit(transport: Transport, input: Input<"submit">, exchange: Exchange): Promise<Output<"submit">> {
   const { request, response, role } = exchange;
@@ -36,8 +42,7 @@ async function submit(transport: Transport, input: Input<"submit">, exchange: Ex
     const message = "startNow is the operator's alone: leave it out, or use the token in operator.token";
     throw new TurngateError("forbidden", message, { field: "startNow" });
   }
-  const traceparent = parseTraceparent(request.headers.traceparent);
-  const { turn, created } = await transport.call("submit", input, { traceparent });
+  const { turn, created } = await transport.call("submit", inTraceOf(exchange, input));
   const timeoutMs = turn.state === "waiting" ? preferredWaitMs(request.headers.prefer) : undefined;
   if (timeoutMs === undefined || holdOpen(response) !== undefined) return { turn, created };
   const signal = whenClientLeaves(response);

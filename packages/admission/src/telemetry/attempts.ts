@@ -1,5 +1,12 @@
-import type { Attributes, Context } from "@opentelemetry/api";
-import { endReasonOf, type GuardAct, ownTokensOf, refusalsOf, TOKEN_COUNTS } from "@turngate/contracts";
+import type { Attributes, Context, Span } from "@opentelemetry/api";
+import {
+  endReasonOf,
+  formatTraceparent,
+  type GuardAct,
+  ownTokensOf,
+  refusalsOf,
+  TOKEN_COUNTS,
+} from "@turngate/contracts";
 import {
   hasTimedOut,
   type LiveTurn,
@@ -10,7 +17,7 @@ import {
 } from "@turngate/scheduler";
 import type { Labels } from "./labels.ts";
 import type { Sinks } from "./sinks.ts";
-import { recordSpan } from "./spans.ts";
+import { beginSpan, endSpan, recordWait } from "./spans.ts";
 
 /** A start whose end is yet to be recorded. */
 export interface Attempt {
@@ -25,7 +32,8 @@ export interface Attempt {
   hasBackedOff: boolean;
   /** The turn's refusals that have been counted. */
   refusals: number;
-  context: Context | undefined;
+  /** Open from the start, since the work's own spans need it as their parent. */
+  span: Span | undefined;
   /** The latest, for its span. */
   guardActs?: GuardAct[];
 }
@@ -55,19 +63,31 @@ export class Attempts {
     this.labels = labels;
   }
 
-  clear(): void {
+  /** Stops following. The spans that are open end now, with no outcome. */
+  clear(wallMs: number): void {
+    for (const attempt of this.open.values()) this.endRun(attempt, undefined, wallMs);
     this.open.clear();
     this.waitingAgainSince.clear();
   }
 
   /** Takes up from the scheduler as it stands. When a turn went back to waiting is not stored. */
   adopt(scheduler: Scheduler, wallMs: number): void {
-    this.clear();
+    // After a failed commit the scheduler is a new one, but the attempts go on in their spans.
+    const before = new Map(this.open);
+    this.open.clear();
+    this.waitingAgainSince.clear();
     for (const turn of scheduler.turns.values()) {
-      const told = { isForced: turn.progress.stop === "forced", hasTimedOut: hasTimedOut(turn.progress) };
-      if (turn.isStarted) Object.assign(this.track(turn), told);
-      else if (turn.progress.returned) this.waitingAgainSince.set(turn.id, wallMs);
+      if (!turn.isStarted) {
+        if (turn.progress.returned) this.waitingAgainSince.set(turn.id, wallMs);
+        continue;
+      }
+      const attempt = this.track(turn);
+      Object.assign(attempt, { isForced: turn.progress.stop === "forced", hasTimedOut: hasTimedOut(turn.progress) });
+      const earlier = before.get(turn.id);
+      if (earlier?.number === attempt.number && before.delete(turn.id)) attempt.span = earlier.span;
+      this.beginRun(attempt);
     }
+    for (const attempt of before.values()) this.endRun(attempt, undefined, wallMs);
   }
 
   note(turn: LiveTurn, time: Time): void {
@@ -135,7 +155,7 @@ export class Attempts {
       hasTimedOut: false,
       hasBackedOff: false,
       refusals: refusalsOf(turn.progress),
-      context: undefined,
+      span: undefined,
     };
     this.open.set(turn.id, attempt);
     return attempt;
@@ -145,7 +165,7 @@ export class Attempts {
     const attempt = this.track(turn);
     this.sinks.count("turngate.turn.starts", attempt.labels);
     this.sinks.time("turngate.wait.duration", attempt.startedWallMs - this.waitingSince(turn), attempt.labels);
-    attempt.context = this.endWait(turn, attempt.number, attempt.startedWallMs);
+    this.beginRun(attempt, this.endWait(turn, attempt.number, attempt.startedWallMs));
     this.waitingAgainSince.delete(turn.id);
     if (turn.progress.startNow) {
       this.sinks.count("turngate.turn.bypasses", attempt.labels);
@@ -162,17 +182,32 @@ export class Attempts {
     const { tracer } = this.sinks;
     if (tracer === undefined) return undefined;
     const fromWallMs = this.waitingSince(turn);
-    return recordSpan(tracer, "turngate.wait", { turn, route: routeOf(turn), attempt, fromWallMs, toWallMs, outcome });
+    return recordWait(tracer, { turn, route: routeOf(turn), attempt, fromWallMs, toWallMs, outcome });
   }
 
   private close(attempt: Attempt, outcome: string | undefined, { nowMs, wallMs }: Time): void {
-    const { turn, route, labels, number, startedWallMs, guardActs } = attempt;
+    const { turn, labels } = attempt;
     this.open.delete(turn.id);
     this.sinks.time("turngate.run.duration", nowMs - attempt.startedAtMs, labels);
     if (attempt.hasBackedOff) this.sinks.count("turngate.turn.backoffs", labels);
-    if (this.sinks.tracer === undefined) return;
-    const stretch = { turn, route, attempt: number, fromWallMs: startedWallMs, toWallMs: wallMs, outcome, guardActs };
-    recordSpan(this.sinks.tracer, "turngate.run", stretch, attempt.context);
+    // The tracer may have been set up since the start.
+    this.beginRun(attempt);
+    this.endRun(attempt, outcome, wallMs);
+  }
+
+  private beginRun(attempt: Attempt, parent?: Context): void {
+    const { tracer } = this.sinks;
+    if (tracer === undefined) return;
+    const { turn, route, number, startedWallMs: fromWallMs } = attempt;
+    attempt.span ??= beginSpan(tracer, "turngate.run", { turn, route, attempt: number, fromWallMs }, parent);
+    turn.runTraceparent = formatTraceparent(attempt.span.spanContext());
+  }
+
+  private endRun(attempt: Attempt, outcome: string | undefined, toWallMs: number): void {
+    const { span, turn, route, number, startedWallMs: fromWallMs, guardActs } = attempt;
+    if (span === undefined) return;
+    turn.runTraceparent = undefined;
+    endSpan(span, { turn, route, attempt: number, fromWallMs, toWallMs, outcome, guardActs });
   }
 
   /** Not the label, which is often the start of a prompt or a command line. */

@@ -1,14 +1,26 @@
-import { type Attributes, type Context, ROOT_CONTEXT, SpanStatusCode, type Tracer, trace } from "@opentelemetry/api";
-import { endReasonOf, type GuardAct } from "@turngate/contracts";
+import {
+  type Attributes,
+  type Context,
+  ROOT_CONTEXT,
+  type Span,
+  SpanStatusCode,
+  type Tracer,
+  trace,
+} from "@opentelemetry/api";
+import { endReasonOf, type GuardAct, spanIdsOf } from "@turngate/contracts";
 import type { LiveTurn, ProviderRoute } from "@turngate/scheduler";
 
-export interface Stretch {
+/** A wait or a run, as it begins. */
+interface Beginning {
   turn: LiveTurn;
   route: ProviderRoute;
   attempt: number;
   fromWallMs: number;
+}
+
+interface Stretch extends Beginning {
   toWallMs: number;
-  /** Absent from a wait that ended in a start. */
+  /** Absent from a wait that ended in a start, and from a run that outlasts the service. */
   outcome?: string;
   guardActs?: readonly GuardAct[];
 }
@@ -18,12 +30,10 @@ const FAILURES = new Set(["failed", "lost", "expired"]);
 /** Never the active context, which inside the loop is that of whichever call happened to wake it. */
 function callerOf({ progress: { traceparent } }: LiveTurn): Context | undefined {
   if (traceparent === undefined) return undefined;
-  const [, traceId = "", spanId = "", flags = ""] = traceparent.split("-");
-  const traceFlags = Number.parseInt(flags, 16) & 1;
-  return trace.setSpanContext(ROOT_CONTEXT, { traceId, spanId, traceFlags, isRemote: true });
+  return trace.setSpanContext(ROOT_CONTEXT, { ...spanIdsOf(traceparent), isRemote: true });
 }
 
-function attributesOf({ turn, route, attempt, outcome }: Stretch): Attributes {
+function attributesOf({ turn, route, attempt, outcome }: Beginning & Pick<Stretch, "outcome">): Attributes {
   const usage = outcome === undefined ? undefined : turn.progress.usage;
   const all = {
     "turngate.turn.id": turn.id,
@@ -45,15 +55,14 @@ function attributesOf({ turn, route, attempt, outcome }: Stretch): Attributes {
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
 }
 
-/**
- * A span is made whole once its stretch is over, so a long queue holds none open and a restart loses none.
- * Returns the context for the turn's next span: with no caller, that keeps a wait and its run in one trace.
- */
-export function recordSpan(tracer: Tracer, name: string, stretch: Stretch, earlier?: Context): Context {
+export function beginSpan(tracer: Tracer, name: string, beginning: Beginning, parent?: Context): Span {
+  const options = { startTime: new Date(beginning.fromWallMs), attributes: attributesOf(beginning) };
+  return tracer.startSpan(name, options, parent ?? callerOf(beginning.turn) ?? ROOT_CONTEXT);
+}
+
+export function endSpan(span: Span, stretch: Stretch): void {
   const { fromWallMs, toWallMs, outcome } = stretch;
-  const parent = earlier ?? callerOf(stretch.turn);
-  const options = { startTime: new Date(fromWallMs), attributes: attributesOf(stretch) };
-  const span = tracer.startSpan(name, options, parent ?? ROOT_CONTEXT);
+  span.setAttributes(attributesOf(stretch));
   if (outcome !== undefined && FAILURES.has(outcome)) {
     span.setAttribute("error.type", outcome).setStatus({ code: SpanStatusCode.ERROR });
   }
@@ -62,5 +71,14 @@ export function recordSpan(tracer: Tracer, name: string, stretch: Stretch, earli
     span.addEvent(`turngate.guard.${act}`, sizes, new Date(at));
   }
   span.end(new Date(Math.max(fromWallMs, toWallMs)));
-  return parent ?? trace.setSpanContext(ROOT_CONTEXT, span.spanContext());
+}
+
+/**
+ * A wait's span is made whole once the wait is over, so a long queue holds none open and a restart loses none.
+ * Returns the parent for the span of the run: with no caller, that keeps the two in one trace.
+ */
+export function recordWait(tracer: Tracer, stretch: Stretch): Context {
+  const span = beginSpan(tracer, "turngate.wait", stretch);
+  endSpan(span, stretch);
+  return callerOf(stretch.turn) ?? trace.setSpanContext(ROOT_CONTEXT, span.spanContext());
 }

@@ -1,4 +1,4 @@
-import { diag } from "@opentelemetry/api";
+import { diag, type Span } from "@opentelemetry/api";
 import type { Pressure, Settings, TurngateError } from "@turngate/contracts";
 import type { Scheduler, Step } from "@turngate/scheduler";
 import type { Batch } from "../loop/batch.ts";
@@ -50,8 +50,7 @@ export class Telemetry {
     this.followed = followed;
     this.passes = scheduler.passes;
     this.settings ??= scheduler.settings;
-    if (followed === undefined) this.attempts.clear();
-    else this.attempts.adopt(scheduler, time.wallMs);
+    this.guarded(() => (followed ? this.attempts.adopt(scheduler, time.wallMs) : this.attempts.clear(time.wallMs)));
   }
 
   /** `commitMs` is absent if the batch had nothing to store. */
@@ -90,7 +89,12 @@ export class Telemetry {
     if (attempt !== undefined) attempt.hasBackedOff = true;
   }
 
-  close(): void {
+  spanOf(turnId: string): Span | undefined {
+    return this.attempts.open.get(turnId)?.span;
+  }
+
+  close(wallMs: number): void {
+    this.guarded(() => this.attempts.clear(wallMs));
     this.sinks.release();
     this.eventLoop?.close();
   }

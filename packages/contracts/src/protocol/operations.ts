@@ -215,8 +215,6 @@ export type Output<Call extends keyof Calls> = Calls[Call]["output"];
 export interface CallOptions {
   /** Ends an open `wait`, which then rejects with the signal's reason. */
   signal?: AbortSignal;
-  /** The caller's trace, as `parseTraceparent` gives it. It is no part of a submit's content. */
-  traceparent?: string;
   /** The label of the session or turn from inside which an operator makes the call. */
   operatedBy?: string;
   /** A submit's id was made up for this very try, so history need not be searched for it. */

@@ -46,6 +46,7 @@ const TurnSpec = s.named("TurnSpec", s.struct({
   stopGraceMs: s.optional(Duration),
   leaseMs: s.optional(Lease),
   host: s.optional(values.Name),
+  traceparent: s.optional(Label),
 }));
 const TurnState = s.named("TurnState", s.oneOf(contracts.TURN_STATES));
 const Outcome = s.named("Outcome", s.oneOf(contracts.OUTCOMES));
@@ -102,6 +103,7 @@ const Turn = s.named("Turn", s.struct({
   maxTokens: s.union(Positive, s.nothing),
   leaseMs: Lease,
   host: s.union(values.Name, s.nothing),
+  traceparent: s.optional(Label),
   state: TurnState,
   outcome: s.union(Outcome, s.nothing),
   endReason: s.union(EndReason, s.nothing),

@@ -13,6 +13,7 @@ import {
   type StreamName,
   type Transport,
   TurngateError,
+  type TurnSpec,
   type WaitBody,
 } from "@turngate/contracts";
 import { watchAbort } from "../abort.ts";
@@ -40,6 +41,14 @@ function heldMs({ timeoutMs }: WaitBody): number {
   return typeof timeoutMs === "number" ? Math.max(0, Math.min(timeoutMs, BOUNDS.waitCallMs)) : DEFAULT_WAIT_CALL_MS;
 }
 
+/** A turn that has no other trace to join takes the one in which this process was started. */
+function inProcessTrace(spec: TurnSpec): TurnSpec {
+  const traceparent = parseTraceparent(process.env.TRACEPARENT);
+  return traceparent === undefined || (spec.traceparent ?? spec.parentId ?? spec.callerId)
+    ? spec
+    : { ...spec, traceparent };
+}
+
 /** `fetch` hides the system's reason in a nested cause. */
 function reasonOf(error: unknown): string {
   if (error instanceof Error && error.cause !== undefined) return reasonOf(error.cause);
@@ -55,18 +64,11 @@ function adviceFor(reason: string): string {
 
 /** Carries calls over HTTP. Once `closed` aborts, every open exchange is cut off. */
 export function createHttpTransport(locator: Locator, send: Send, closed: AbortSignal): Transport {
-  function open(
-    route: Route,
-    input: unknown,
-    holdsMs: number,
-    signal: AbortSignal | undefined,
-    traceparent?: string,
-  ): Exchange {
+  function open(route: Route, input: unknown, holdsMs: number, signal: AbortSignal | undefined): Exchange {
     const { path, body } = encodeRequest(route, input);
     const { url, token } = locator.find();
     const headers: Record<string, string> = {};
     if (body !== undefined) headers["content-type"] = "application/json";
-    if (traceparent !== undefined) headers.traceparent = traceparent;
     const controller = new AbortController();
     const abort = (): void => controller.abort();
     let timer = setTimeout(abort, REPLY_TIMEOUT_MS + holdsMs);
@@ -118,10 +120,10 @@ export function createHttpTransport(locator: Locator, send: Send, closed: AbortS
   }
 
   return {
-    async call<Name extends OperationName>(name: Name, input: Input<Name>, { signal, traceparent }: CallOptions = {}) {
+    async call<Name extends OperationName>(name: Name, input: Input<Name>, { signal }: CallOptions = {}) {
       signal?.throwIfAborted();
-      const trace = name === "submit" ? (traceparent ?? parseTraceparent(process.env.TRACEPARENT)) : undefined;
-      const exchange = open(ROUTES[name], input, name === "wait" ? heldMs(input as WaitBody) : 0, signal, trace);
+      const sent = name === "submit" ? inProcessTrace(input as TurnSpec) : input;
+      const exchange = open(ROUTES[name], sent, name === "wait" ? heldMs(input as WaitBody) : 0, signal);
       try {
         const { status, body } = await exchange.reply;
         const output = await readReply(status, body);

@@ -2,15 +2,15 @@ import { BOUNDS, isJsonObject, TurngateError } from "@turngate/contracts";
 import { pause, watchAbort } from "../abort.ts";
 import { closedError } from "../client.ts";
 import { checkObservers, checkOptions, invalid } from "../options.ts";
-import type { BatchOptions, BatchResult, BatchWork, Gate } from "../types.ts";
-import type { RunningTurn, RunOptions } from "../work-types.ts";
+import type { Gate } from "../types.ts";
+import type { BatchOptions, BatchResult, BatchWork, RunningTurn, RunOptions } from "../work-types.ts";
 import { checkMaxAttempts, isRetryOf, mayTryAgain } from "./attempts.ts";
 
 const DEFAULT_WINDOW = 128;
 
-type Inputs<Item> = Iterable<Item> | AsyncIterable<Item>;
+export type Inputs<Item> = Iterable<Item> | AsyncIterable<Item>;
 
-function checkBatch<Item, Result>(inputs: unknown, options: BatchOptions<Item, Result>, work: unknown): void {
+export function checkBatch<Item, Result>(inputs: unknown, options: BatchOptions<Item, Result>, work: unknown): void {
   if (typeof inputs !== "object" || inputs === null || !(Symbol.iterator in inputs || Symbol.asyncIterator in inputs)) {
     throw invalid("inputs", "must be an array, an iterable or an async iterable");
   }

@@ -3,10 +3,21 @@ import { eitherSignal } from "../abort.ts";
 import { type CallPolicy, type Client, until } from "../client.ts";
 import { checkObservers, checkOptions, invalid } from "../options.ts";
 import { isOutage } from "../retry.ts";
-import type { DelegateOptions, RunOptions, SuspendOptions, Work } from "../work-types.ts";
+import { traceToJoin } from "../trace-context.ts";
+import type {
+  BatchOptions,
+  BatchResult,
+  BatchWork,
+  DelegateOptions,
+  RunOptions,
+  SuspendOptions,
+  Work,
+} from "../work-types.ts";
+import { checkBatch, type Inputs, runBatch } from "./batch.ts";
 import { type GateContext, GIVE_UP_MS, type HeldTurn } from "./held-turn.ts";
 import { quietly, reportChanges, reportConnection } from "./observers.ts";
 import { untilResumed } from "./resumption.ts";
+import { alsoToParent } from "./slotless.ts";
 
 /** The service wakes a wait for a new reason, but not for a new position or message. */
 const POLL_MS = 2000;
@@ -21,11 +32,15 @@ function both<Value>(first: Listener<Value>, second: Listener<Value>): Listener<
   };
 }
 
+function checkNoParent(options: object, method: string): void {
+  for (const field of ["parentId", "blocksParent"] as const) {
+    if ((options as RunOptions)[field] !== undefined) throw invalid(field, `is set by ${method}: leave it out`);
+  }
+}
+
 function checkDelegate(options: DelegateOptions, work: unknown): void {
   if (!isJsonObject(options)) throw invalid("options", "must be an object: call delegate({}, work)");
-  for (const field of ["parentId", "blocksParent"] as const) {
-    if ((options as RunOptions)[field] !== undefined) throw invalid(field, "is set by delegate: leave it out");
-  }
+  checkNoParent(options, "delegate");
   if (options.worker === undefined && typeof work !== "function") {
     throw invalid("work", "must be a function, unless options name a worker");
   }
@@ -59,7 +74,7 @@ async function handOver(
   let placed = false;
   try {
     // The submit is never abandoned, so that a cancel cannot overtake it.
-    const { turn } = await client.call("submit", { ...spec, id }, policy, traceparent);
+    const { turn } = await client.call("submit", { ...spec, id, traceparent: traceToJoin(traceparent) }, policy);
     placed = true;
     return await untilEnded(client, turn, { ...policy, abandon: signal }, report);
   } catch (error) {
@@ -102,6 +117,31 @@ export async function delegate(
   };
   try {
     return await (work ? context.run(child, work) : handOver(context, parent, child));
+  } finally {
+    release();
+    await untilResumed(context.client, parent.id, until(parent.signal), parent.observers.onWait);
+  }
+}
+
+/** Runs each input as a blocking child, and returns only when the parent may go on. */
+export async function delegateAll<Item, Result>(
+  context: GateContext,
+  parent: HeldTurn,
+  inputs: Inputs<Item>,
+  options: BatchOptions<Item, Result>,
+  work: BatchWork<Item, Result>,
+): Promise<BatchResult<Item, Result>[]> {
+  checkBatch(inputs, options, work);
+  checkNoParent(options, "a turn's batch");
+  const sequence = context.newSequence();
+  const runChild = <Value>(item: RunOptions, itemWork: Work<Value>): Promise<Value> => {
+    checkNoParent(item, "a turn's batch");
+    const onWait = alsoToParent(parent, item.onWait);
+    return context.run({ ...item, parentId: parent.id, blocksParent: true, onWait }, itemWork, sequence);
+  };
+  const { signal, release } = eitherSignal(parent.signal, options.signal);
+  try {
+    return await runBatch(runChild, context.closing, inputs, { ...options, signal }, work);
   } finally {
     release();
     await untilResumed(context.client, parent.id, until(parent.signal), parent.observers.onWait);

@@ -3,8 +3,10 @@ import type { Client } from "../client.ts";
 import type { LeaseRenewer } from "../leases.ts";
 import { hasCode, type RetryPolicy } from "../retry.ts";
 import type { Timers } from "../timers.ts";
+import type { SpanFinder } from "../trace-context.ts";
 import type { WaitGroup } from "../wait-group.ts";
 import type { RunOptions, Work } from "../work-types.ts";
+import type { Sequence } from "./sequence.ts";
 
 /** How long a caller who gives up is kept waiting for the service to confirm it. */
 export const GIVE_UP_MS = 2000;
@@ -41,8 +43,13 @@ export interface GateContext {
   runs: WaitGroup;
   finishes: WaitGroup;
   tracksCurrentTurn: boolean;
+  findSpan: SpanFinder | undefined;
+  /** Aborts when the gate closes. */
+  closing: AbortSignal;
+  /** What keeps a batch's submits in order, unless the transport does. */
+  newSequence(): Sequence | undefined;
   /** Runs a ticket, and does not wait for its parent afterwards. */
-  run<Result>(options: RunOptions, work: Work<Result>): Promise<Result>;
+  run<Result>(options: RunOptions, work: Work<Result>, sequence?: Sequence): Promise<Result>;
 }
 
 /**

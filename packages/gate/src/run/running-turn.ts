@@ -1,9 +1,10 @@
 import type { BackoffBody, FinishBody, Turn } from "@turngate/contracts";
 import { enter, leave, type WorkScope } from "../current-turn.ts";
 import { hasCode } from "../retry.ts";
+import { contextManager, inSpanOf } from "../trace-context.ts";
 import type { DelegateOptions, RunningTurn, Work } from "../work-types.ts";
 import { checkedUsage, cooldownOnly, exhaustedError, isRetryOf, mayTryAgain, Retry } from "./attempts.ts";
-import { delegate, suspend } from "./delegation.ts";
+import { delegate, delegateAll, suspend } from "./delegation.ts";
 import { failureOf, reasonOfAbort, reasonOfFailure, withEndCode } from "./endings.ts";
 import type { GateContext, HeldTurn } from "./held-turn.ts";
 import { runUnder } from "./slotless.ts";
@@ -44,6 +45,11 @@ class TurnControls {
     const either = (options: DelegateOptions, work?: Work<unknown>): Promise<unknown> =>
       delegate(context, held, options, work);
     return either as RunningTurn["delegate"];
+  }
+
+  get batch(): RunningTurn["batch"] {
+    const { context, held } = attemptOf(this);
+    return (inputs, options, work) => delegateAll(context, held, inputs, options, work);
   }
 
   get request(): RunningTurn["request"] {
@@ -108,7 +114,14 @@ export async function perform<Result>(
     result = await new Promise<Result>((resolve, reject) => {
       held.onEvicted = reject;
       const running = TurnControls.addTo(turn, { context, held, ending });
-      Promise.resolve(context.tracksCurrentTurn ? enter(scope, running, work) : work(running)).then(resolve, reject);
+      const manager = contextManager();
+      const traced: Work<Result> = manager
+        ? () => inSpanOf(manager, turn, context.findSpan, () => work(running))
+        : work;
+      Promise.resolve(context.tracksCurrentTurn ? enter(scope, running, traced) : traced(running)).then(
+        resolve,
+        reject,
+      );
     });
   } catch (error) {
     failure = { error };

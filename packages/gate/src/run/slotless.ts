@@ -7,7 +7,7 @@ import type { GateContext, HeldTurn } from "./held-turn.ts";
 /** The kinds that take no host slot, and that a turn runs without giving up its own. */
 type Slotless = "request" | "tool";
 
-/** For each turn, what its waiting requests and tools wait on. */
+/** For each turn, what its waiting requests, tools and batch items wait on. */
 const waits = new WeakMap<HeldTurn, Map<object, WaitingOn>>();
 
 /** The options of the run that makes this request or tool. */
@@ -21,8 +21,8 @@ export function asKind(kind: Slotless, options: RequestOptions, work: unknown): 
   return Object.assign({}, options, { kind });
 }
 
-/** A turn's listener hears `null` only when the last of its requests and tools has stopped waiting. */
-function alsoToParent(parent: HeldTurn, own: RunOptions["onWait"]): RunOptions["onWait"] {
+/** A turn's listener hears `null` only when the last of its requests, tools and batch items has stopped waiting. */
+export function alsoToParent(parent: HeldTurn, own: RunOptions["onWait"]): RunOptions["onWait"] {
   const { onWait } = parent.observers;
   if (onWait === undefined || onWait === own) return own;
   const open = waits.get(parent) ?? new Map<object, WaitingOn>();

@@ -98,8 +98,8 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
   }
 
   /** Submits and waits. If it resolves, the lease is kept until `release`; if it rejects, the place is given up. */
-  acquire(spec: TurnSpec, traceparent: string | undefined, sequence?: Sequence): Promise<Turn> {
-    const submit = (): Promise<Turn> => this.#submit(spec, traceparent);
+  acquire(spec: TurnSpec, sequence?: Sequence): Promise<Turn> {
+    const submit = (): Promise<Turn> => this.#submit(spec);
     return this.#untilStarted(sequence ? sequence(submit) : submit(), spec.waitTimeoutMs);
   }
 
@@ -138,7 +138,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
     return { persists: this.#context.client.bounded.persists, onConnection: this.onConnection };
   }
 
-  #submit(spec: TurnSpec, traceparent: string | undefined): Promise<Turn> {
+  #submit(spec: TurnSpec): Promise<Turn> {
     if (this.#interruption) return Promise.reject(this.#interruption.reason);
     const persists = (): boolean => {
       // A submit that met an outage may have landed all the same.
@@ -152,7 +152,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
       hasFreshId: this.session === undefined,
       needsNoReason: !this.#isObserved,
     };
-    return this.#context.client.call("submit", spec, policy, traceparent).then((reply) => this.#takePlace(reply));
+    return this.#context.client.call("submit", spec, policy).then((reply) => this.#takePlace(reply));
   }
 
   #takePlace({ turn, created }: Output<"submit">): Turn {

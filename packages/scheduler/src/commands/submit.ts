@@ -57,6 +57,13 @@ function inheritance(state: State, { spec, parentRecord }: Submission): Pick<Pro
   return { priority: spec.priority ?? from?.priority, tenant: spec.tenant ?? from?.tenant };
 }
 
+/** The span of the work from which the turn is submitted. */
+function traceAround(state: State, { spec, parentRecord }: Submission): string | undefined {
+  const fromId = spec.parentId ?? spec.callerId;
+  const from = fromId === undefined ? undefined : state.turns.get(fromId);
+  return from?.runTraceparent ?? (from ?? parentRecord)?.progress.traceparent;
+}
+
 /** Why a `maxWaiting` would refuse a turn of this tenant now, if one would. */
 function whyQueueIsFull(state: State, tenant: string | undefined): string | undefined {
   const { settings } = state;
@@ -76,7 +83,7 @@ function firstProgress(state: State, submission: Submission, parent: LiveTurn | 
   if (priority !== "normal") progress.priority = priority;
   if (priority === "interactive" || spec.kind === "tool") progress.submittedAtMs = state.time.nowMs;
   if (tenant !== undefined) progress.tenant = tenant;
-  const traceparent = submission.traceparent ?? parent?.progress.traceparent;
+  const traceparent = submission.traceparent ?? traceAround(state, submission);
   if (traceparent !== undefined) progress.traceparent = traceparent;
   const above = spec.kind === "tool" ? toolsAbove(parent) : [];
   if (above.length > 0) Object.assign(progress, { nested: true, yielded: keysHeldBy(above) });

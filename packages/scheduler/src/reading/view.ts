@@ -21,7 +21,7 @@ export function viewOfRecord(record: TurnRecord, waitedMs: Waits | undefined = r
   const { spec, progress } = record;
   const { provider, model } = routeOf(record);
   const { requestUsage, usage = requestUsage } = progress;
-  return {
+  const view: Turn = {
     id: record.id,
     seq: record.seq,
     kind: spec.kind ?? "turn",
@@ -73,10 +73,13 @@ export function viewOfRecord(record: TurnRecord, waitedMs: Waits | undefined = r
     endedAt: progress.endedWallMs === undefined ? null : timestamp(progress.endedWallMs),
     waitingOn: null,
   };
+  if (progress.traceparent !== undefined) view.traceparent = progress.traceparent;
+  return view;
 }
 
 export function viewOf(state: State, turn: LiveTurn): Turn {
   const view = viewOfRecord(turn, turn.waits.read(state.time.nowMs));
+  if (turn.runTraceparent !== undefined) view.traceparent = turn.runTraceparent;
   const observed = turn.host?.monitor.observed.get(turn.id);
   if (observed !== undefined) {
     const { peakBytes = null, cpuMs = null } = totalsOf(turn, observed);

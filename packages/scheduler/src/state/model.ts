@@ -41,6 +41,8 @@ export class LiveTurn implements TurnRecord {
   /** The priority at which its position is counted: the best of it and the turns behind it on its thread. */
   listedLevel = 0;
   readonly waits: Meter;
+  /** The span of this attempt, while the service records one. It is not stored. */
+  runTraceparent: string | undefined;
 
   /** The live turn whose request, tool or blocking child this is. */
   parent: LiveTurn | null = null;
