@@ -175,7 +175,9 @@ function drain(callers: Callers): void {
     quiet = commands.length > 0 || idleMs < 100 * DAY_MS ? 0 : quiet + 1;
     if (rounds === 0 || quiet > rows.length + 2) throw new Violation("deadlock", `stuck: ${stuck(callers, rows)}`);
     if (commands.length > 0) callers.batch(() => commands.map((command) => apply(callers, command)));
-    else if (sampleTools(callers)) callers.wait(RAMP_MS + 1);
+    // A budget may take a month to open, which is too many ramps.
+    else if (sampleTools(callers))
+      callers.wait(world.payments.length > 0 && quiet === 0 ? Math.max(RAMP_MS + 1, idleMs) : RAMP_MS + 1);
     else callers.wait(quiet > 0 || rounds % 2 === 0 ? 1000 : idleMs);
   }
 }
