@@ -93,8 +93,8 @@ export function createGate(transport: Transport, options: GateOptions = {}): Gat
   async function submit(spec: TurnSpec = {}): Promise<Turn> {
     if (closed) throw closedError();
     if (!isJsonObject(spec)) throw invalid("spec", "must be an object");
-    const { id = newId() } = spec;
-    return (await client.call("submit", { ...spec, id, traceparent: traceToJoin(spec.traceparent) })).turn;
+    const { id = newId(), traceparent }: TurnSpec = spec;
+    return (await client.call("submit", { ...spec, id, traceparent: traceToJoin(traceparent) })).turn;
   }
 
   async function runTicket<Result>(runOptions: RunOptions, work: Work<Result>, sequence?: Sequence): Promise<Result> {
