@@ -233,15 +233,15 @@ importers:
       '@turngate/host':
         specifier: workspace:*
         version: link:../../packages/host
+      '@turngate/providers':
+        specifier: workspace:*
+        version: link:../../packages/providers
       '@turngate/store':
         specifier: workspace:*
         version: link:../../packages/store
       effect:
         specifier: 'catalog:'
         version: 3.22.6
-      fzstd:
-        specifier: 'catalog:'
-        version: 0.1.1
       https-proxy-agent:
         specifier: 'catalog:'
         version: 9.1.0
@@ -464,6 +464,28 @@ importers:
       systeminformation:
         specifier: 'catalog:'
         version: 6.0.2
+    devDependencies:
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      effect:
+        specifier: 'catalog:'
+        version: 3.22.6
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
+
+  packages/providers:
+    dependencies:
+      '@turngate/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      fzstd:
+        specifier: 'catalog:'
+        version: 0.1.1
     devDependencies:
       '@types/node':
         specifier: 'catalog:'

@@ -8,6 +8,7 @@ import { filesOf, importsIn, isEffect, isTestCode, members } from "./testing/imp
 /** A member's source may import only from the layers before its own. */
 const LAYERS = [
   ["packages/contracts"],
+  ["packages/providers"],
   ["packages/scheduler", "packages/host", "packages/store", "packages/gate", "packages/agents"],
   ["packages/admission", "packages/simulation"],
   ["apps/server", "packages/turngate", "apps/web"],
@@ -153,9 +154,9 @@ describe("the scheduler is pure", () => {
   });
 });
 
-test("the gate and the contracts are free of Effect, and load no schema unasked", () => {
+test("the gate, the providers and the contracts are free of Effect, and load no schema unasked", () => {
   const isSchema = (path) => /^(@turngate\/contracts|packages\/contracts\/src)\/schemas/.test(path);
-  const files = [...sourceOf("packages/gate"), ...sourceOf("packages/contracts")];
+  const files = ["packages/gate", "packages/providers", "packages/contracts"].flatMap(sourceOf);
   expect(offences(files, isEffect)).toEqual([]);
   expect(
     offences(

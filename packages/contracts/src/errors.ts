@@ -68,6 +68,10 @@ export class TurngateError extends Error {
   }
 }
 
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof TurngateError && codes.includes(error.code);
+}
+
 export function toProblem(error: TurngateError): Problem {
   return {
     type: `urn:turngate:${error.code}`,

@@ -7,6 +7,8 @@ export const TOKEN_COUNTS = ["inputTokens", "cachedInputTokens", "cacheWriteToke
 
 export type TokenCounts = Record<(typeof TOKEN_COUNTS)[number], number>;
 
+export const NOTHING_USED: Usage = { inputTokens: 0, outputTokens: 0 };
+
 /** Whether it says anything of tokens. One that does not leaves the estimate in force. */
 export function hasTokens(usage: Usage | undefined): usage is Usage {
   return (usage?.inputTokens ?? usage?.outputTokens) !== undefined;

@@ -1,4 +1,4 @@
-import { backoffMs, TurngateError } from "@turngate/contracts";
+import { backoffMs, hasCode, TurngateError } from "@turngate/contracts";
 import { pause } from "./abort.ts";
 
 const FIRST_RETRY_MS = 50;
@@ -25,9 +25,7 @@ export function retryFor(totalMs: number): RetryPolicy {
   return { persists: (outageMs) => outageMs < totalMs };
 }
 
-export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return error instanceof TurngateError && codes.includes(error.code);
-}
+export { hasCode };
 
 /** Whether a call may succeed if repeated. It may also have taken effect already. */
 export function isOutage(error: unknown): boolean {

@@ -1,5 +1,5 @@
 import { hash, randomBytes } from "node:crypto";
-import { Recent } from "../recent.ts";
+import { Recent } from "@turngate/providers/recent";
 
 export const CODE_LIFE_MS = 5 * 60_000;
 export const MAX_CODES = 32;

@@ -1,9 +1,9 @@
 import { named } from "@turngate/contracts";
-import type { Variables } from "./dialects/dialect.ts";
-import { DIALECTS } from "./dialects/index.ts";
-import { ollamaVariables } from "./dialects/ollama.ts";
+import type { Variables } from "@turngate/providers/dialects/dialect";
+import { DIALECTS } from "@turngate/providers/dialects/index";
+import { ollamaVariables } from "@turngate/providers/dialects/ollama";
 
-// `turngate run` loads this, so it must import nothing of the server but the dialects.
+// `turngate run` loads this, so it must import nothing of the server, and of the providers only the dialects.
 
 const CLIENTS = DIALECTS.flatMap(({ clients }) => clients ?? []);
 

@@ -1,7 +1,7 @@
 import { deflateRawSync, gzipSync } from "node:zlib";
+import { decompress } from "@turngate/providers";
 import { expect, test } from "vitest";
 import { answer, CHAT, serveGateway, USAGE } from "../testing/provider.ts";
-import { decompress } from "./decompress.ts";
 
 const ok = (response) => answer(response, 200, USAGE);
 const PLAIN = JSON.stringify({ model: "m", input: "word ".repeat(100), ...USAGE });

@@ -1,41 +1,43 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { named, type Settings, TurngateError } from "@turngate/contracts";
-import { createGate } from "@turngate/gate";
+import { asLastAttempt, createGate } from "@turngate/gate";
+import {
+  ANONYMOUS,
+  BODY_BYTES,
+  failureOf,
+  hasModelLimits,
+  hasVendorsKey,
+  isReading,
+  makeServices,
+  type Owner,
+  type ServiceOptions,
+} from "@turngate/providers";
 import { holdOpenOrThrow } from "../http/descriptors.ts";
 import { ownHeader, sendsBody } from "../http/request-headers.ts";
 import type { SiteCheck } from "../http/site-check.ts";
 import type { SettingsCache } from "../settings-cache.ts";
+import { reportFailure } from "../telemetry/defects.ts";
 import type { RoleOf } from "../tokens/tokens.ts";
 import { checkAccess } from "./access.ts";
-import { AccountLabels, ANONYMOUS, hasVendorsKey } from "./calls/accounts.ts";
 import { type OuterTurnOf, Owners, sessionOf } from "./calls/owners.ts";
 import { type CallIdentity, type Exchange, type PlaceOptions, Places, type WaitingCall } from "./calls/places.ts";
-import { RefusalHistory, RetryBudget } from "./calls/retry-budget.ts";
-import { Subscriptions } from "./calls/subscriptions.ts";
+import { LEASE_MS, ProxiedCall } from "./calls/proxied-call.ts";
 import { gateUpload } from "./calls/uploads.ts";
-import { guessDialect } from "./dialects/index.ts";
-import { failureOf, sendError } from "./errors.ts";
+import { sendError } from "./errors.ts";
 import { headersForUpstream } from "./headers.ts";
-import { BODY_BYTES, makeBodyHolder } from "./held-bodies.ts";
-import { Inference, LEASE_MS } from "./inference.ts";
-import { Estimator } from "./metering/estimator.ts";
+import { makeBodyHolder } from "./held-bodies.ts";
 import type { AgentVariables } from "./network/connections.ts";
 import { GATEWAY_PREFIX, parseGatewayPath } from "./path.ts";
-import { hasModelLimits } from "./quotas.ts";
-import { relay } from "./replies/relay.ts";
+import { relay } from "./relay.ts";
 import { Targets } from "./targets.ts";
 import type { NoteUngated } from "./ungated.ts";
 import { type Outgoing, Upstreams } from "./upstream.ts";
 
-export interface GatewayOptions extends PlaceOptions {
+export interface GatewayOptions extends PlaceOptions, Pick<ServiceOptions, "patienceMs" | "probeEveryMs"> {
   /** How long a caller hears nothing before each `102 Processing`. Default: four minutes. */
   processingEveryMs?: number;
   /** The most that the bodies of unanswered calls may hold together. Default: 256 MiB. */
   heldBytes?: number;
-  /** How long after its first refusal a call is still sent again. Default: 10 minutes. */
-  patienceMs?: number;
-  /** How often one call is let through to an account whose window is spent. Default: 30 s. */
-  probeEveryMs?: number;
   /** For the proxy and the roots that only an agent's own files name. It is called at the first call. Default: none. */
   loadAgentVariables?(): Promise<AgentVariables>;
 }
@@ -59,12 +61,9 @@ export interface Gateway {
 
 /** Just inside the 300 s that Node's `fetch` waits for headers. Some clients take a 1xx for the reply, so not sooner. */
 const PROCESSING_EVERY_MS = 240_000;
-const PATIENCE_MS = 600_000;
-const PROBE_EVERY_MS = 30_000;
 const HELD_BYTES = 256 * 2 ** 20;
 /** How long a call's finish is retried through an outage. After that, its lease frees the slot. */
 const FINISH_RETRY_MS = 2500;
-const READING_METHODS = ["GET", "HEAD", "OPTIONS"];
 
 /** Codex falls back to HTTP on this status. */
 const NO_WEBSOCKETS = {
@@ -80,13 +79,10 @@ export function makeGateway(parts: GatewayParts): Gateway {
   const upstreams = new Upstreams();
   let loadedVariables: Promise<AgentVariables> | undefined;
   const holdBody = makeBodyHolder(heldBytes);
-  const labels = new AccountLabels(parts.labelSecret);
-  const subscriptions = new Subscriptions(transport, labels, parts.probeEveryMs ?? PROBE_EVERY_MS);
   const owners = new Owners(transport, parts.outerTurnOf);
-  const services = { gate, transport, upstreams, estimator: new Estimator(), owners, subscriptions };
+  const services = { ...makeServices({ ...parts, transport, asLastAttempt }), gate, upstreams };
   const targets = new Targets();
   const places = new Places(parts);
-  const refusals = new RefusalHistory();
   const exchanges = new Set<Exchange>();
   const inferences = new Set<Promise<void>>();
   let closing: TurngateError | undefined;
@@ -104,13 +100,12 @@ export function makeGateway(parts: GatewayParts): Gateway {
     const { stop: call } = exchange;
     await checkAccess(request, checkSite, roleOf);
     call.signal.throwIfAborted();
-    if (/websocket/i.test(request.headers.upgrade ?? ""))
-      return sendError(response, guessDialect(request), NO_WEBSOCKETS);
+    if (/websocket/i.test(request.headers.upgrade ?? "")) return sendError(response, NO_WEBSOCKETS);
     // One for the caller, and one for the upstream.
     holdOpenOrThrow(response, { descriptors: 2 });
     const { url = "", method = "GET" } = request;
     const { provider, turnId = ownHeader(request, "turn"), doubt, segments, tail } = parseGatewayPath(url);
-    const isKeyless = doubt === "keyless" || (doubt === "guessed" && hasVendorsKey(request));
+    const isKeyless = doubt === "keyless" || (doubt === "guessed" && hasVendorsKey(request.headers));
     loadedVariables ??= parts.loadAgentVariables?.();
     const agentVariables = (await loadedVariables)?.(provider) ?? {};
     const settings = await parts.settings.read();
@@ -131,18 +126,27 @@ export function makeGateway(parts: GatewayParts): Gateway {
     };
     const outgoing = outgoingBy(settings);
     const { path, dialect } = targets.of(settings, provider, segments);
-    if (dialect === undefined || (READING_METHODS.includes(method) && !sendsBody(request))) {
+    if (dialect === undefined || isReading(method, sendsBody(request))) {
       parts.noteUngated(settings, provider, method, path);
       await passThrough(outgoing, response, call.signal);
       return;
     }
 
-    const account = isKeyless ? ANONYMOUS : labels.of(request);
+    const account = isKeyless ? ANONYMOUS : services.labels.of(request.headers, url);
+    const findOwner = (): Promise<Owner> => owners.of(request, provider, turnId);
     const isLargeUpload = dialect.takesUploads && Number(request.headers["content-length"]) > BODY_BYTES;
     // Its model is not known until it has been read, so under limits by model it is too large.
     if (isLargeUpload && !hasModelLimits(settings, provider)) {
       const send = (): Promise<boolean> => passThrough(outgoing, response, call.signal);
-      const done = gateUpload(gate, owners, { request, provider, turnId, account, leaseMs: LEASE_MS, call, send });
+      const done = gateUpload(gate, transport, {
+        request,
+        provider,
+        findOwner,
+        account,
+        leaseMs: LEASE_MS,
+        call,
+        send,
+      });
       inferences.add(done);
       return done.finally(() => inferences.delete(done));
     }
@@ -159,16 +163,15 @@ export function makeGateway(parts: GatewayParts): Gateway {
         body.release();
         return await places.attend(kept, exchange);
       }
-      const budget = new RetryBudget(refusals, parts.patienceMs ?? PATIENCE_MS, body.bytes.length);
       const locate = (): Promise<Outgoing> => parts.settings.read(true).then(outgoingBy);
-      const own = { budget, account, settings, dialect, outgoing, locate, body, turnId, response, call };
-      const inference = new Inference(services, own);
-      const done: Promise<void> = inference.run().finally(() => {
+      const own = { account, settings, dialect, outgoing, locate, body, findOwner, response, call };
+      const proxied = new ProxiedCall(services, own);
+      const done: Promise<void> = proxied.inference.run().finally(() => {
         body.release();
         inferences.delete(done);
       });
       inferences.add(done);
-      place = { call: inference, done, stop: call, identity };
+      place = { call: proxied, done, stop: call, identity };
     } finally {
       if (place === undefined) body.release();
     }
@@ -192,7 +195,7 @@ export function makeGateway(parts: GatewayParts): Gateway {
       if (closing !== undefined) throw closing;
       await answer(request, response, exchange);
     } catch (cause) {
-      sendError(response, guessDialect(request), failureOf(stop.signal.aborted ? stop.signal.reason : cause));
+      sendError(response, failureOf(reportFailure(stop.signal.aborted ? stop.signal.reason : cause)));
     } finally {
       clearInterval(processing);
       socket.off("close", leave);

@@ -1,5 +1,6 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
-import { CREDENTIAL_HEADERS } from "./calls/accounts.ts";
+import { CREDENTIAL_HEADERS } from "@turngate/providers";
+import { ownHeader } from "../http/request-headers.ts";
 
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|http2-settings)$/;
 const NOT_FOR_UPSTREAM = /^(host|expect|content-length|x-turngate-.*)$/;
@@ -28,4 +29,9 @@ export function headersForCaller(reply: IncomingMessage): OutgoingHttpHeaders {
   // An upstream's page must not run scripts in the dashboard's origin.
   headers["content-security-policy"] = "sandbox";
   return headers;
+}
+
+export function poolsOf(request: IncomingMessage): string[] {
+  const names = (ownHeader(request, "pools") ?? "").split(",").map((name) => name.trim());
+  return [...new Set(names)].filter((name) => name !== "");
 }

@@ -1,7 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { formatBytes, TurngateError } from "@turngate/contracts";
-
-export const BODY_BYTES = 32 * 2 ** 20;
+import { BODY_BYTES } from "@turngate/providers";
 
 const NO_BYTES = Buffer.alloc(0);
 

@@ -1,9 +1,8 @@
 import { named, type Settings, TurngateError } from "@turngate/contracts";
 import { show } from "@turngate/contracts/schemas";
-import { Recent } from "../recent.ts";
-import type { Dialect } from "./dialects/dialect.ts";
-import { inferenceDialect } from "./dialects/index.ts";
-import { canonicalPath, joinPath } from "./path.ts";
+import { canonicalPath, type Dialect, inferenceDialect } from "@turngate/providers";
+import { Recent } from "@turngate/providers/recent";
+import { joinPath } from "./path.ts";
 
 const MOST_TARGETS = 256;
 

@@ -1,7 +1,7 @@
 import type { MeterProvider } from "@opentelemetry/api";
 import { named, type Settings } from "@turngate/contracts";
+import { hasLimit, hasModelLimits } from "@turngate/providers";
 import type { ServerLog } from "../telemetry/log.ts";
-import { hasLimit, hasModelLimits } from "./quotas.ts";
 
 const MOST_LOGGED_PATHS = 200;
 const PATH_LENGTH = 200;

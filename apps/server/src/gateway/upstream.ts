@@ -1,13 +1,9 @@
 import * as http from "node:http";
 import * as https from "node:https";
 import { finished, type Readable } from "node:stream";
-import { formatDuration, TurngateError } from "@turngate/contracts";
-import type { Repeat } from "./calls/retry-budget.ts";
+import { TurngateError } from "@turngate/contracts";
+import { type Repeat, startIdleTimer, Unanswered } from "@turngate/providers";
 import { Connections } from "./network/connections.ts";
-import { Unanswered } from "./network/unanswered.ts";
-
-const IDLE_TIMEOUT_MS = 10 * 60_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface Outgoing {
   provider: string;
@@ -36,11 +32,6 @@ function wantsKey(provider: string): TurngateError {
   return new TurngateError("unauthorized", message);
 }
 
-function silent(provider: string, idleMs: number): TurngateError {
-  const message = `The upstream of ${provider} sent nothing for ${formatDuration(idleMs)}: try again, or raise its idleTimeoutMs`;
-  return new TurngateError("timed_out", message);
-}
-
 /** Connections to the providers, kept alive between calls. It follows no redirect. */
 export class Upstreams {
   private readonly connections = new Connections();
@@ -59,7 +50,7 @@ export class Upstreams {
     const { agent, proxy } = await this.connections.to(outgoing.upstream, outgoing.agentVariables, repeat.isSpent);
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
-      const { provider, upstream, method, path, headers, idleTimeoutMs = IDLE_TIMEOUT_MS } = outgoing;
+      const { provider, upstream, method, path, headers, idleTimeoutMs } = outgoing;
       const { protocol, port } = upstream;
       const hostname = upstream.hostname.replace(/^\[|\]$/g, "");
       const sent = (protocol === "https:" ? https : http).request({
@@ -89,7 +80,7 @@ export class Upstreams {
         (reply ?? sent).destroy();
       };
       const abort = (): void => end(signal.reason);
-      const idle = setTimeout(() => end(silent(provider, idleTimeoutMs)), Math.min(idleTimeoutMs, LONGEST_TIMER_MS));
+      const idle = startIdleTimer(provider, idleTimeoutMs, end);
       const moved = (): void => void idle.refresh();
       const fail = (code = "closed"): void => {
         if (isOver || reply !== undefined) return;

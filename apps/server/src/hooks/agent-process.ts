@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { MachineService } from "@turngate/admission";
 import { type Agent, describeProcess, type HookCall, isShell } from "@turngate/agents";
 import type { AgentMode, Ancestor, ProcessIdentity } from "@turngate/contracts";
-import { Recent } from "../recent.ts";
+import { Recent } from "@turngate/providers/recent";
 
 /** A hook may run under a few shells. */
 const MAX_SHELLS = 4;

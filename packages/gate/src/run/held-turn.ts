@@ -1,4 +1,4 @@
-import type { BackoffBody, FinishBody, Turn, Usage } from "@turngate/contracts";
+import { type BackoffBody, type FinishBody, NOTHING_USED, type Turn } from "@turngate/contracts";
 import type { Client } from "../client.ts";
 import type { LeaseRenewer } from "../leases.ts";
 import { hasCode, type RetryPolicy } from "../retry.ts";
@@ -10,8 +10,6 @@ import type { Sequence } from "./sequence.ts";
 
 /** How long a caller who gives up is kept waiting for the service to confirm it. */
 export const GIVE_UP_MS = 2000;
-
-export const NOTHING_USED: Usage = { inputTokens: 0, outputTokens: 0 };
 
 export type Observers = Pick<RunOptions, "signal" | "onWait" | "onConnection">;
 

@@ -2,15 +2,13 @@ import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
 import { parse } from "node:path";
 import { AGENTS, type Agent } from "@turngate/agents";
-import { BOUNDS, type Transport, type Turn, TurngateError, type TurnSpec } from "@turngate/contracts";
-import { hasCode } from "@turngate/gate";
+import { BOUNDS, type Transport, type Turn } from "@turngate/contracts";
 import { eachProcess, type Peer, processAt } from "@turngate/host";
+import type { Owner } from "@turngate/providers";
+import { Recent } from "@turngate/providers/recent";
 import { isLocalCaller } from "../../http/local-caller.ts";
 import { headerText } from "../../http/request-headers.ts";
-import { Recent } from "../../recent.ts";
 import { turnOfSession } from "../../session-turn.ts";
-
-export type Owner = Pick<TurnSpec, "parentId" | "callerId" | "threadId" | "tenant" | "priority">;
 
 const isDaemonOf = (agent: Agent, { args }: Peer): boolean => agent.running.modeOf(args, {}) === "shared";
 const isOfInterest = (peer: Peer): boolean =>
@@ -107,25 +105,5 @@ export class Owners {
       if (turn !== undefined) this.threads.set(parentId, turn.threadId);
     }
     return { parentId, threadId: this.threads.get(parentId) ?? undefined };
-  }
-
-  /**
-   * A process may outlive the turn that started it, and is still its tenant's. And an estimate may be above that
-   * tenant's whole bucket. Only these two failures give another owner to try; any other is thrown.
-   */
-  async after(cause: unknown, { parentId, threadId, tenant }: Owner): Promise<Owner> {
-    if (parentId === undefined || !(cause instanceof TurngateError)) throw cause;
-    const isGone = cause.field === "parentId" && hasCode(cause, "not_found", "wrong_state", "invalid_request");
-    const isTooLarge = cause.field === "estimatedTokens" && cause.code === "impossible" && tenant === undefined;
-    if (!isGone && !isTooLarge) throw cause;
-    if (hasCode(cause, "not_found", "invalid_request")) return {};
-    const turn = await this.transport.call("get", { id: parentId });
-    if (!isGone && turn.tenant === null) throw cause;
-    return {
-      parentId: isGone ? undefined : parentId,
-      threadId,
-      tenant: turn.tenant ?? undefined,
-      priority: turn.priority,
-    };
   }
 }

@@ -1,9 +1,8 @@
 import type { IncomingMessage } from "node:http";
-import { TurngateError } from "@turngate/contracts";
+import { type Transport, TurngateError } from "@turngate/contracts";
 import { type Gate, hasCode } from "@turngate/gate";
-import { ownHeader } from "../../http/request-headers.ts";
-import { parsePools } from "../quotas.ts";
-import type { Owner, Owners } from "./owners.ts";
+import { type Owner, ownerAfter } from "@turngate/providers";
+import { poolsOf } from "../headers.ts";
 
 /** Its body stays unread while it waits, and the server gives a request only a minute to arrive. */
 const WAIT_MS = 30_000;
@@ -11,7 +10,7 @@ const WAIT_MS = 30_000;
 interface Upload {
   request: IncomingMessage;
   provider: string;
-  turnId: string | undefined;
+  findOwner(): Promise<Owner>;
   account: string;
   leaseMs: number;
   /** Aborts when the caller leaves, the request is stopped or the server closes. */
@@ -21,10 +20,10 @@ interface Upload {
 }
 
 /** Gates an upload that is too large to hold. It is streamed once it has a slot, so it cannot be sent twice. */
-export async function gateUpload(gate: Gate, owners: Owners, upload: Upload): Promise<void> {
-  const { request, provider, turnId, account, leaseMs, call, send } = upload;
+export async function gateUpload(gate: Gate, transport: Transport, upload: Upload): Promise<void> {
+  const { request, provider, account, leaseMs, call, send } = upload;
   const unserved = new Error("The upstream did not serve the upload");
-  const pools = parsePools(ownHeader(request, "pools"));
+  const pools = poolsOf(request);
   const sendAs = async (owner: Owner): Promise<void> => {
     const options = { provider, pools, account, leaseMs, waitTimeoutMs: WAIT_MS, signal: call.signal, ...owner };
     try {
@@ -34,9 +33,9 @@ export async function gateUpload(gate: Gate, owners: Owners, upload: Upload): Pr
       });
     } catch (cause) {
       if (cause === unserved) return;
-      if (!hasCode(cause, "expired")) return sendAs(await owners.after(cause, owner));
+      if (!hasCode(cause, "expired")) return sendAs(await ownerAfter(transport, cause, owner));
       throw new TurngateError("queue_full", `${provider} has no room, and so large an upload cannot wait: try again`);
     }
   };
-  await sendAs(await owners.of(request, provider, turnId));
+  await sendAs(await upload.findOwner());
 }

@@ -1,10 +1,9 @@
+import { Estimator, ratesIn } from "@turngate/providers";
+import { anthropic } from "@turngate/providers/dialects/anthropic";
+import { openai } from "@turngate/providers/dialects/openai";
+import { responses } from "@turngate/providers/dialects/responses";
 import { expect, test } from "vitest";
 import { answer, eventually, serveGateway } from "../../testing/provider.ts";
-import { anthropic } from "../dialects/anthropic.ts";
-import { openai } from "../dialects/openai.ts";
-import { responses } from "../dialects/responses.ts";
-import { ratesIn } from "../replies/rate-headers.ts";
-import { Estimator } from "./estimator.ts";
 
 const words = (tokens, word = "word") => word.repeat(tokens);
 const user = (content) => ({ role: "user", content });

@@ -1,7 +1,7 @@
 import * as http from "node:http";
 import * as https from "node:https";
 import type { SecureContext } from "node:tls";
-import { Recent } from "../../recent.ts";
+import { Recent } from "@turngate/providers/recent";
 import { proxyFor } from "./proxies.ts";
 import { rootPaths, trusting } from "./roots.ts";
 

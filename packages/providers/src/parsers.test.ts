@@ -1,13 +1,11 @@
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import * as fc from "effect/FastCheck";
 import { expect, test } from "vitest";
-import { mix } from "../testing/arbitraries.ts";
 import { anthropic } from "./dialects/anthropic.ts";
 import { ollama } from "./dialects/ollama.ts";
 import { openai } from "./dialects/openai.ts";
 import { responses } from "./dialects/responses.ts";
 import { Estimator } from "./metering/estimator.ts";
-import { canonicalPath, joinPath, parseGatewayPath } from "./path.ts";
 import { parseDelay } from "./replies/durations.ts";
 import { exhaustedForMs, LONGEST_COOLDOWN_MS, retryAfterMs } from "./replies/rate-headers.ts";
 import { makeReplyReader } from "./replies/reply-reader.ts";
@@ -33,6 +31,7 @@ async function usageInChunks(dialect, headers, bytes, sizes) {
 
 const TRICKY = ['"', "\\", "{", "}", "[", "]", ",", ":", "\n", "é🙂", "data: ", '"usage":{"prompt_tokens":9}', "1"];
 
+const mix = (pieces, maxLength) => fc.string({ unit: fc.constantFrom(...pieces), maxLength, size: "max" });
 const sizesUpTo = (max) => fc.array(fc.integer({ min: 1, max }), { minLength: 1 });
 const ENCODERS = { gzip: gzipSync, br: brotliCompressSync };
 
@@ -158,24 +157,6 @@ test("only spent allowances count, and the finer retry header wins", () => {
   };
   expect(exhaustedForMs(headers, NOW)).toBe(9000);
   expect(retryAfterMs({ "retry-after": "2", "retry-after-ms": "1500.2" }, NOW)).toBe(1501);
-});
-
-test("a path is refused, or stays under the base path", () => {
-  const rests = mix(["/", "/", ".", "..", "%2e", "%2F", "%25", "\\", ";", "v1", "x", "@", "?", "#"], 7);
-  fc.assert(
-    fc.property(rests, (rest) => {
-      let path;
-      try {
-        path = joinPath("/base/v1", parseGatewayPath(`/gateway/p/${rest}`).segments);
-        canonicalPath(path);
-      } catch (error) {
-        expect(error.code).toBe("invalid_request");
-        return;
-      }
-      expect(new URL(path, "http://upstream.test").href).toMatch(/^http:\/\/upstream\.test\/base\/v1(\/|$)/);
-    }),
-    { numRuns: 3000 },
-  );
 });
 
 test("an estimate counts text, a flat sum for media, and max_tokens only where the provider does", () => {

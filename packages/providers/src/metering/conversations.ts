@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import type { Usage } from "@turngate/contracts";
-import { Recent } from "../../recent.ts";
 import type { Body, Dialect } from "../dialects/dialect.ts";
-import { tokensIn } from "../estimate.ts";
+import { Recent } from "../recent.ts";
 import type { Fields } from "../replies/json-scanner.ts";
+import { tokensIn } from "./estimate.ts";
 
 const MOST_FINGERPRINTS = 10_000;
 /** How many messages a call may add and still be known as the next of its conversation. */

@@ -1,9 +1,10 @@
 import { BOUNDS, isJsonObject } from "@turngate/contracts";
-import { decompress } from "./decompress.ts";
-import type { Body, Dialect } from "./dialects/dialect.ts";
-import { BODY_BYTES } from "./held-bodies.ts";
-import type { HeaderValues } from "./replies/header-values.ts";
+import { decompress } from "../decompress.ts";
+import type { Body, Dialect } from "../dialects/dialect.ts";
+import type { HeaderValues } from "../replies/header-values.ts";
 
+/** The most that a body is decompressed to, and that the gateway holds of one. */
+export const BODY_BYTES = 32 * 2 ** 20;
 const BYTES_PER_TOKEN = 4;
 /** For each image, sound or file, whose encoded length says little about its cost. */
 const MEDIA_TOKENS = 1000;

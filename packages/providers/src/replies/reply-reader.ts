@@ -12,13 +12,13 @@ const UNDECODED_BYTES = 8 * 2 ** 20;
 const DECODED_BYTES = 256 * 2 ** 20;
 
 export interface ReplyReader {
-  write(chunk: Buffer): void;
+  write(chunk: Uint8Array): void;
   /** What was found, even if the reply was cut short. Never rejects. */
   end(): Promise<Fields>;
 }
 
 /** Hands the scanner the data lines of server-sent events. */
-function eventSink(scanner: JsonScanner): (chunk: Buffer) => void {
+function eventSink(scanner: JsonScanner): (chunk: Uint8Array) => void {
   let column = 0;
   let isData = true;
   let previous = 0;
@@ -36,7 +36,7 @@ function eventSink(scanner: JsonScanner): (chunk: Buffer) => void {
   };
 }
 
-function documentSink(scanner: JsonScanner): (chunk: Buffer) => void {
+function documentSink(scanner: JsonScanner): (chunk: Uint8Array) => void {
   return (chunk) => {
     for (const byte of chunk) scanner.push(byte);
   };
@@ -51,7 +51,7 @@ export function makeReplyReader(headers: HeaderValues, wanted: readonly string[]
   if (decoder === undefined) return { write: sink, end: async () => scanner.fields };
 
   let decodedBytes = 0;
-  decoder.on("data", (chunk: Buffer) => {
+  decoder.on("data", (chunk: Uint8Array) => {
     decodedBytes += chunk.length;
     if (decodedBytes > DECODED_BYTES) decoder.destroy();
     else sink(chunk);
@@ -61,7 +61,7 @@ export function makeReplyReader(headers: HeaderValues, wanted: readonly string[]
     if (cause.errno !== undefined) scanner.fields.clear();
   });
   return {
-    write(chunk: Buffer): void {
+    write(chunk: Uint8Array): void {
       if (decoder.writableLength > UNDECODED_BYTES) decoder.destroy();
       if (!decoder.destroyed) decoder.write(chunk);
     },

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { IncomingMessage } from "node:http";
+import type { HeaderValues } from "../replies/header-values.ts";
 
 export const CREDENTIAL_HEADERS = ["authorization", "x-api-key", "api-key", "x-goog-api-key", "chatgpt-account-id"];
 
@@ -10,7 +10,7 @@ export const ANONYMOUS = "anonymous";
 const VENDORS_KEY = /^(bearer +)?(sk-(ant|proj|svcacct|admin)-|sk-\w{20}T3BlbkFJ|AIza)/i;
 
 /** Whether a call carries a credential whose form tells its vendor, such as one that an agent read from its own files. */
-export function hasVendorsKey({ headers }: IncomingMessage): boolean {
+export function hasVendorsKey(headers: HeaderValues): boolean {
   return "chatgpt-account-id" in headers || CREDENTIAL_HEADERS.some((name) => VENDORS_KEY.test(String(headers[name])));
 }
 
@@ -32,7 +32,7 @@ export class AccountLabels {
     return performance.now() - this.sinceMs;
   }
 
-  of({ headers, url = "" }: IncomingMessage): string {
+  of(headers: HeaderValues, url: string): string {
     const parts = [...CREDENTIAL_HEADERS.map((name) => headers[name]), /[?&]key=([^&]*)/.exec(url)?.[1]];
     const credentials = new Set(parts.filter(Boolean).map((part) => String(part).replace(/^bearer +/i, "")));
     if (credentials.size === 0) return ANONYMOUS;

@@ -1,10 +1,10 @@
 import type { ReportedRates, Usage } from "@turngate/contracts";
-import { Recent } from "../../recent.ts";
 import type { Dialect } from "../dialects/dialect.ts";
-import { type Call, readCall } from "../estimate.ts";
+import { Recent } from "../recent.ts";
 import type { HeaderValues } from "../replies/header-values.ts";
 import type { Fields } from "../replies/json-scanner.ts";
 import { Conversations } from "./conversations.ts";
+import { type Call, readCall } from "./estimate.ts";
 
 /** What one call is expected to cost, and what it did cost. */
 export interface CallEstimate {

@@ -1,10 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { TurngateError } from "@turngate/contracts";
-import { headersForCaller } from "../headers.ts";
-
-/** Of a refusal, which is kept whole until it is known whether the caller gets it. */
-const REFUSAL_BYTES = 256 * 1024;
-const REFUSAL_TIMEOUT_MS = 10_000;
+import { headersForCaller } from "./headers.ts";
 
 /**
  * Sends a reply on, unchanged and no faster than the caller reads. Resolves to whether it came whole.
@@ -38,23 +34,4 @@ export async function relay(
     if (copy !== undefined) reply.on("data", copy);
     reply.on("end", end).on("close", end);
   });
-}
-
-/** `undefined` if the body is too large, too slow or cut short. */
-export async function readRefusal(reply: IncomingMessage): Promise<Buffer | undefined> {
-  const timer = setTimeout(() => reply.destroy(), REFUSAL_TIMEOUT_MS);
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of reply as AsyncIterable<Buffer>) {
-      size += chunk.length;
-      if (size > REFUSAL_BYTES) return undefined;
-      chunks.push(chunk);
-    }
-    return Buffer.concat(chunks);
-  } catch {
-    return undefined;
-  } finally {
-    clearTimeout(timer);
-  }
 }

@@ -1,11 +1,12 @@
-import type { OutgoingHttpHeaders } from "node:http";
 import { type AccountStatus, BOUNDS, type Transport, type WindowReport } from "@turngate/contracts";
-import { Recent } from "../../recent.ts";
+import { Recent } from "../recent.ts";
 import type { Reply } from "../replies/error-body.ts";
 import { type ProviderRefusal, windowsOf } from "../replies/refusal.ts";
+import type { WholeReply } from "./channel.ts";
 
 /** A larger refusal is not kept, and the next call goes upstream. */
 const KEPT_BYTES = 16 * 1024;
+const PROBE_EVERY_MS = 30_000;
 
 /** One account's use of a model. */
 export interface AccountModel {
@@ -14,15 +15,8 @@ export interface AccountModel {
   model: string | undefined;
 }
 
-/** A provider's refusal, ready for a caller. */
-export interface RefusalReply {
-  status: number;
-  headers: OutgoingHttpHeaders;
-  bytes: Buffer;
-}
-
 interface Spent {
-  answer: RefusalReply;
+  answer: WholeReply;
   probeAtMs: number;
 }
 
@@ -30,12 +24,12 @@ const keyOf = ({ provider, account }: AccountModel, model = ""): string => `${pr
 
 /** Tells the scheduler of windows, and answers for the provider while the scheduler has one as spent. */
 export class Subscriptions {
-  private readonly transport: Transport;
+  private readonly transport: Pick<Transport, "call">;
   private readonly probeEveryMs: number;
   private readonly spent = new Recent<Spent>();
   private readonly labels: { ageMs: number };
 
-  constructor(transport: Transport, labels: { ageMs: number }, probeEveryMs: number) {
+  constructor(transport: Pick<Transport, "call">, labels: { ageMs: number }, probeEveryMs: number = PROBE_EVERY_MS) {
     this.labels = labels;
     this.transport = transport;
     this.probeEveryMs = probeEveryMs;
@@ -55,7 +49,7 @@ export class Subscriptions {
     if (windows.length > 0) await this.report(caller, windows);
   }
 
-  keep(caller: AccountModel, { scope }: ProviderRefusal, answer: RefusalReply): void {
+  keep(caller: AccountModel, { scope }: ProviderRefusal, answer: WholeReply): void {
     if (answer.bytes.length > KEPT_BYTES) return;
     const { "set-cookie": _cookie, date: _date, ...headers } = answer.headers;
     const key = keyOf(caller, scope === "account" ? "" : caller.model);
@@ -63,7 +57,7 @@ export class Subscriptions {
   }
 
   /** The provider's last refusal, unless it is time to ask again. A call that `isStarting` then becomes the probe. */
-  async refusalFor(caller: AccountModel, isStarting: boolean): Promise<RefusalReply | undefined> {
+  async refusalFor(caller: AccountModel, isStarting: boolean): Promise<WholeReply | undefined> {
     const spent = this.spent.get(keyOf(caller)) ?? this.spent.get(keyOf(caller, caller.model));
     if (spent === undefined) return undefined;
     const status = await this.report(caller, []);

@@ -1,5 +1,5 @@
 import { type Backoff, backoffMs } from "@turngate/contracts";
-import { Recent } from "../../recent.ts";
+import { Recent } from "../recent.ts";
 
 const BACKOFF: Backoff = { firstMs: 500, longestMs: 30_000 };
 /** Under the delay that a provider asks for, so that a very short one does not make a call spin. */
@@ -13,7 +13,7 @@ interface Evidence {
   recoveries: number;
 }
 
-/** What the calls of one gateway have met. */
+/** What the calls of one gateway, or of one gate, have met. */
 export class RefusalHistory {
   readonly scopes = new Recent<Evidence>();
   /** Calls that ended refused, by scope and size, which is how one is known when its client sends it again. */

@@ -1,4 +1,4 @@
-import type { IncomingMessage } from "node:http";
+import type { HeaderValues } from "../replies/header-values.ts";
 import { anthropic } from "./anthropic.ts";
 import { azure } from "./azure.ts";
 import type { Dialect } from "./dialect.ts";
@@ -29,8 +29,12 @@ export function inferenceDialect(canonicalPath: string): Dialect | undefined {
   return DIALECTS.find((dialect) => dialect.inferencePath.test(canonicalPath));
 }
 
+/** A call that only reads is no inference, whatever its path. */
+export function isReading(method: string, hasBody: boolean): boolean {
+  return !hasBody && ["GET", "HEAD", "OPTIONS"].includes(method);
+}
+
 /** For the errors of a call that is not, or not yet, known to be an inference. */
-export function guessDialect({ url = "", headers }: IncomingMessage): Dialect {
-  const path = url.split("?", 1)[0]?.replace(/^\/gateway\/[^/]*/, "") ?? "";
+export function guessDialect(path: string, headers: HeaderValues): Dialect {
   return inferenceDialect(path.toLowerCase()) ?? DIALECTS.find((each) => each.resembles?.(path, headers)) ?? openai;
 }

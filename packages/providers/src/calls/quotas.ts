@@ -1,14 +1,10 @@
 import { BOUNDS, named, poolSettings, type QuotaSettings, type Settings, TurngateError } from "@turngate/contracts";
-import { type Call, readCall } from "./estimate.ts";
+import { type Call, readCall } from "../metering/estimate.ts";
 
 export interface Route {
   provider: string;
   model: string | undefined;
   pools: string[];
-}
-
-export function parsePools(header = ""): string[] {
-  return [...new Set(header.split(",").map((name) => name.trim()))].filter((name) => name !== "");
 }
 
 /** To Ollama, `qwen3` and `qwen3:latest` are one model, so both take the name that the settings use. */

@@ -1,0 +1,17 @@
+export { ANONYMOUS, CREDENTIAL_HEADERS, hasVendorsKey } from "./calls/accounts.ts";
+export type { Channel, UpstreamReply, WholeReply } from "./calls/channel.ts";
+export { errorReply, type Failure, failureOf } from "./calls/errors.ts";
+export { startIdleTimer } from "./calls/idle.ts";
+export { Inference, type InferenceParts } from "./calls/inference.ts";
+export { type Owner, ownerAfter } from "./calls/owner.ts";
+export { hasLimit, hasModelLimits } from "./calls/quotas.ts";
+export type { Repeat } from "./calls/retry-budget.ts";
+export { makeServices, type ServiceOptions, type Services } from "./calls/services.ts";
+export { Unanswered } from "./calls/unanswered.ts";
+export { decompress } from "./decompress.ts";
+export type { Dialect } from "./dialects/dialect.ts";
+export { guessDialect, inferenceDialect, isReading } from "./dialects/index.ts";
+export { BODY_BYTES } from "./metering/estimate.ts";
+export { Estimator } from "./metering/estimator.ts";
+export { badPath, canonicalPath } from "./path.ts";
+export { ratesIn } from "./replies/rate-headers.ts";
