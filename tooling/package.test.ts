@@ -51,8 +51,18 @@ describe("the published dependencies", () => {
 });
 
 describe("the built package", () => {
-  test("the client loads no library, even lazily", async () => {
-    expect(packagesAmong(await externalsOf(["dist/client.js"], { lazy: true }))).toEqual([]);
+  test("the client loads no library, but for the zstd decoder that comes with gate.fetch", async () => {
+    expect(packagesAmong(await externalsOf(["dist/client.js"], { lazy: false }))).toEqual([]);
+    expect(packagesAmong(await externalsOf(["dist/client.js"], { lazy: true }))).toEqual(["fzstd"]);
+  });
+
+  test("the client, the library and the command start without the providers' package", async () => {
+    const isLoaded = async (names, lazy) =>
+      (await filesOfBuilt(names, { lazy }))
+        .flatMap((file) => sources[basename(file)] ?? [])
+        .some((path) => path.startsWith("packages/providers/"));
+    expect(await isLoaded(["client", "index", "cli", "cli-dispatch"], false)).toBe(false);
+    expect(await isLoaded(["client"], true)).toBe(true);
   });
 
   test("the library shares its user's Effect, and the command has its own", async () => {

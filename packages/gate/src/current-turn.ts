@@ -19,10 +19,10 @@ export function currentTurn(): RunningTurn | undefined {
 }
 
 /** The innermost turn of `gate` whose work is running. */
-export function callerOn(gate: object): string | undefined {
+export function turnOn(gate: object): RunningTurn | undefined {
   let scope = storage?.getStore();
   while (scope !== undefined && scope.gate !== gate) scope = scope.outer;
-  return scope?.turn?.id;
+  return scope?.turn;
 }
 
 /** Calls `work` as the current turn's, until `leave` is called. */

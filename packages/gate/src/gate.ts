@@ -14,7 +14,8 @@ import {
 } from "@turngate/contracts";
 import { atMost, eitherSignal } from "./abort.ts";
 import { Client, closedError } from "./client.ts";
-import { callerOn, outsideTurns } from "./current-turn.ts";
+import { outsideTurns, turnOn } from "./current-turn.ts";
+import { fetchOn } from "./fetch.ts";
 import { LeaseRenewer } from "./leases.ts";
 import { checkObservers, invalid } from "./options.ts";
 import { NO_RETRY, type RetryPolicy } from "./retry.ts";
@@ -56,6 +57,8 @@ interface GateOptions {
   /** `false` is for work that never asks: on Node 20, tracking slows every promise of the process. */
   tracksCurrentTurn?: boolean;
   findSpan?: SpanFinder;
+  /** What `fetch` labels accounts with. Default: a secret of this gate's own. */
+  labelSecret?: () => string;
 }
 
 /** A gate over any transport. */
@@ -109,7 +112,7 @@ export function createGate(transport: Transport, options: GateOptions = {}): Gat
     spec.id = id;
     const trace = traceToJoin(traceparent);
     if (trace !== undefined) (spec as TurnSpec).traceparent = trace;
-    const callerId = spec.parentId === undefined ? callerOn(context) : undefined;
+    const callerId = spec.parentId === undefined ? turnOn(context)?.id : undefined;
     if (callerId !== undefined) spec.callerId ??= callerId;
     const observers = { signal, onWait, onConnection: onConnection && reportConnection(onConnection) };
     let ticket = new Ticket(context, id, session, observers);
@@ -156,6 +159,8 @@ export function createGate(transport: Transport, options: GateOptions = {}): Gat
       : runChild(parentId, runOptions, work, sequence);
   }
 
+  const request: Gate["request"] = async (requestOptions, work) => run(asKind("request", requestOptions, work), work);
+
   async function startWorker(name: string, handler: Work<unknown>, workOptions: WorkOptions = {}): Promise<Worker> {
     if (closed) throw closedError();
     checkWork(handler, workOptions);
@@ -185,7 +190,8 @@ export function createGate(transport: Transport, options: GateOptions = {}): Gat
 
   return {
     run: (runOptions, work) => run(runOptions, work),
-    request: async (requestOptions, work) => run(asKind("request", requestOptions, work), work),
+    request,
+    fetch: fetchOn(context, request, options.labelSecret),
     tool: async (toolOptions, work) => run(asKind("tool", toolOptions, work), work),
     batch: (inputs, batchOptions, work) => {
       const sequence = context.newSequence();

@@ -10,6 +10,7 @@ import type {
   ListQuery,
   MoveBody,
   Precondition,
+  Priority,
   Profile,
   RenewBody,
   Report,
@@ -55,7 +56,16 @@ export interface Gate {
    * Keeps its place through an outage for as long as `signal` and `waitTimeoutMs` allow.
    */
   run<Result>(options: RunOptions, work: Work<Result>): Promise<Result>;
-  /** As `run`, for one call to a provider. It takes quotas only, and holds them only while `work` runs. */
+  /**
+   * A `fetch` to give an SDK. Each call to a model is a request: it waits for its quotas, holds them until its reply or
+   * stream has ended, is charged the usage in the reply, and waits out a 429. Inside a turn's work, it is that turn's.
+   * turngate's own errors come as replies in the provider's form, with their code in `x-turngate-error`.
+   */
+  fetch(options: FetchOptions): typeof globalThis.fetch;
+  /**
+   * As `run`, for one call to a provider. It takes quotas only, and holds them only while `work` runs, so `work` must
+   * read a stream to its end. For an SDK that takes a `fetch`, use `fetch`.
+   */
   request<Result>(options: RequestOptions, work: RequestWork<Result>): Promise<Result>;
   /** As `run`, for one heavy command. It waits for memory, CPU and `maxRunningTools`, and takes no host slot. */
   tool<Result>(options: ToolOptions, work: Work<Result>): Promise<Result>;
@@ -158,6 +168,20 @@ export interface Gate {
    * Work that goes on is given two seconds to end: await your runs first. Later calls reject with `shutting_down`.
    */
   close(): Promise<void>;
+}
+
+export interface FetchOptions {
+  /** Whose limits apply. The SDK still chooses the address, and the model is read from each call. */
+  provider: string;
+  pools?: readonly string[];
+  /** The turn that the calls belong to. Default: the turn of this gate in whose work each call is made. */
+  parentId?: string;
+  /** For calls outside any turn. The others have their turn's. */
+  tenant?: string;
+  /** For calls outside any turn. The others have their turn's. */
+  priority?: Priority;
+  /** What sends the calls. Default: the global `fetch`, as it is now. */
+  fetch?: typeof globalThis.fetch;
 }
 
 export interface ConnectOptions {

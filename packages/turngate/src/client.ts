@@ -60,6 +60,7 @@ export type {
   ConnectOptions,
   DelegateOptions,
   DrainOptions,
+  FetchOptions,
   Gate,
   RequestOptions,
   RequestWork,

@@ -19,7 +19,7 @@ import { startWorker, type Worker, type WorkOptions } from "./effect-worker.ts";
 import { toTurngateError } from "./failure.ts";
 
 type Calls = {
-  readonly [Name in keyof Omit<Gate, "run" | "request" | "tool" | "batch" | "work" | "events" | "close">]: (
+  readonly [Name in keyof Omit<Gate, "run" | "fetch" | "request" | "tool" | "batch" | "work" | "events" | "close">]: (
     ...input: Parameters<Gate[Name]>
   ) => Effect.Effect<Awaited<ReturnType<Gate[Name]>>, TurngateError>;
 };

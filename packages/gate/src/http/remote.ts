@@ -22,12 +22,15 @@ export async function createRemoteGate(
     reconnectMs: [(value) => typeof value === "number" && value >= 0, "a number of milliseconds, 0 or more"],
   });
   const closed = new AbortController();
-  const transport = createHttpTransport(createLocator(options), send, closed.signal);
+  const locator = createLocator(options);
+  const transport = createHttpTransport(locator, send, closed.signal);
   // The gate would wait out an outage, where a missing server should be reported at once.
   await transport.call("status", {});
   return createGate(adapt(transport), {
     mayReorder: true,
     reconnectMs: options.reconnectMs,
+    // With the operator's token, a key thus has the label that the gateway gives it.
+    labelSecret: () => locator.find().token,
     onClose: async () => closed.abort(),
   });
 }

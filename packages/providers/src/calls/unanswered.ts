@@ -1,9 +1,11 @@
 import { TurngateError } from "@turngate/contracts";
 
-const RESETS = ["ECONNRESET", "EPIPE", "closed"];
+const RESETS = ["ECONNRESET", "EPIPE", "closed", "UND_ERR_SOCKET"];
 const CERTIFICATE = /CERT|CRL|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$|^PATH_LENGTH_EXCEEDED$|^HOSTNAME_MISMATCH$/;
 const UNKNOWN_ROOT = /SELF_SIGNED|^UNABLE_TO_|UNTRUSTED/;
 const HANDSHAKE = /^EPROTO$|^ERR_SSL_(WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|UNSUPPORTED_PROTOCOL)$/;
+
+export const isReset = (code: string): boolean => RESETS.includes(code);
 
 interface Attempt {
   provider: string;
@@ -42,7 +44,7 @@ export class Unanswered extends TurngateError {
     const final = finalMessage(attempt);
     const advice = `check ${proxy ? `the proxy at ${proxy.host}` : "that it runs"}, and its address in the settings`;
     super("unreachable", final ?? `The upstream of ${provider} did not answer (${code}): ${advice}`, { cause: code });
-    this.isReset = RESETS.includes(code);
+    this.isReset = isReset(code);
     this.wasSent = attempt.wasSent;
     this.isFinal = final !== undefined;
   }
