@@ -1,4 +1,5 @@
 export { ANONYMOUS, CREDENTIAL_HEADERS, hasVendorsKey } from "./calls/accounts.ts";
+export { refuseIfBudgetIsSpent } from "./calls/budget.ts";
 export type { Channel, UpstreamReply, WholeReply } from "./calls/channel.ts";
 export { errorReply, type Failure, failureOf } from "./calls/errors.ts";
 export { startIdleTimer } from "./calls/idle.ts";

@@ -10,6 +10,6 @@ export function sendError(response: ServerResponse, failure: Failure): void {
   }
   const { url = "", headers } = response.req;
   const path = url.split("?", 1)[0]?.replace(/^\/gateway\/[^/]*/, "") ?? "";
-  const reply = errorReply(guessDialect(path, headers), failure);
+  const reply = errorReply(guessDialect(path, headers), headers, failure);
   sendRefusal(response, reply.status, reply.headers, reply.bytes.toString());
 }

@@ -1,5 +1,6 @@
 import type { TurngateError } from "@turngate/contracts";
 import type { Dialect } from "../dialects/dialect.ts";
+import type { HeaderValues } from "../replies/header-values.ts";
 import type { CallerHeaders, WholeReply } from "./channel.ts";
 import { Unanswered } from "./unanswered.ts";
 
@@ -15,9 +16,17 @@ export interface Failure {
   isFinal?: boolean;
 }
 
-/** An error of turngate's, in the form that the caller's SDK can show. */
-export function errorReply(dialect: Dialect, { status, code, message, isFinal }: Failure): WholeReply {
-  const bytes = Buffer.from(JSON.stringify(dialect.errorBody(status, code, `turngate: ${message}`)));
+/** Vercel's AI SDK goes by the status alone, and would send a call again after any 429. */
+const spentStatus = (sent: HeaderValues): number => (/\bai-sdk\//.test(String(sent["user-agent"])) ? 402 : 429);
+
+/** An error of turngate's, in the form that the caller's SDK can show. `sent` are the headers of the call. */
+export function errorReply(dialect: Dialect, sent: HeaderValues, failure: Failure): WholeReply {
+  const { code, isFinal } = failure;
+  const message = `turngate: ${failure.message}`;
+  const isSpent = code === "budget_exceeded";
+  const status = isSpent ? spentStatus(sent) : failure.status;
+  const body = (isSpent ? dialect.spentBody?.(message) : undefined) ?? dialect.errorBody(status, code, message);
+  const bytes = Buffer.from(JSON.stringify(body));
   const headers: CallerHeaders = {
     "content-type": "application/json",
     "content-length": bytes.length,

@@ -7,15 +7,18 @@ import {
   type Settings,
   TurngateError,
   tenantSettings,
+  type WaitingOn,
 } from "@turngate/contracts";
 import type { Dialect } from "../dialects/dialect.ts";
 import type { Call } from "../metering/estimate.ts";
 import type { CallEstimate } from "../metering/estimator.ts";
 import { ERROR_FIELDS } from "../replies/error-body.ts";
+import type { HeaderValues } from "../replies/header-values.ts";
 import { LONGEST_COOLDOWN_MS, ratesIn } from "../replies/rate-headers.ts";
 import { mayBeWaitedOut, type ProviderRefusal, refusalOf } from "../replies/refusal.ts";
 import { makeReplyReader, type ReplyReader } from "../replies/reply-reader.ts";
 import { ANONYMOUS } from "./accounts.ts";
+import { refuseIfBudgetIsSpent } from "./budget.ts";
 import type { Channel, UpstreamReply } from "./channel.ts";
 import { errorReply } from "./errors.ts";
 import { type Owner, ownerAfter } from "./owner.ts";
@@ -64,7 +67,7 @@ export class Inference {
   private readonly accountModel: AccountModel;
   private readonly dialect: Dialect;
   private readonly budget: RetryBudget;
-  private readonly traceparent: string | undefined;
+  private readonly headers: HeaderValues;
   private hasWaited = false;
   private sentAtMs = 0;
   /** Gives the caller the provider's last refusal, which must wait until the cooldown is in force. */
@@ -80,7 +83,7 @@ export class Inference {
     this.parts = parts;
     this.dialect = sent.dialect;
     this.budget = new RetryBudget(services.refusals, services.patienceMs, sent.bytes.length);
-    this.traceparent = sent.headers.traceparent as string | undefined;
+    this.headers = sent.headers;
     this.route = { provider, model: modelAsConfigured(settings, provider, model), pools };
     this.tokens = clampEstimate(settings, this.route, tokens);
     this.accountModel = { provider, account, model: this.route.model };
@@ -108,10 +111,12 @@ export class Inference {
     const { call, settings, account, runRequest } = this.parts;
     const estimatedTokens = Math.min(this.tokens, tenantSettings(settings, owner.tenant)?.tokensPerMinute ?? Infinity);
     const spec = { id: this.id, account, estimatedTokens, ...this.route, ...owner };
-    const onWait = (waitingOn: unknown): void => {
+    const onWait = (waitingOn: WaitingOn | null): void => {
+      refuseIfBudgetIsSpent(waitingOn);
       this.hasWaited ||= waitingOn !== null;
     };
-    const options = { traceparent: this.traceparent, maxAttempts: Infinity, signal: call.signal, onWait, ...spec };
+    const traceparent = this.headers.traceparent as string | undefined;
+    const options = { traceparent, maxAttempts: Infinity, signal: call.signal, onWait, ...spec };
     try {
       await runRequest(options, (request) => this.attempt(request));
     } catch (cause) {
@@ -128,8 +133,10 @@ export class Inference {
       throw new Unserved();
     }
     const watch = setTimeout(() => {
-      if (request.signal.aborted) call.abort(stopped());
-      else request.signal.addEventListener("abort", () => call.abort(stopped()));
+      const { signal } = request;
+      const stop = (): void => call.abort(hasCode(signal.reason, "budget_exceeded") ? signal.reason : stopped());
+      if (signal.aborted) stop();
+      else signal.addEventListener("abort", stop);
     }, WATCH_AFTER_MS);
     this.isUpstream = true;
     try {
@@ -249,6 +256,6 @@ export class Inference {
 
   private answerUnread(status: number): void {
     const message = `${this.route.provider} refused the call with status ${status}, and its reason could not be read`;
-    this.parts.channel.answer(errorReply(this.dialect, { status, code: "upstream_refused", message }));
+    this.parts.channel.answer(errorReply(this.dialect, this.headers, { status, code: "upstream_refused", message }));
   }
 }

@@ -18,6 +18,8 @@ export async function ownerAfter(
   if (!isGone && !isTooLarge) throw cause;
   if (hasCode(cause, "not_found", "invalid_request")) return {};
   const turn = await transport.call("get", { id: parentId });
+  // Work that goes on after its turn has failed for its tokens must not get more that way.
+  if (turn.endReason?.code === "budget_exceeded") throw new TurngateError("budget_exceeded", turn.endReason.message);
   if (!isGone && turn.tenant === null) throw cause;
   return {
     parentId: isGone ? undefined : parentId,

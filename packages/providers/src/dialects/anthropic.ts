@@ -74,6 +74,10 @@ export const anthropic: Dialect = {
     type: "error",
     error: { type: ERROR_TYPES[status] ?? (status >= 500 ? "api_error" : "invalid_request_error"), message },
   }),
+  spentBody: (message) => ({
+    type: "error",
+    error: { type: "rate_limit_error", message, details: { error_code: "enforced_spend_limit_reached" } },
+  }),
   wordings: {
     neverFits: [/(extra usage|usage credits) (is|are) required/, /prompt is too long/],
     noCredit: [/credit balance is too low/, /billing_error/],

@@ -61,6 +61,8 @@ export interface Dialect {
   /** Whether a body may be a file that is too large to hold. */
   takesUploads?: boolean;
   errorBody(status: number, code: string, message: string): unknown;
+  /** The 429 by which the API says that an account may spend no more. Default: its `errorBody`. */
+  spentBody?(message: string): unknown;
   /** Those of the providers that speak the API. Like `windows`, they are looked for in every dialect's replies. */
   wordings?: Wordings;
   /** The windows of a subscription that a reply shows. */

@@ -42,6 +42,15 @@ export const gemini: Dialect = {
   errorBody: (status, _code, message) => ({
     error: { code: status, message, status: STATUSES[status] ?? (status >= 500 ? "UNAVAILABLE" : "INVALID_ARGUMENT") },
   }),
+  // Its clients tell a spent quota from a rate limit by "PerDay" in the quota's id.
+  spentBody: (message) => ({
+    error: {
+      code: 429,
+      message,
+      status: STATUSES[429],
+      details: [{ "@type": "type.googleapis.com/google.rpc.QuotaFailure", violations: [{ quotaId: "BudgetPerDay" }] }],
+    },
+  }),
   wordings: {
     // The quota for the day, or one of zero for a model that the plan lacks. Both come with a wait of seconds.
     quotaGone: [/quota(Id|_limit): ?\w{0,80}PerDay/, /, limit: 0\b/],

@@ -14,4 +14,5 @@ export const llamaCpp: Dialect = {
     return usageOf(input, firstCount(fields, OUTPUT), read);
   },
   errorBody: openai.errorBody,
+  spentBody: openai.spentBody,
 };

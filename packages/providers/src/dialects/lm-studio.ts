@@ -9,4 +9,5 @@ export const lmStudio: Dialect = {
   continuation: { key: "previous_response_id", idFields: pathsOf("response_id") },
   ...usageAt(pathsOf("stats.input_tokens"), pathsOf("stats.total_output_tokens")),
   errorBody: openai.errorBody,
+  spentBody: openai.spentBody,
 };

@@ -10,4 +10,5 @@ export const media: Dialect = {
   ...usageAt(["usage.input_tokens"], ["usage.output_tokens"], { read: ["usage.input_tokens_details.cached_tokens"] }),
   takesUploads: true,
   errorBody: openai.errorBody,
+  spentBody: openai.spentBody,
 };

@@ -30,6 +30,7 @@ export const openai: Dialect = {
   ),
   reservedTokens: (body) => count(body.max_completion_tokens) ?? count(body.max_tokens) ?? 0,
   errorBody: (status, code, message) => ({ error: { message, type: errorType(status), param: null, code } }),
+  spentBody: (message) => ({ error: { message, type: "insufficient_quota", param: null, code: "insufficient_quota" } }),
   wordings: {
     neverFits: [
       /context_length_exceeded/,

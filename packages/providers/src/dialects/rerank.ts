@@ -5,4 +5,5 @@ export const rerank: Dialect = {
   inferencePath: /\/rerank(ing)?$/,
   ...usageAt(["usage.prompt_tokens", "usage.total_tokens"], []),
   errorBody: openai.errorBody,
+  spentBody: openai.spentBody,
 };

@@ -51,6 +51,7 @@ export const responses: Dialect = {
   }),
   reservedTokens: (body) => count(body.max_output_tokens) ?? 0,
   errorBody: openai.errorBody,
+  spentBody: openai.spentBody,
   wordings: { neverFits: [/usage_not_included/] },
   windows: codexWindows,
 };

@@ -32,7 +32,11 @@ export class FetchedCall implements Channel {
     const fetched = await fetchOnce(this.outgoing as Outgoing, this.stop.signal, repeat);
     const { response, chunks, discard } = fetched;
     // `fetch` has decoded the body.
-    const { "content-encoding": _encoding, "content-length": _length, ...headers } = Object.fromEntries(response.headers);
+    const {
+      "content-encoding": _encoding,
+      "content-length": _length,
+      ...headers
+    } = Object.fromEntries(response.headers);
     return {
       status: response.status,
       headers,

@@ -5,6 +5,7 @@ import { makeServices, type ServiceOptions, type Services } from "../calls/servi
 import type { Dialect } from "../dialects/dialect.ts";
 import { inferenceDialect, isReading } from "../dialects/index.ts";
 import { canonicalPath } from "../path.ts";
+import type { HeaderValues } from "../replies/header-values.ts";
 import { FetchedCall } from "./fetched-call.ts";
 import type { Fetch } from "./upstream.ts";
 
@@ -43,6 +44,9 @@ function dialectOf(input: FetchInput, init: RequestInit | undefined): Dialect | 
   return inferenceDialect(canonicalPath(new URL(request?.url ?? String(input)).pathname));
 }
 
+const headersOf = (input: FetchInput, init: RequestInit | undefined): HeaderValues =>
+  Object.fromEntries(new Headers(init?.headers ?? (input instanceof Request ? input.headers : {})));
+
 /** Makes the calls of all of one gate's `fetch` functions, which share what they learn. */
 export class GatedFetch {
   private readonly services: Services;
@@ -75,9 +79,10 @@ export class GatedFetch {
       .catch((thrown) => {
         const cause = call.stop.signal.aborted ? call.stop.signal.reason : thrown;
         // An SDK takes a rejection for a network's failure, hides its message, and always tries again.
-        if (cause instanceof TurngateError) call.answer(errorReply(dialect, failureOf(cause)));
+        if (cause instanceof TurngateError) call.answer(errorReply(dialect, headersOf(input, init), failureOf(cause)));
         else call.reject(cause);
       })
+      .catch((cause) => call.reject(cause))
       .finally(() => {
         // Nothing is left to answer a call that was stopped just as it started.
         call.reject(call.stop.signal.reason);

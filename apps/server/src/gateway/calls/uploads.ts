@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { type Transport, TurngateError } from "@turngate/contracts";
 import { type Gate, hasCode } from "@turngate/gate";
-import { type Owner, ownerAfter } from "@turngate/providers";
+import { type Owner, ownerAfter, refuseIfBudgetIsSpent } from "@turngate/providers";
 import { poolsOf } from "../headers.ts";
 
 /** Its body stays unread while it waits, and the server gives a request only a minute to arrive. */
@@ -27,7 +27,7 @@ export async function gateUpload(gate: Gate, transport: Transport, upload: Uploa
   const sendAs = async (owner: Owner): Promise<void> => {
     const options = { provider, pools, account, leaseMs, waitTimeoutMs: WAIT_MS, signal: call.signal, ...owner };
     try {
-      await gate.request(options, async ({ signal }) => {
+      await gate.request({ ...options, onWait: refuseIfBudgetIsSpent }, async ({ signal }) => {
         signal.addEventListener("abort", () => call.abort(signal.reason));
         if (!(await send())) throw unserved;
       });
