@@ -8,7 +8,7 @@ import type {
   Turn,
   TurnRecord,
 } from "@turngate/contracts";
-import { newId, parseTraceparent } from "@turngate/contracts";
+import { newId, parseTraceparent, TurngateError } from "@turngate/contracts";
 import { applySettingsPatch, invalid } from "@turngate/contracts/schemas";
 import { checkSameContent, type Scheduler, type TurnCommandBody, type TurnCommandName } from "@turngate/scheduler";
 import { type Core, SETTINGS_ENTRY } from "./core.ts";
@@ -17,7 +17,7 @@ import type { Command } from "./loop/command.ts";
 import { previewSettings } from "./reads/history-loss.ts";
 import { list } from "./reads/list.ts";
 import { report } from "./reads/report/reporter.ts";
-import { prepare } from "./submission.ts";
+import { digestOf, prepare } from "./submission.ts";
 
 export interface Context extends CallOptions, Omit<Origin, "host"> {
   /** The host of a fleet whose server took the call, if it is not this one. */
@@ -79,24 +79,24 @@ const nothing = (): Record<never, never> => ({});
 const cooldowns = (scheduler: Scheduler): Output<"cooldowns"> => scheduler.cooldowns();
 const settings = (scheduler: Scheduler): Output<"settings"> => structuredClone(scheduler.settings);
 
-const submit: Handler<"submit"> = (
-  { inbox, embeddedIn, machine },
-  input,
-  { origin, hasFreshId, needsNoReason, process },
-) => {
+function submitCommand(
+  { embeddedIn, machine }: Core,
+  input: Input<"submit">,
+  { origin, hasFreshId, needsNoReason, process }: Context,
+): Required<Pick<Command<Output<"submit">>, "ids" | "apply" | "answer">> {
   const { id, spec, payloadJson } = prepare(input);
   const traceparent = parseTraceparent(input.traceparent);
   // A resident process is on one machine, so its turn can run nowhere else.
   if (process && machine.isInFleet) spec.host ??= origin ?? machine.name;
   let known: TurnRecord | undefined;
-  return inbox.ask({
+  return {
     ids: () => [hasFreshId ? undefined : input.id, spec.parentId].filter((each) => each !== undefined),
     apply(batch): void {
       const { scheduler } = batch;
       known = batch.find(id);
       if (known !== undefined) {
         checkSameContent(known, spec);
-        scheduler.applyTo(known, "resubmit", {});
+        scheduler.applyTo(known, "resubmit", { process, origin });
         return;
       }
       if (process === null)
@@ -111,6 +111,26 @@ const submit: Handler<"submit"> = (
       if (needsNoReason && record.progress.state === "waiting")
         return { turn: batch.scheduler.storedView(record), created };
       return { turn: batch.view(record, known || record.progress.payloadUpdated ? undefined : payloadJson), created };
+    },
+  };
+}
+
+const submitAll: Handler<"submitAll"> = (core, { turns }, { origin }) => {
+  const commands = turns.map((spec) => submitCommand(core, spec, { origin }));
+  let accepted = 0;
+  return core.inbox.ask({
+    ids: (scheduler) => commands.flatMap((command) => command.ids(scheduler)),
+    apply(batch): void {
+      try {
+        for (; accepted < commands.length; accepted++) commands[accepted]?.apply(batch);
+      } catch (error) {
+        if (!(error instanceof TurngateError)) throw error;
+      }
+    },
+    answer(batch): Output<"submitAll"> {
+      const replies = commands.slice(0, accepted).map((command) => command.answer(batch));
+      const repeated = replies.flatMap(({ turn, created }) => (created ? [] : turn.id));
+      return { turns: replies.map(({ turn }) => turn), repeated };
     },
   });
 };
@@ -129,7 +149,10 @@ const suspend: Handler<"suspend"> = ({ inbox }, input) => {
 };
 
 const update: Handler<"update"> = (core, { payload, ...rest }) =>
-  onTurn("update")(core, { ...rest, payloadJson: payload === undefined ? undefined : JSON.stringify(payload) });
+  onTurn("update")(
+    core,
+    payload === undefined ? rest : { ...rest, payloadJson: JSON.stringify(payload), payloadDigest: digestOf(payload) },
+  );
 
 const move: Handler<"move"> = ({ inbox }, { id, before, ...precondition }) =>
   inbox.ask({
@@ -208,7 +231,8 @@ const updateSettings: Handler<"updateSettings"> = (core, patch) => {
 
 /** How each operation is served. Inputs have been validated. */
 export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
-  submit,
+  submit: (core, input, context) => core.inbox.ask(submitCommand(core, input, context)),
+  submitAll,
   suspend,
   backoff,
   update,

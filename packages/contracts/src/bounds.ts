@@ -8,6 +8,7 @@ export const BOUNDS = {
   pricePerMillion: 1_000_000_000,
   tenantWeight: 1000,
   poolsPerTurn: 16,
+  turnsPerSubmit: 128,
   payloadBytes: 256 * 1024,
   bodyBytes: 1024 * 1024,
   /** Levels of arrays and objects in a payload or a settings patch. */

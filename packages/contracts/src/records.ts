@@ -53,6 +53,8 @@ export interface Progress {
   label?: string | null;
   /** `update` has stored a payload. */
   payloadUpdated?: true;
+  /** The digest of that payload. */
+  payloadDigest?: string;
   attempt: number;
   submittedWallMs: number;
   startedWallMs?: number;

@@ -140,7 +140,12 @@ export interface TenantSettings {
 }
 
 type DeepPartial<T> = T extends object ? { [K in keyof T]?: DeepPartial<T[K]> } : T;
-type Patch<T> = T extends object ? { [K in keyof T]?: Patch<T[K]> | null } : T;
+/** Each of the `Lifted` fields that can be left unset also takes "none". */
+type Patch<T, Lifted> = T extends object
+  ? {
+      [K in keyof T]?: Patch<T[K], Lifted> | null | (K extends Lifted ? (T[K] extends number ? never : "none") : never);
+    }
+  : T;
 
 type Cap = "maxRunningTurns" | "maxRunningTools";
 
@@ -170,8 +175,11 @@ export interface Settings extends HostSettings {
   heavyCommands: Record<Name, boolean>;
 }
 
-/** A JSON merge patch: `null` restores a default. */
-export type SettingsPatch = Patch<Settings>;
+type Limit =
+  Cap | "maxConcurrent" | "requestsPerMinute" | "tokensPerMinute" | "maxWaiting" | "budget" | "backgroundUntilPercent";
+
+/** A JSON merge patch: `null` restores a default, and `"none"` lifts a limit even where a default sets one. */
+export type SettingsPatch = Patch<Settings, Limit>;
 
 export const DEFAULT_SETTINGS: Settings = {
   maxRunningTurns: null,

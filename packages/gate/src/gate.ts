@@ -25,7 +25,7 @@ import { type GateContext, GIVE_UP_MS } from "./run/held-turn.ts";
 import { reportConnection } from "./run/observers.ts";
 import { untilResumed } from "./run/resumption.ts";
 import { Again, perform } from "./run/running-turn.ts";
-import { oneAtATime, type Sequence } from "./run/sequence.ts";
+import { inOrder, type Sequence } from "./run/sequence.ts";
 import { asKind } from "./run/slotless.ts";
 import { Ticket } from "./run/ticket.ts";
 import { systemTimers, type Timers } from "./timers.ts";
@@ -79,7 +79,7 @@ export function createGate(transport: Transport, options: GateOptions = {}): Gat
     finishes,
     tracksCurrentTurn: options.tracksCurrentTurn ?? true,
     findSpan: options.findSpan,
-    newSequence: () => (options.mayReorder ? oneAtATime() : undefined),
+    newSequence: () => (options.mayReorder ? inOrder(client) : undefined),
     closing: closing.signal,
     run: runTicket,
   };
@@ -164,10 +164,7 @@ export function createGate(transport: Transport, options: GateOptions = {}): Gat
   async function startWorker(name: string, handler: Work<unknown>, workOptions: WorkOptions = {}): Promise<Worker> {
     if (closed) throw closedError();
     checkWork(handler, workOptions);
-    const worker: WorkerConnection = new WorkerConnection(context, name, handler, workOptions, () =>
-      workers.delete(worker),
-    );
-    workers.add(worker);
+    const worker = new WorkerConnection(context, name, handler, workOptions, workers);
     return outsideTurns(() => worker.start());
   }
 

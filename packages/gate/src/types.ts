@@ -36,7 +36,6 @@ import type {
   BatchWork,
   RequestOptions,
   RequestWork,
-  RunningTurn,
   RunOptions,
   ToolOptions,
   Work,
@@ -85,7 +84,7 @@ export interface Gate {
    */
   work(name: string, handler: Work<unknown>, options?: WorkOptions): Promise<Worker>;
   /**
-   * Stores a turn, which may be running already. The same `id` and content gives the same turn again.
+   * Stores a turn, which may be running already. The same `id`, with its first or its edited content, gives the same turn.
    * The caller holds the ticket: it must `wait` or `renew` within each lease, and `finish`.
    */
   submit(spec?: TurnSpec): Promise<Turn>;
@@ -156,7 +155,7 @@ export interface Gate {
   timeline(query?: TimelineQuery): Promise<Timeline>;
   /** The settings in force, with defaults filled in. */
   settings(): Promise<Settings>;
-  /** Operator only. Applies a JSON merge patch whole or not at all; `null` restores a default. Stops no turn. */
+  /** Operator only. Applies a JSON merge patch whole or not at all; `null` restores a default, and `"none"` lifts a limit. Stops no turn. */
   updateSettings(patch: SettingsPatch): Promise<Settings>;
   /**
    * A snapshot, then changes. After an outage or falling behind comes a new snapshot, which replaces all before it.

@@ -3,6 +3,10 @@ export class WaitGroup {
   #count = 0;
   readonly #waiters: (() => void)[] = [];
 
+  get isEmpty(): boolean {
+    return this.#count === 0;
+  }
+
   add(): void {
     this.#count++;
   }

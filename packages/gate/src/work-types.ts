@@ -73,13 +73,26 @@ export interface SuspendOptions {
   on?: string;
 }
 
+/**
+ * A turn that this instance started before a restart, and whose registered process is still alive. It keeps its slot
+ * until you adopt it, `finish` it, or end the process, which makes it lost.
+ */
+export interface Survivor {
+  turn: Turn;
+  pid: number;
+  /** Calls `work` as the turn's handler, for the same attempt. Resolves to `false` if the turn has ended meanwhile. */
+  adopt(work: Work<unknown>): Promise<boolean>;
+}
+
 export interface WorkOptions {
   /** Tells apart processes that serve one worker, and stays the same when one restarts. Default: the host's name. */
   instance?: string;
-  /** Turns that this instance started earlier and still works on. The caller must `finish` them. The rest are lost. */
+  /** Turns that this instance started earlier and still works on. The caller must `finish` them. */
   stillRunning?: readonly string[];
   /** Gets each turn that the service reports lost. No new handler is called until it has settled. */
   onLost?: (turn: Turn) => unknown;
+  /** Gets each survivor at each attach, and is awaited as `onLost` is. Without it, `onError` is told. */
+  onSurvivor?: (survivor: Survivor) => unknown;
   /** Gets `false` when the worker cannot attach, and `true` when it has again. */
   onConnection?: (connected: boolean) => void;
   /**
@@ -102,7 +115,10 @@ export interface Worker {
   readonly instance: string;
   /** The turns that the first attach reported lost. */
   readonly lost: Turn[];
-  /** Takes no new start, waits for the handlers and their finishes, and detaches. A handler must not await it. */
+  /**
+   * Takes no new start but those that started work waits for, waits for the handlers and their finishes, and detaches.
+   * The workers of one gate that drain together wait for each other. A handler must not await it.
+   */
   drain(options?: DrainOptions): Promise<void>;
   /** Detaches now, and aborts the handlers' signals. It does not wait for them. */
   close(): Promise<void>;

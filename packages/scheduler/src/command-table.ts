@@ -22,6 +22,7 @@ import {
   startNow,
 } from "./commands/control.ts";
 import { edit, move } from "./commands/edits.ts";
+import { renameProcess } from "./commands/submit.ts";
 import { loseEmbedded, renew } from "./holders/lapses.ts";
 import { type Attached, acknowledge, attach, detach, drainWorker, renewWorker } from "./holders/workers.ts";
 import { clean, forceStopThread } from "./host-orders.ts";
@@ -61,7 +62,7 @@ function refused(record: TurnRecord): never {
 const TURN_COMMANDS = {
   get: on({}),
   /** A submit of an id that is known, with the same content. */
-  resubmit: on({ byHolder }),
+  resubmit: on({ byHolder, live: renameProcess }),
   // Whoever waits for a turn's end is an onlooker, and must not keep a dead holder's turn alive.
   wait: on<WaitBody>({ byHolder: ({ until }) => until !== "end" }),
   renew: on<{ attempt?: number; process?: ProcessIdentity | null }>({

@@ -32,6 +32,7 @@ import {
 } from "./command-table.ts";
 import { cancel } from "./commands/control.ts";
 import { type Submission, submit } from "./commands/submit.ts";
+import { reviewDrains } from "./holders/drains.ts";
 import { enforceTimeouts } from "./holders/stops.ts";
 import { attach, detach, drainWorker, lapseHolders, unreportedTo } from "./holders/workers.ts";
 import { ordersFor } from "./host-orders.ts";
@@ -190,7 +191,7 @@ export class Scheduler {
   /** Holders are judged after the batch's commands, so that a renewal which was only queued is in time. */
   *pumpInSlices(onStart?: StartListener): Slices {
     const { state } = this;
-    if (!this.isPumping) return;
+    if (!this.isPumping) return reviewDrains(state);
     yield* lapseHolders(state);
     enforceTimeouts(state);
     if (state.time.nowMs - this.sweptAtMs >= SWEEP_INTERVAL_MS) {
@@ -341,6 +342,7 @@ export class Scheduler {
   private startWhatFits(onStart?: StartListener): void {
     const { state } = this;
     if (!this.isPumping) return;
+    reviewDrains(state);
     const hasNewReason = pump(state, onStart);
     if (hasNewReason || state.journal.hasWrites || state.journal.shown.size > 0) state.passes++;
   }

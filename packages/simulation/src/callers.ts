@@ -143,7 +143,10 @@ export class Callers {
     const body = { worker: WORKER, instance: name, host, session, leaseMs, stillRunning, maxAttempts: MAX_ATTEMPTS };
     const attach = (): void => {
       const attachment = service.scheduler.apply("attach", body).instance;
-      holders.instances.set(name, Object.assign(instance, { attachment, isDraining: false, heardAtMs: holders.nowMs }));
+      holders.instances.set(
+        name,
+        Object.assign(instance, { attachment, isDraining: false, isClosing: false, heardAtMs: holders.nowMs }),
+      );
       for (const { id, progress } of service.world.rows) {
         if (progress.instance === name) holders.of(id).isAbandoned = !instance.running.has(id);
       }
@@ -159,11 +162,12 @@ export class Callers {
     this.service.call(() => this.service.scheduler.apply("detach", attachment as never));
   }
 
-  acknowledge(row: Row, instance: Instance): void {
+  acknowledge(row: Row, instance: Instance, adopt = false): void {
     const { service } = this;
     const { session } = instance;
     service.call(() => {
-      this.send(row, "acknowledge", { id: row.id, session, attempt: row.progress.attempt });
+      this.send(row, "acknowledge", { id: row.id, session, attempt: row.progress.attempt, adopt });
+      if (adopt) service.world.holders.adopt(row, instance);
       service.onAnswered.push(() => {
         service.world.holders.accept(row, session);
         instance.running.add(row.id);

@@ -186,6 +186,8 @@ export function checkReload(live: Scheduler, reloaded: Scheduler): void {
     if (isSame(progress, stored)) continue;
     throw new Violation("reload", `${id} is ${JSON.stringify(progress)}, but stored as ${JSON.stringify(stored)}`);
   }
+  // It starts nothing, since it is not pumping, but works out what the drains wait for.
+  reloaded.pump();
   const [before, after] = [describeState(live), describeState(reloaded)];
   if (before.length === after.length && before.every((line, at) => line === after[at] || after.includes(line))) return;
   const only = (these: string[], those: string[]): string => these.filter((line) => !those.includes(line)).join("; ");

@@ -75,7 +75,7 @@ function drain({ service }: Callers, instance: Instance, closing: boolean): void
   service.note(closing ? "close" : "drain", instance.name);
   service.call(() => {
     service.scheduler.apply("drainWorker", { worker: WORKER, session: instance.session, closing });
-    Object.assign(instance, { isDraining: true, heardAtMs: holders.nowMs });
+    Object.assign(instance, { isDraining: true, isClosing: closing, heardAtMs: holders.nowMs });
     for (const { id, progress } of closing ? rows : []) {
       if (progress.acknowledgedBy !== instance.session) continue;
       holders.of(id).closedAttempt = progress.attempt;
@@ -234,7 +234,7 @@ export const COMMANDS: Record<string, [weight: number, apply: Apply, feature?: s
         callers.service.world.rows.filter(({ progress }) => progress.instance),
         variant,
       );
-      if (row) callers.acknowledge(row, instance);
+      if (row) callers.acknowledge(row, instance, variant % 2 === 1);
     }),
     "workers",
   ],

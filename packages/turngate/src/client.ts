@@ -68,6 +68,7 @@ export type {
   RunningRequest,
   RunningTurn,
   RunOptions,
+  Survivor,
   SuspendOptions,
   ToolOptions,
   Work,

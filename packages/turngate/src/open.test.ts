@@ -59,6 +59,28 @@ it("kills a force-stopped process, though its own exits at once", async () => {
   expect(await exited).toEqual([null, "SIGKILL"]);
 });
 
+it("lifts for good, with none, each limit that the defaults set", async () => {
+  const dataDir = tempDir();
+  const limits = <Value>(value: Value) => ({
+    maxRunningTurns: value,
+    maxRunningTools: value,
+    providers: { p: { maxConcurrent: value, models: { m: { tokensPerMinute: value } } } },
+    pools: { hosts: { requestsPerMinute: value } },
+    tenants: { acme: { maxWaiting: value } },
+  });
+  const defaults = { ...limits(1), interactiveSlots: 1 };
+  const first = await closing(openGate({ dataDir, defaults }));
+  await first.updateSettings(limits("none" as const));
+  await expect(first.updateSettings({ maxWaiting: "none" } as never)).rejects.toMatchObject({ field: "maxWaiting" });
+  await first.close();
+  const gate = await closing(openGate({ dataDir, defaults }));
+  const { maxRunningTurns, maxRunningTools, interactiveSlots, providers, pools, tenants } = await gate.settings();
+  expect([maxRunningTurns, maxRunningTools, interactiveSlots]).toEqual([null, null, 1]);
+  expect([providers, pools, tenants]).toEqual([{ p: { models: { m: {} } } }, { hosts: {} }, { acme: {} }]);
+  expect([(await gate.submit()).state, (await gate.submit()).state]).toEqual(["running", "running"]);
+  expect(await gate.updateSettings(limits(null))).toMatchObject(defaults);
+});
+
 it("applies defaults only where the operator has chosen nothing, and does not store them", async () => {
   const dataDir = tempDir();
   const defaults = { maxRunningTurns: 2, providers: { p: { maxConcurrent: 1, requestsPerMinute: 60 } } };

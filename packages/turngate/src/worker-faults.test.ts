@@ -73,6 +73,32 @@ it("queues a batch in the order of its inputs, though the first submit is slow",
   expect((await gate.list()).turns.map(({ id }) => id)).toEqual(["a", "b", "c"]);
 });
 
+it("submits a batch in few calls, in order, and lets each bad item fail alone", async () => {
+  const { gate, flaky, counts } = await connect();
+  const ids = Array.from({ length: 100 }, (_, index) => `t${index}`);
+  await flaky.batch(ids, { spec: (id) => ({ id }) }, vi.fn());
+  expect((await gate.list()).turns.map(({ id }) => id)).toEqual(ids);
+  expect([counts.turns, counts.batches]).toEqual([1, 1]);
+
+  const large = { payload: "x".repeat(150_000) };
+  const bad = [{ id: "t1", label: "other" }, { host: "nowhere" }, { leaseMs: 1 }, { payload: 1n }];
+  const specs = bad.flatMap((spec) => [{}, {}, spec, large, large, large, { startNow: true }]);
+  const results = await flaky.batch(specs, { spec: (spec) => spec as never }, (_spec, turn) => turn.seq);
+  const fields = results.flatMap((result) => (result.status === "rejected" ? result.reason.field : []));
+  const order = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+  expect([fields, order]).toEqual([["label", "host", "leaseMs", "payload"], order.toSorted((a, b) => a - b)]);
+});
+
+it("runs each item of a batch once when the reply to its submits is lost", async () => {
+  const { flaky, faults, counts } = await connect();
+  faults.batches = (pass) => {
+    faults.batches = undefined;
+    return pass().then(refuse);
+  };
+  const results = await flaky.batch([1, 2, 3], {}, (_item, turn) => turn.attempt);
+  expect([results, counts.batches]).toMatchObject([[{ value: 1 }, { value: 1 }, { value: 1 }], 2]);
+});
+
 it("attaches again after it is evicted for silence", async () => {
   const { gate, flaky, faults, counts } = await connect();
   faults.renew = refuse;

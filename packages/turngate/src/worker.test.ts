@@ -132,6 +132,62 @@ describeBothGates("workers", (open) => {
     expect(handler).not.toHaveBeenCalled();
   });
 
+  it("starts, while it drains, what its started work waits for, and nothing else", async () => {
+    const gate = await open({ maxRunningTurns: 1 });
+    const [started, draining] = [deferred(), deferred()];
+    const ran: string[] = [];
+    const worker = await gate.work("chat", async (turn) => {
+      ran.push(turn.id);
+      if (turn.id === "child") await turn.delegate({}, (own) => own.delegate({ id: "grandchild", worker: "chat" }));
+      if (turn.id !== "parent") return;
+      started.resolve();
+      await draining.promise;
+      await turn.delegate({ id: "child", threadId: "busy", worker: "chat" });
+      await turn.suspend({ on: "awaited" }, () => ended(gate, "awaited"));
+    });
+    await gate.submit({ id: "parent", worker: "chat" });
+    await started.promise;
+    for (const id of ["stranger", "awaited"]) await gate.submit({ id, worker: "chat" });
+    await gate.submit({ id: "ahead", threadId: "busy", worker: "chat" });
+    const drained = worker.drain();
+    await expect.poll(async () => (await gate.get("stranger")).waitingOn?.reason).toBe("holder_away");
+    draining.resolve();
+    await drained;
+    expect(ran).toEqual(["parent", "ahead", "child", "grandchild", "awaited"]);
+    expect([(await gate.get("parent")).outcome, (await gate.get("stranger")).state]).toEqual(["completed", "waiting"]);
+  });
+
+  it("keeps an idle worker for the children of one that drains with it", async () => {
+    const gate = await open();
+    const { handler, started, finish } = lasting();
+    const coder = await gate.work("coder", vi.fn());
+    const planner = await gate.work("planner", async (turn) => {
+      await handler(turn);
+      await turn.delegate({ id: "child", worker: "coder" });
+    });
+    await gate.submit({ id: "parent", worker: "planner" });
+    await started;
+    const drained = Promise.all([coder.drain(), planner.drain()]);
+    finish();
+    await drained;
+    expect((await gate.list()).turns.map(({ outcome }) => outcome)).toEqual(["completed", "completed"]);
+  });
+
+  it("leaves a child to an instance that does not drain", async () => {
+    const gate = await open();
+    const { handler, started, finish } = lasting();
+    const old = await gate.work("chat", (turn) => handler(turn).then(() => turn.delegate({ worker: "chat" })));
+    await gate.submit({ worker: "chat" });
+    await started;
+    const successor = vi.fn();
+    await gate.work("chat", successor, { instance: "new" });
+    const drained = old.drain();
+    await gate.status();
+    finish();
+    await drained;
+    expect([handler.mock.calls.length, successor.mock.calls.length]).toEqual([1, 1]);
+  });
+
   it("refuses a second attach of a live instance, and bad options", async () => {
     const gate = await open();
     const first = await gate.work("chat", vi.fn(), { instance: "a" });

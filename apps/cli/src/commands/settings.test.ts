@@ -45,7 +45,7 @@ test("adaptive bounds come from a file, dotted keys or JSON, and count as a cont
 test("bad adaptive bounds name the field and the mend", async ({ box }) => {
   await box.serve();
   for (const [rest, complaint] of [
-    ["=1-4", ' must be a whole number .*, or { "min": …, "max": … }; got "1-4"'],
+    ["=1-4", ' must be a whole number .*, or { "min": …, "max": … }, or "none"; got "1-4"'],
     [".max=4", ".min is missing: give it a value"],
     ['={"min": 0, "max": 4}', ".min must be a whole number .*; got 0"],
     ['={"min": 5, "max": 4}', ".min must be at most max \\(4\\); got 5"],

@@ -77,7 +77,8 @@ export function relay(current: CurrentRoute): Transport {
       throw explain(error);
     });
     // The caller sent it once, and would take the turn that its first copy made for somebody else's.
-    return name === "submit" && timesSent > 1 ? { ...output, created: true } : output;
+    if (timesSent > 1 && name === "submitAll") return { ...output, repeated: [] };
+    return timesSent > 1 && name === "submit" ? { ...output, created: true } : output;
   }
 
   return {

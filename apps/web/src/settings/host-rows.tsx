@@ -84,8 +84,8 @@ export function CapRow(props: RowProps & { field: keyof typeof CAPS }): ReactEle
   const [lastCap, setLastCap] = useState(cap ?? suggested);
   if (cap !== null && cap !== lastCap) setLastCap(cap);
   const text = draft ?? String(lastCap);
-  // Null would only remove a host's own number, and leave it under the general one.
-  const off = scope.kind === "one" && settings[field] !== null ? "none" : null;
+  // Null would only remove this number, and leave in force the general one or a default.
+  const off = scope.kind === "one" && settings[field] === null ? null : "none";
 
   function edit(next: string | undefined): void {
     drafts.set(key, next);

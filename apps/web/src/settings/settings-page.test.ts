@@ -44,7 +44,9 @@ test("both switches and pause change the server, and a bad number changes nothin
   await stored(server).toMatchObject({ maxRunningTurns: 7 });
 
   await toggle(page, "Pace new turns by host load", true).click();
+  const lifted = page.waitForRequest((request) => request.postData() === '{"maxRunningTurns":"none"}');
   await toggle(page, "Limit running turns", true).click();
+  await lifted;
   await stored(server).toMatchObject({ paceByHostLoad: false, maxRunningTurns: null });
   await toggle(page, "Limit running turns", false).click();
   await stored(server).toMatchObject({ maxRunningTurns: 7 });

@@ -9,6 +9,7 @@ const MAX_UNREAD_STARTS = 128;
 /** What an instance is told as it attaches. */
 export interface Greeting {
   lost: TurnRecord[];
+  survivors: LiveTurn[];
   stillRunning: Map<string, TurnRecord | undefined>;
 }
 
@@ -17,7 +18,8 @@ export class Attachment {
   readonly instance: WorkerInstance;
   readonly feed: Feed<WorkerEvent>;
   private greeting: Greeting | undefined;
-  private readonly unsent = new Set<LiveTurn>();
+  /** Each with whether the instance was draining at the start. */
+  private readonly unsent = new Map<LiveTurn, boolean>();
   /** The attempt of each turn that the instance is taken to know of, and whether it was told to stop. */
   private readonly known = new Map<string, { attempt: number; isStopped: boolean }>();
 
@@ -46,6 +48,7 @@ export class Attachment {
   greet(batch: Batch): LiveTurn[] {
     if (this.greeting === undefined) return [];
     const { lost, stillRunning } = this.greeting;
+    const survivors = this.greeting.survivors.filter((turn) => this.holds(turn) && turn.progress.process);
     this.greeting = undefined;
     const unknown = [...stillRunning].flatMap(([id, record]) => (record === undefined ? id : []));
     batch.reply<WorkerEvent>(this.feed, () => ({
@@ -53,8 +56,11 @@ export class Attachment {
       instance: this.instance.name,
       lost: lost.map((record) => batch.view(record)),
       ...(unknown.length > 0 && { unknown }),
+      ...(survivors.length > 0 && {
+        survivors: survivors.map((turn) => ({ turn: batch.view(turn), pid: turn.progress.process?.pid as number })),
+      }),
     }));
-    return [...stillRunning.values()].flatMap((record) => {
+    return [...stillRunning.values(), ...survivors].flatMap((record) => {
       if (record === undefined) return [];
       // The same turn may have started here again already, as an attempt that nobody has accepted.
       if (this.holds(record) && record.progress.acknowledgedBy) return batch.scheduler.turns.get(record.id) ?? [];
@@ -76,7 +82,7 @@ export class Attachment {
     if (known === undefined) {
       known = { attempt, isStopped: false };
       this.known.set(turn.id, known);
-      if (acknowledgedBy === undefined) this.unsent.add(turn);
+      if (acknowledgedBy === undefined) this.unsent.set(turn, this.instance.draining);
     }
     if (stop === undefined || known.isStopped || this.unsent.has(turn)) return;
     known.isStopped = true;
@@ -86,11 +92,15 @@ export class Attachment {
   /** Sends the starts that there is room for. */
   sendStarts(batch: Batch): void {
     let unread = this.feed.length;
-    for (const turn of this.unsent) {
+    for (const [turn, duringDrain] of this.unsent) {
       if (unread++ >= MAX_UNREAD_STARTS) break;
       this.unsent.delete(turn);
       batch.scheduler.told(turn.id);
-      batch.reply<WorkerEvent>(this.feed, () => ({ type: "start", turn: batch.view(turn) }));
+      batch.reply<WorkerEvent>(this.feed, () => ({
+        type: "start",
+        turn: batch.view(turn),
+        ...(duringDrain && { duringDrain }),
+      }));
     }
   }
 

@@ -87,7 +87,8 @@ export class Attachments {
     const lost = scheduler.unreportedTo(body.worker, body.instance).flatMap((id) => batch.find(id) ?? []);
     const present = this.byInstance.get(key);
     if (present?.feed.isEnded) yield* scheduler.detach(present.instance);
-    const attachment = new Attachment((yield* scheduler.attach(body)).instance, feed, { lost, stillRunning });
+    const { instance, survivors } = yield* scheduler.attach(body);
+    const attachment = new Attachment(instance, feed, { lost, survivors, stillRunning });
     if (present !== undefined) this.endIfDetached(present);
     this.byInstance.set(key, attachment);
     this.owed.add(attachment);

@@ -145,6 +145,8 @@ export interface EventsQuery {
   clock?: boolean;
 }
 
+/** A process and a start past the limits are checked for each caller, so they are submitted alone. */
+type ListedSpec = Omit<TurnSpec, "id" | "pid" | "startNow"> & { id: Name };
 type Pids = AtMost<typeof BOUNDS.pageSize, readonly Pid[]>;
 type Empty = Record<never, never>;
 type OnTurn<Body = Empty> = { input: { id: Name } & Body; output: Turn };
@@ -152,6 +154,14 @@ type OnTurn<Body = Empty> = { input: { id: Name } & Body; output: Turn };
 /** Every call that the service answers, whatever carries it. */
 export interface Operations {
   submit: { input: TurnSpec; output: { turn: Turn; created: boolean } };
+  /**
+   * Submits the turns in order, in one commit, and stops at the first that is refused: submit that one alone to learn
+   * why. `repeated` has the ids of those that were known already.
+   */
+  submitAll: {
+    input: { turns: AtMost<typeof BOUNDS.turnsPerSubmit, readonly ListedSpec[]> };
+    output: { turns: readonly Turn[]; repeated: readonly Name[] };
+  };
   get: OnTurn;
   list: { input: ListQuery; output: TurnPage };
   wait: OnTurn<WaitBody>;
@@ -170,7 +180,8 @@ export interface Operations {
   ready: OnTurn;
   suspend: OnTurn<SuspendBody>;
   resume: OnTurn<ResumeBody>;
-  acknowledge: OnTurn<{ session: Name; attempt: Positive }>;
+  /** With `adopt`, the session takes over a turn that its attach reported among the `survivors`. */
+  acknowledge: OnTurn<{ session: Name; attempt: Positive; adopt?: boolean }>;
   holdThread: { input: { threadId: Name }; output: ThreadChange };
   unholdThread: { input: { threadId: Name }; output: ThreadChange };
   cancelThread: { input: { threadId: Name }; output: ThreadChange };

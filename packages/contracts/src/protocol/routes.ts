@@ -17,6 +17,7 @@ const onTurn = (action: string, summary: string): Route => ({
 /** Replies are the operation's output, except that `submit` answers 201 or 200 with the turn alone. */
 export const ROUTES: Record<OperationName, Route> = {
   submit: { method: "POST", path: "/v1/turns", summary: "Submit a turn" },
+  submitAll: { method: "POST", path: "/v1/batches", summary: "Submit several turns in order" },
   get: { method: "GET", path: "/v1/turns/:id", summary: "Read a turn" },
   list: { method: "GET", path: "/v1/turns", summary: "List turns" },
   wait: onTurn("wait", "Wait for a turn to start or end, holding its lease"),
@@ -42,7 +43,7 @@ export const ROUTES: Record<OperationName, Route> = {
   unholdThread: { method: "POST", path: "/v1/threads/:threadId/unhold", summary: "Release a thread's held turns" },
   cancelThread: { method: "POST", path: "/v1/threads/:threadId/cancel", summary: "Cancel all of a thread's turns" },
   renewWorker: { method: "POST", path: "/v1/workers/:worker/renew", summary: "Keep a worker's attachment alive" },
-  drainWorker: { method: "POST", path: "/v1/workers/:worker/drain", summary: "Start nothing more on an attachment" },
+  drainWorker: { method: "POST", path: "/v1/workers/:worker/drain", summary: "Start nothing new on an attachment" },
   startNow: { ...onTurn("start-now", "Start a turn past every limit"), operatorOnly: true },
   forceStop: { ...onTurn("force-stop", "Kill a turn's registered process tree"), operatorOnly: true },
   forceStopThread: {

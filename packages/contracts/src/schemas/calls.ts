@@ -19,6 +19,7 @@ const decodeTurnSpec = decoderOf<Input<"submit">>(SCHEMAS.submit.input, {
   nullIsAbsent: (field) => field !== "payload",
 });
 const decodeUpdate = decoderOf<Input<"update">>(SCHEMAS.update.input);
+const decodeSubmitAll = decoderOf<Input<"submitAll">>(SCHEMAS.submitAll.input);
 
 /** At first, those of the inputs whose schemas do not say it all. The others are added on their first use. */
 const decoders: { [Key in CallName]?: (input: unknown) => Input<Key> } = {
@@ -26,6 +27,11 @@ const decoders: { [Key in CallName]?: (input: unknown) => Input<Key> } = {
     const spec = decodeTurnSpec(input);
     refineTurnSpec(spec);
     return spec;
+  },
+  submitAll: (input) => {
+    const body = decodeSubmitAll(input);
+    for (const spec of body.turns) refineTurnSpec(spec);
+    return body;
   },
   update: (input) => {
     const body = decodeUpdate(input);

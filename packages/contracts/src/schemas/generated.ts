@@ -126,6 +126,7 @@ const Turn = s.named("Turn", s.struct({
   endedAt: s.union(values.Time, s.nothing),
   waitingOn: s.union(WaitingOn, s.nothing),
 }));
+const ListedSpec = s.merge(s.omit(TurnSpec, s.union(s.literal("id"), s.literal("pid"), s.literal("startNow"))), s.struct({ id: values.Name }));
 const Empty = s.record(s.union(), s.union());
 const OnTurn = (Body: s.Schema = Empty): s.Schema => s.struct({ input: s.merge(s.struct({ id: values.Name }), Body), output: Turn });
 const ListQuery = s.named("ListQuery", s.struct({
@@ -696,13 +697,15 @@ export const Settings = s.named("Settings", s.merge(HostSettings, s.struct({
   tenants: s.record(values.Name, TenantSettings),
   heavyCommands: s.record(values.Name, s.boolean),
 })));
-export const SettingsPatch = s.named("SettingsPatch", s.patch(Settings));
+const Limit = s.union(Cap, s.literal("maxConcurrent"), s.literal("requestsPerMinute"), s.literal("tokensPerMinute"), s.literal("maxWaiting"), s.literal("budget"), s.literal("backgroundUntilPercent"));
+export const SettingsPatch = s.named("SettingsPatch", s.patch(Settings, Limit));
 const HistoryLoss = s.named("HistoryLoss", s.struct({
   turns: Count,
   requestsAndTools: Count,
 }));
 export const Operations = s.named("Operations", s.struct({
   submit: s.struct({ input: TurnSpec, output: s.struct({ turn: Turn, created: s.boolean }) }),
+  submitAll: s.struct({ input: s.struct({ turns: values.AtMost(contracts.BOUNDS.turnsPerSubmit, s.list(ListedSpec)) }), output: s.struct({ turns: s.list(Turn), repeated: s.list(values.Name) }) }),
   get: OnTurn(),
   list: s.struct({ input: ListQuery, output: TurnPage }),
   wait: OnTurn(WaitBody),
@@ -720,7 +723,7 @@ export const Operations = s.named("Operations", s.struct({
   ready: OnTurn(),
   suspend: OnTurn(SuspendBody),
   resume: OnTurn(ResumeBody),
-  acknowledge: OnTurn(s.struct({ session: values.Name, attempt: Positive })),
+  acknowledge: OnTurn(s.struct({ session: values.Name, attempt: Positive, adopt: s.optional(s.boolean) })),
   holdThread: s.struct({ input: s.struct({ threadId: values.Name }), output: ThreadChange }),
   unholdThread: s.struct({ input: s.struct({ threadId: values.Name }), output: ThreadChange }),
   cancelThread: s.struct({ input: s.struct({ threadId: values.Name }), output: ThreadChange }),
@@ -772,7 +775,11 @@ const AttachBody = s.named("AttachBody", s.merge(WorkerSession, s.struct({
   leaseMs: s.optional(Lease),
   maxAttempts: s.optional(Positive),
 })));
-const WorkerEvent = s.named("WorkerEvent", s.union(s.struct({ type: s.literal("attached"), instance: values.Name, lost: s.list(Turn), unknown: s.optional(s.list(values.Name)) }), s.struct({ type: s.literal("start"), turn: Turn }), s.struct({ type: s.literal("lost"), turn: Turn }), s.struct({ type: s.literal("stop"), turn: Turn })));
+const SurvivingTurn = s.named("SurvivingTurn", s.struct({
+  turn: Turn,
+  pid: Pid,
+}));
+const WorkerEvent = s.named("WorkerEvent", s.union(s.struct({ type: s.literal("attached"), instance: values.Name, lost: s.list(Turn), unknown: s.optional(s.list(values.Name)), survivors: s.optional(s.list(SurvivingTurn)) }), s.struct({ type: s.literal("start"), turn: Turn, duringDrain: s.optional(s.boolean) }), s.struct({ type: s.literal("lost"), turn: Turn }), s.struct({ type: s.literal("stop"), turn: Turn })));
 export const Streams = s.named("Streams", s.struct({
   events: s.struct({ input: EventsQuery, output: ServiceEvent }),
   attach: s.struct({ input: AttachBody, output: WorkerEvent }),

@@ -102,8 +102,18 @@ export function applySettingsPatch(
   return { overrides: merged, settings };
 }
 
+/** Makes each "none" remove the limit beneath it. A host's stays, since it lies over the general cap. */
+function lifting(overrides: unknown, isTop = true): unknown {
+  if (!isJsonObject(overrides)) return overrides === "none" ? null : overrides;
+  const entries = Object.entries(overrides);
+  return Object.fromEntries(
+    entries.map(([key, each]) => [key, isTop && key === "hosts" ? each : lifting(each, false)]),
+  );
+}
+
 function checkedSettings(base: Types.Settings, overrides: unknown): Types.Settings {
-  const settings = decodeSettings(mergePatch(base, overrides));
+  // A cap that was lifted is absent, and takes its built-in value, which is no cap.
+  const settings = decodeSettings({ ...DEFAULT_SETTINGS, ...(mergePatch(base, lifting(overrides)) as object) });
   checkPacing(settings.pacing, ["pacing"]);
   checkQuotas(settings.providers, ["providers"]);
   checkQuotas(settings.pools, ["pools"]);

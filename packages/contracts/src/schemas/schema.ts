@@ -128,15 +128,23 @@ export const omit = (schema: Schema, keys: Schema): Struct =>
 export const partial = (schema: Schema): Struct => struct(mapValues(fieldsOf(schema), (one) => optional(one.schema)));
 
 /** The same shape with every field optional, at any depth, and with `change` applied to each. */
-function loosen(schema: Schema, change: (member: Schema) => Schema): Schema {
-  const member = (inner: Schema): Schema => change(loosen(inner, change));
+function loosen(schema: Schema, change: (member: Schema, name?: string, isOptional?: boolean) => Schema): Schema {
+  const member: typeof change = (inner, ...field) => change(loosen(inner, change), ...field);
   if (schema.kind === "union") return union(...schema.members.map((each) => loosen(each, change)));
   if (schema.kind === "record") return { ...schema, value: member(schema.value) };
-  return schema.kind === "struct" ? struct(mapValues(schema.fields, (one) => optional(member(one.schema)))) : schema;
+  if (schema.kind !== "struct") return schema;
+  return struct(mapValues(schema.fields, (one, name) => optional(member(one.schema, name, one.isOptional))));
 }
 
 export const deepPartial = (schema: Schema): Schema => loosen(schema, (member) => member);
 
-export function patch(schema: Schema): Schema {
-  return loosen(schema, (member) => (membersOf(member).includes(nothing) ? member : union(member, nothing)));
+/** Each field takes `null`. Each of the `lifted` fields that can be left unset also takes "none". */
+export function patch(schema: Schema, lifted: Schema): Schema {
+  return loosen(schema, (member, name = "", isOptional = false) => {
+    const members = membersOf(member);
+    const isNullable = members.includes(nothing);
+    const lifts =
+      keysOf(lifted).includes(name) && (isOptional || isNullable) && !members.map(literalOf).includes("none");
+    return union(member, ...(isNullable ? [] : [nothing]), ...(lifts ? [literal("none")] : []));
+  });
 }

@@ -122,7 +122,12 @@ export function createHttpTransport(locator: Locator, send: Send, closed: AbortS
   return {
     async call<Name extends OperationName>(name: Name, input: Input<Name>, { signal }: CallOptions = {}) {
       signal?.throwIfAborted();
-      const sent = name === "submit" ? inProcessTrace(input as TurnSpec) : input;
+      const sent =
+        name === "submit"
+          ? inProcessTrace(input as TurnSpec)
+          : name === "submitAll"
+            ? { turns: (input as Input<"submitAll">).turns.map(inProcessTrace) }
+            : input;
       const exchange = open(ROUTES[name], sent, name === "wait" ? heldMs(input as WaitBody) : 0, signal);
       try {
         const { status, body } = await exchange.reply;

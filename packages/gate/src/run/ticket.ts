@@ -99,8 +99,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
 
   /** Submits and waits. If it resolves, the lease is kept until `release`; if it rejects, the place is given up. */
   acquire(spec: TurnSpec, sequence?: Sequence): Promise<Turn> {
-    const submit = (): Promise<Turn> => this.#submit(spec);
-    return this.#untilStarted(sequence ? sequence(submit) : submit(), spec.waitTimeoutMs);
+    return this.#untilStarted(this.#submit(spec, sequence), spec.waitTimeoutMs);
   }
 
   /** Takes over from the ticket of the attempt before, backs off, and waits as `acquire` does. */
@@ -138,7 +137,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
     return { persists: this.#context.client.bounded.persists, onConnection: this.onConnection };
   }
 
-  #submit(spec: TurnSpec): Promise<Turn> {
+  #submit(spec: TurnSpec, sequence: Sequence | undefined): Promise<Turn> {
     if (this.#interruption) return Promise.reject(this.#interruption.reason);
     const persists = (): boolean => {
       // A submit that met an outage may have landed all the same.
@@ -152,7 +151,10 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
       hasFreshId: this.session === undefined,
       needsNoReason: !this.#isObserved,
     };
-    return this.#context.client.call("submit", spec, policy).then((reply) => this.#takePlace(reply));
+    const submitted = sequence
+      ? sequence(spec, policy, () => this.#throwIfInterrupted())
+      : this.#context.client.call("submit", spec, policy);
+    return submitted.then((reply) => this.#takePlace(reply));
   }
 
   #takePlace({ turn, created }: Output<"submit">): Turn {

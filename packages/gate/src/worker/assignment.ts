@@ -10,6 +10,7 @@ export class Assignment implements HeldTurn {
   readonly attempt: number;
   readonly observers: Observers = {};
   isAcknowledged = false;
+  hasProcess = false;
   /** The service announces the turn's own finish as a stop too, which is no reason to abort. */
   isReleased = false;
   onEvicted: HeldTurn["onEvicted"];
@@ -19,7 +20,6 @@ export class Assignment implements HeldTurn {
   readonly #controller = new AbortController();
   #isAbandoned = false;
   #isOverdue = false;
-  #hasProcess = false;
 
   constructor(client: Client, policy: RetryPolicy, offered: Turn) {
     this.#client = client;
@@ -71,14 +71,14 @@ export class Assignment implements HeldTurn {
 
   /** A drain's grace is up. Only an operator may have the process killed, and a forced turn is never requeued. */
   async evict(): Promise<void> {
-    if (this.#hasProcess && !this.#requeues && !this.isLost && !this.isReleased) {
+    if (this.hasProcess && !this.#requeues && !this.isLost && !this.isReleased) {
       await this.#client.call("forceStop", { id: this.id }, NO_RETRY).catch(() => undefined);
     }
     this.onEvicted?.(this.signal.reason);
   }
 
   async registerProcess(pid: number): Promise<void> {
-    this.#hasProcess = true;
+    this.hasProcess = true;
     this.learn(await this.#client.call("renew", { id: this.id, attempt: this.attempt, pid }));
   }
 

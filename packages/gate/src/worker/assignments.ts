@@ -56,8 +56,21 @@ export class Assignments {
     return [...this.#offers.values()].flatMap(({ open }) => [...open]);
   }
 
+  get isBusy(): boolean {
+    return !this.#busy.isEmpty;
+  }
+
   /** The start is not accepted before `ready` resolves. */
   offer(turn: Turn, ready: Promise<void>): void {
+    void this.#take(turn, ready, undefined);
+  }
+
+  /** Resolves to whether the turn is now this worker's. */
+  async adopt(turn: Turn, work: Work<unknown>): Promise<boolean> {
+    return (await this.#take(turn, Promise.resolve(), work)) !== undefined;
+  }
+
+  #take(turn: Turn, ready: Promise<void>, adopter: Work<unknown> | undefined): Promise<Turn | undefined> {
     const offers = this.#offers.get(turn.id) ?? { open: new Set(), won: 0, acknowledged: ready, worked: ready };
     this.#offers.set(turn.id, offers);
     for (const earlier of offers.open) if (earlier.attempt < turn.attempt) earlier.lose();
@@ -66,15 +79,18 @@ export class Assignments {
     this.#busy.add();
     this.#context.runs.add();
     // A start is accepted without waiting for the handler of a lost attempt, or the service would give up on it.
-    const accepted = Promise.all([ready, offers.acknowledged]).then(() => this.#acknowledge(offers, assignment, turn));
+    const accepted = Promise.all([ready, offers.acknowledged]).then(() =>
+      this.#acknowledge(offers, assignment, turn, adopter && true),
+    );
     offers.acknowledged = accepted;
     offers.worked = Promise.all([accepted, offers.worked]).then(async ([started]) => {
-      if (started && !offers.isSpent) await this.#work(offers, assignment, started);
+      if (started && !offers.isSpent) await this.#work(offers, assignment, started, adopter);
       offers.open.delete(assignment);
       if (offers.open.size === 0) this.#offers.delete(turn.id);
       this.#context.runs.done();
       this.#busy.done();
     });
+    return accepted;
   }
 
   learn(turn: Turn): void {
@@ -94,17 +110,23 @@ export class Assignments {
     for (const assignment of this.open) assignment.abandon(reason);
   }
 
-  async #acknowledge(offers: Offers, assignment: Assignment, offered: Turn): Promise<Turn | undefined> {
+  async #acknowledge(
+    offers: Offers,
+    assignment: Assignment,
+    offered: Turn,
+    adopt: true | undefined,
+  ): Promise<Turn | undefined> {
     const { id, attempt } = assignment;
     if (attempt <= offers.won || this.#closedAt !== undefined) return undefined;
     try {
       const turn = await this.#context.client.call(
         "acknowledge",
-        { id, attempt, session: this.#session },
+        { id, attempt, session: this.#session, adopt },
         this.#whileOpen,
       );
       offers.won = attempt;
       assignment.isAcknowledged = true;
+      assignment.hasProcess = adopt ?? false;
       assignment.learn(turn);
       return { ...offered, ...turn };
     } catch (error) {
@@ -114,24 +136,31 @@ export class Assignments {
     }
   }
 
-  async #work(offers: Offers, assignment: Assignment, acknowledged: Turn): Promise<void> {
+  async #work(
+    offers: Offers,
+    assignment: Assignment,
+    acknowledged: Turn,
+    adopter: Work<unknown> | undefined,
+  ): Promise<void> {
     let turn = acknowledged;
     try {
-      while (lacksSlot(turn) && !assignment.interrupted) {
+      // An adopted turn is at work already, even if it is suspended.
+      while (!adopter && lacksSlot(turn) && !assignment.interrupted) {
         turn = await this.#context.client.call("wait", { id: turn.id }, until(assignment.signal));
         assignment.learn(turn);
       }
     } catch {
       assignment.lose();
     }
-    if (assignment.interrupted) {
+    // An adopter is called even after a stop, since only it can wind the process down.
+    if (assignment.interrupted && !adopter) {
       // Work that a closing worker never began is left for the next attach to report or requeue.
       if (hasCode(assignment.signal.reason, "cancelled", "timed_out", "out_of_memory", "budget_exceeded"))
         await assignment.release({ outcome: "cancelled" });
       return;
     }
     try {
-      const result = await perform(this.#context, assignment, turn, this.#handler, this.#maxAttempts);
+      const result = await perform(this.#context, assignment, turn, adopter ?? this.#handler, this.#maxAttempts);
       if (result instanceof Again) await assignment.backOff(result.body);
     } catch (error) {
       offers.isSpent = !assignment.isLost && hasCode(error, "attempts_exhausted");

@@ -3,12 +3,13 @@ import {
   DEFAULT_SETTINGS,
   messageOf,
   newId,
+  type SurvivingTurn,
   type Turn,
   TurngateError,
   type WorkerEvent,
   type WorkerSession,
 } from "@turngate/contracts";
-import { atMost, pause, watchAbort } from "../abort.ts";
+import { atMost, eitherSignal, pause } from "../abort.ts";
 import { until } from "../client.ts";
 import type { Leased } from "../leases.ts";
 import { checkOptions, invalid } from "../options.ts";
@@ -33,6 +34,7 @@ export function checkWork(handler: unknown, options: WorkOptions): void {
     leaseMs: [Number.isInteger, "a whole number of milliseconds"],
     maxAttempts: [(value) => typeof value === "number", "a number"],
     onLost: [isFunction, "a function"],
+    onSurvivor: [isFunction, "a function"],
     onConnection: [isFunction, "a function"],
     onError: [isFunction, "a function"],
   });
@@ -45,13 +47,14 @@ export class WorkerConnection implements Leased {
   readonly #options: WorkOptions;
   readonly #session: WorkerSession;
   readonly #assignments: Assignments;
-  readonly #onClosed: () => void;
+  /** The gate's open workers, this one included. */
+  readonly #workers: Set<WorkerConnection>;
   readonly #life = new AbortController();
   /** Aborting it drops the present stream, and so makes for a new attach. */
   #stream = new AbortController();
   #instance: string | undefined;
   #isAttached = false;
-  /** Resolves when `onLost` has dealt with every loss heard of so far. */
+  /** Resolves when the callbacks have dealt with every loss and survivor heard of so far. */
   #lossesReported: Promise<void> = Promise.resolve();
   #drained: Promise<void> | undefined;
   #closed: Promise<void> | undefined;
@@ -61,13 +64,13 @@ export class WorkerConnection implements Leased {
     worker: string,
     handler: Work<unknown>,
     options: WorkOptions,
-    onClosed: () => void,
+    workers: Set<WorkerConnection>,
   ) {
     this.#context = context;
     this.#options = options;
     this.#instance = options.instance;
     this.#session = { worker, session: newId() };
-    this.#onClosed = onClosed;
+    this.#workers = workers.add(this);
     this.#assignments = new Assignments(
       context,
       this.#session.session,
@@ -172,16 +175,30 @@ export class WorkerConnection implements Leased {
     else if (event.type === "lost") this.#reportLost(event.turn);
     else if (event.type !== "start") return;
     // A start that crossed the drain on its way is handed back by attaching again.
-    else if (this.#drained) this.#stream.abort();
+    else if (this.#drained && !event.duringDrain) this.#stream.abort();
     else this.#assignments.offer(event.turn, this.#lossesReported);
   }
 
-  #settleIn({ instance, lost, unknown = [] }: Attached): void {
+  #settleIn({ instance, lost, unknown = [], survivors = [] }: Attached): void {
     this.#instance = instance;
     this.#isAttached = true;
     this.#context.leases.keep(this, this.#leaseMs);
     for (const turn of lost) this.#reportLost(turn);
     for (const id of unknown) this.#assignments.lose(id);
+    for (const survivor of survivors) this.#reportSurvivor(survivor);
+  }
+
+  #reportSurvivor({ turn, pid }: SurvivingTurn): void {
+    const adopt = async (work: Work<unknown>): Promise<boolean> => {
+      if (typeof work !== "function") throw invalid("work", "must be a function: call adopt(work)");
+      return this.#assignments.adopt(turn, work);
+    };
+    const complain = (): never => {
+      const problem = `Turn ${turn.id} has no handler, and keeps its slot while its process ${pid} lives`;
+      throw new TurngateError("wrong_state", `${problem}: end the process, or adopt the turn in onSurvivor`);
+    };
+    const { onSurvivor = complain } = this.#options;
+    this.#lossesReported = this.#lossesReported.then(() => this.#notify(() => onSurvivor({ turn, pid, adopt }), turn));
   }
 
   #reportLost(turn: Turn): void {
@@ -201,21 +218,41 @@ export class WorkerConnection implements Leased {
     await Promise.all([atMost(options.timeoutMs, drained, timers), atMost(GIVE_UP_MS, asked, timers)]);
     const reason = new TurngateError("shutting_down", "This worker's time to drain is up");
     for (const assignment of this.#assignments.open) assignment.timeOut(reason);
-    await atMost(Math.min(graceMs, LONGEST_TIMER_MS), drained, timers);
+    await atMost(Math.min(graceMs, LONGEST_TIMER_MS), this.#untilIdle(this), timers);
     for (const assignment of this.#assignments.open) void assignment.evict();
-    await atMost(GIVE_UP_MS, drained, timers);
+    await atMost(GIVE_UP_MS, this.#untilIdle(this), timers);
     return this.close();
   }
 
   #drain(): Promise<void> {
-    this.#drained ??= new Promise<void>((resolve) => {
-      if (this.#life.signal.aborted) return resolve();
-      watchAbort(this.#life.signal, resolve);
-      // If this fails the stream is broken, and the next attach says the same.
-      this.#context.client.call("drainWorker", this.#session, NO_RETRY).catch(() => undefined);
-      void this.#assignments.drained().then(resolve);
-    }).then(() => this.close());
+    this.#drained ??= this.#finishStartedWork().then(() => this.close());
     return this.#drained;
+  }
+
+  /** Another draining worker's handlers may yet delegate to this one, so it stays until they are done too. */
+  async #finishStartedWork(): Promise<void> {
+    if (this.#life.signal.aborted) return;
+    // If this fails the stream is broken, and the next attach says the same.
+    this.#context.client.call("drainWorker", this.#session, NO_RETRY).catch(() => undefined);
+    const isFinishing = (worker: WorkerConnection): boolean =>
+      worker.#drained !== undefined && !worker.#life.signal.aborted && worker.#assignments.isBusy;
+    await this.#untilIdle(this);
+    while (!this.#life.signal.aborted) {
+      const busy = [...this.#workers].find(isFinishing);
+      if (busy === undefined) return;
+      await this.#untilIdle(busy);
+    }
+  }
+
+  /** Resolves when `worker` has no work, or when it or this one has closed. */
+  async #untilIdle(worker: WorkerConnection): Promise<void> {
+    const { signal, release } = eitherSignal(this.#life.signal, worker.#life.signal);
+    await new Promise<void>((resolve) => {
+      if (signal.aborted) resolve();
+      signal.addEventListener("abort", () => resolve());
+      void worker.#assignments.drained().then(resolve);
+    });
+    release();
   }
 
   async #detach(reason: TurngateError): Promise<void> {
@@ -227,7 +264,7 @@ export class WorkerConnection implements Leased {
     await atMost(GIVE_UP_MS, detached);
     this.#stream.abort();
     this.#context.leases.drop(this);
-    this.#onClosed();
+    this.#workers.delete(this);
   }
 
   /** Says that the worker leaves on purpose, so that its turns use up no attempt, and then ends the stream. */

@@ -18,10 +18,14 @@ export function movedRoute(from: ProviderRoute, to: Pick<UpdateBody, "provider" 
   return { provider, model };
 }
 
-/** The caller has turned the payload into text. */
-export function edit(state: State, turn: LiveTurn, body: Omit<UpdateBody, "payload"> & { payloadJson?: string }): void {
+/** The caller has turned the payload into text and a digest. */
+export function edit(
+  state: State,
+  turn: LiveTurn,
+  body: Omit<UpdateBody, "payload"> & { payloadJson?: string; payloadDigest?: string },
+): void {
   if (turn.isStarted) throw wrongState(turn, "only a waiting turn can be updated");
-  const { label, priority = turn.progress.priority, payloadJson } = body;
+  const { label, priority = turn.progress.priority, payloadJson, payloadDigest } = body;
   const route = movedRoute(routeOf(turn), body);
   const changes = { priority: priority === "normal" ? undefined : priority, route: route ?? turn.progress.route };
   const edited = { spec: turn.spec, progress: { ...turn.progress, ...changes } };
@@ -33,7 +37,7 @@ export function edit(state: State, turn: LiveTurn, body: Omit<UpdateBody, "paylo
   update(state, turn, (progress) => {
     Object.assign(progress, changes);
     if (label !== undefined) progress.label = label;
-    if (payloadJson !== undefined) progress.payloadUpdated = true;
+    if (payloadJson !== undefined) Object.assign(progress, { payloadUpdated: true, payloadDigest });
   });
   state.journal.payload(turn, payloadJson);
   standIn(state, turn);

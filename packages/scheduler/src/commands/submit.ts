@@ -8,7 +8,7 @@ import {
   type TurnRecord,
   tenantSettings,
 } from "@turngate/contracts";
-import { noteTold } from "../clocks/leases.ts";
+import { isSameProcess, noteTold } from "../clocks/leases.ts";
 import { touch } from "../clocks/timeouts.ts";
 import { checkCanStart, checkWaitCanEnd } from "../limits/deadlock.ts";
 import { ownersOf, refund } from "../quotas/charges.ts";
@@ -17,7 +17,7 @@ import { LiveTurn, Quota } from "../state/model.ts";
 import { limitsOf } from "../state/quota-limits.ts";
 import { keysNamedBy, parseQuotaKey } from "../state/quota-record.ts";
 import type { Session } from "../state/session.ts";
-import { openSession, saveSession } from "../state/session-registry.ts";
+import { openSession, saveSession, sessionOf } from "../state/session-registry.ts";
 import { ENTRY, type State } from "../state/state.ts";
 import { update } from "../turns/indexes.ts";
 import { admit } from "../turns/lifecycle.ts";
@@ -135,12 +135,33 @@ export function submit(state: State, submission: Submission, startWhatFits: () =
 }
 
 /** A new turn shows that the process is wanted, even if the thread was force-stopped before. */
-function residentSession(state: State, { spec, process, origin }: Submission): Session | undefined {
+function residentSession(
+  state: State,
+  { spec, process, origin }: Pick<Submission, "spec" | "process" | "origin">,
+): Session | undefined {
   if (process === undefined) return undefined;
   const session = openSession(state, state.host(origin), { threadId: spec.threadId ?? "", process });
   session.record.isForced = undefined;
   saveSession(state, session);
   return session;
+}
+
+/** After a restart, the repeat of a waiting turn's submit names the process that will now do its work. */
+export function renameProcess(
+  state: State,
+  turn: LiveTurn,
+  body: { process?: ProcessIdentity | null; origin?: string },
+): void {
+  const { process, origin } = body;
+  const before = sessionOf(state, turn);
+  if (!process || turn.isStarted || turn.progress.heldBySession || isSameProcess(process, before?.record.process))
+    return;
+  const session = residentSession(state, { spec: turn.spec, process, origin });
+  before?.turns.delete(turn);
+  session?.turns.add(turn);
+  update(state, turn, (progress) => {
+    progress.sessionId = session?.id;
+  });
 }
 
 /** A turn gives up the quotas that it shares with its request or tool, or with a limit of one it would wait for itself. */

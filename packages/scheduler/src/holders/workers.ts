@@ -50,6 +50,8 @@ export interface Attached {
   instance: WorkerInstance;
   /** The ids of the turns that were lost in its absence. */
   lost: string[];
+  /** The turns that it came back without, and whose processes live. */
+  survivors: LiveTurn[];
 }
 
 /** Reconciles what the instance had started with what it still runs. */
@@ -77,14 +79,15 @@ export function* attach(state: State, body: AttachBody & { host: string }): Slic
       state.unreported.filter(([, , id]) => !lost.includes(id)),
     );
   const running = new Set(body.stillRunning);
-  for (const turn of startedOn(state, instance)) {
+  const started = startedOn(state, instance);
+  for (const turn of started) {
     leaseOf(state, turn).isAbandoned = !running.has(turn.id);
     if (turn.progress.acknowledgedBy === undefined) undoStart(state, turn);
     else if (running.has(turn.id) || processLivesUntilMs(state, turn) > nowMs) watchHolder(state, turn);
     else lose(state, turn);
   }
   yield* reconsiderWorker(state, instance);
-  return { instance, lost };
+  return { instance, lost, survivors: started.filter((turn) => turn.isStarted && !running.has(turn.id)) };
 }
 
 /** Starts that the instance never accepted wait again. The accepted ones stay counted. */
@@ -118,6 +121,7 @@ export function renewWorker(state: State, { worker, session }: WorkerSession): W
 export function* drainWorker(state: State, body: Input<"drainWorker">): Slices {
   const instance = renewWorker(state, body);
   instance.draining = true;
+  instance.closing ||= body.closing;
   yield* reconsiderWorker(state, instance);
   for (const turn of body.closing ? startedOn(state, instance) : []) {
     if (turn.spec.ifLost !== "requeue" || turn.progress.acknowledgedBy !== instance.session) continue;
@@ -126,12 +130,19 @@ export function* drainWorker(state: State, body: Input<"drainWorker">): Slices {
   }
 }
 
-/** One session alone can accept a start, so no attempt is worked on twice. It may repeat itself, attached or not. */
-export function acknowledge(state: State, turn: LiveTurn, { session, attempt }: Input<"acknowledge">): void {
+/**
+ * One session alone can accept a start, so no attempt is worked on twice. It may repeat itself, attached or not.
+ * A turn that its instance came back without is nobody's, so the new session may adopt it.
+ */
+export function acknowledge(state: State, turn: LiveTurn, { session, attempt, adopt }: Input<"acknowledge">): void {
   const { progress, spec } = turn;
   if (turn.isStarted) checkAttempt(turn, attempt);
-  if (progress.acknowledgedBy === session) return;
   const instance = instanceOf(state, turn);
+  if (adopt && turn.isStarted && instance?.session === session && leaseOf(state, turn).isAbandoned) {
+    leaseOf(state, turn).isAbandoned = false;
+    progress.acknowledgedBy = progress.handedBack = undefined;
+  }
+  if (progress.acknowledgedBy === session) return;
   const isOffered = spec.worker === undefined ? turn.isStarted : instance?.session === session;
   if (progress.acknowledgedBy !== undefined || !isOffered) {
     throw new TurngateError("wrong_state", `Turn ${turn.id} is not offered to this session: do not work on it`);

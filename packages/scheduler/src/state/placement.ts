@@ -7,17 +7,22 @@ export interface Placement {
   instance?: WorkerInstance;
 }
 
-/** Where a waiting turn could start. None while its worker is away or draining. */
+/**
+ * Where a waiting turn could start. None while its worker is away. A draining instance takes only what a drain waits
+ * for, and only if no other instance can.
+ */
 export function placementsOf(state: State, turn: LiveTurn): Placement[] {
   const { worker, host: wanted } = turn.spec;
   if (worker === undefined) return [{ host: state.host(turn.progress.host) }];
   const placements: Placement[] = [];
+  let lastResorts: Placement[] | undefined;
   for (const instance of state.presence.workers.get(worker)?.values() ?? []) {
     const host = state.host(instance.host);
-    if (!instance.draining && (wanted === undefined || state.host(wanted) === host))
-      placements.push({ host, instance });
+    if (instance.closing || (wanted !== undefined && state.host(wanted) !== host)) continue;
+    if (!instance.draining) placements.push({ host, instance });
+    else if (state.awaitedByDrains.has(turn)) lastResorts = [...(lastResorts ?? []), { host, instance }];
   }
-  return placements;
+  return placements.length > 0 ? placements : (lastResorts ?? placements);
 }
 
 /** Equal for turns that meet the same host limits. */

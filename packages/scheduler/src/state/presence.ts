@@ -7,6 +7,8 @@ export interface WorkerInstance {
   session: string;
   host: string;
   draining: boolean;
+  /** It is giving up its started turns, and takes no start at all. */
+  closing?: boolean;
   leaseMs: number;
   maxAttempts: number;
   seenAtMs: number;

@@ -73,6 +73,8 @@ export class State {
   readonly turnsOfWorker = new Map<string, Set<LiveTurn>>();
   /** By `instanceKey`. */
   readonly startedOnInstance = new Map<string, Set<LiveTurn>>();
+  /** The turns of draining instances, and all that those wait for, as of the last pump. */
+  awaitedByDrains: ReadonlySet<LiveTurn> = new Set();
   /** Each profile's samples, oldest first, by its key in the store. */
   readonly profiles = new Map<string, UsageSample[]>();
   readonly counts: Counts = { running: 0, suspended: 0, waiting: 0 };

@@ -39,6 +39,7 @@ export interface Instance {
   /** What the scheduler gave it on attaching, until either side detaches. */
   attachment?: { detachedFor?: string };
   isDraining: boolean;
+  isClosing?: boolean;
   /** When it last renewed, or was detached. */
   heardAtMs: number;
   running: Set<string>;
@@ -61,9 +62,9 @@ export class Holders {
     return this.byTurn.get(id) as Holder;
   }
 
-  isServedOn(host: string): boolean {
+  isServedOn(host: string, isDraining: boolean): boolean {
     for (const each of this.instances.values())
-      if (each.host === host && each.attachment && !each.isDraining) return true;
+      if (each.host === host && each.attachment && !each.isClosing && each.isDraining === isDraining) return true;
     return false;
   }
 
@@ -88,6 +89,14 @@ export class Holders {
     if (first !== session)
       throw new Violation("worked twice", `${first} and ${session} have attempt ${attempt} of ${id}`);
     this.of(id).sessions.set(attempt, session);
+  }
+
+  /** Only a turn that its instance came back without may pass to another session. */
+  adopt({ id, progress }: Row, { name, session }: Instance): void {
+    const holder = this.of(id);
+    if (!holder.isAbandoned || progress.instance !== name) return;
+    holder.isAbandoned = false;
+    holder.sessions.set(progress.attempt, session);
   }
 
   /** The scheduler may detach an instance only for its silence, or for a start that it left unanswered. */

@@ -150,5 +150,11 @@ export function threadBlocker(rows: readonly Row[], row: Row): Row | undefined {
   return first === row ? undefined : first;
 }
 
+/** Whether `row` waits directly for `other` to end. */
+export const waitsFor = (rows: readonly Row[], row: Row, other: Row): boolean =>
+  row.isWaiting
+    ? threadBlocker(rows, row) === other
+    : (other.parent === row && !other.progress.away) || !!row.progress.suspensions?.some(([, on]) => on === other.id);
+
 export const tenantOf = ({ tenants }: Settings, name: string | undefined): TenantSettings =>
   (name === undefined ? undefined : (tenants[name] ?? tenants["*"])) ?? {};

@@ -1,6 +1,6 @@
 import type { TurnRecord } from "@turngate/contracts";
 import { HERE } from "../scenario.ts";
-import { holdsToolSlotOn, isRunning, type Row, rowsOf, threadBlocker } from "./rows.ts";
+import { holdsToolSlotOn, isRunning, type Row, rowsOf, waitsFor } from "./rows.ts";
 import { slotsLeft, type World } from "./world.ts";
 
 /** Whether the turn needs a slot of which those in `left` hold every one, or some while `settled` hold the rest. */
@@ -43,12 +43,8 @@ export function awaitingChildren(world: World): Row[] {
 /** Those that would be left if every turn that can end did, but for `staying`. */
 function leftOf(world: World, rows: readonly Row[], staying?: Row): readonly Row[] {
   let left = rows;
-  const waitsFor = (row: Row, other: Row): boolean =>
-    row.isWaiting
-      ? threadBlocker(rows, row) === other
-      : (other.parent === row && !other.progress.away) || !!row.progress.suspensions?.some(([, on]) => on === other.id);
   const isHeldUp = (row: Row): boolean =>
-    row === staying || isLockedOut(world, left, row) || left.some((other) => waitsFor(row, other));
+    row === staying || isLockedOut(world, left, row) || left.some((other) => waitsFor(rows, row, other));
   while (!left.every(isHeldUp)) left = left.filter(isHeldUp);
   return left;
 }

@@ -3,7 +3,7 @@ import type { Payment } from "./budgets.ts";
 import type { Clocks } from "./clocks.ts";
 import type { Holders } from "./holders.ts";
 import type { Ledger } from "./ledger.ts";
-import { byRank, holdsSlotOn, type Row, threadBlocker } from "./rows.ts";
+import { byRank, holdsSlotOn, type Row, threadBlocker, waitsFor } from "./rows.ts";
 import type { Sensed, Work } from "./sensing.ts";
 
 export interface Host {
@@ -53,10 +53,26 @@ export interface World {
   activity: Map<string, Work>;
 }
 
+/** Whether a draining instance's turn cannot end before this one does. */
+function isAwaitedByDrain({ rows, holders }: World, row: Row): boolean {
+  const awaiters = new Set([row]);
+  for (const each of awaiters) for (const other of rows) if (waitsFor(rows, other, each)) awaiters.add(other);
+  return [...awaiters].some(({ progress }) => {
+    const instance = holders.instances.get(progress.instance ?? "");
+    return instance?.attachment && instance.isDraining && !instance.isClosing;
+  });
+}
+
 /** The hosts on which a waiting turn's holder is ready for it. */
-export function hostsOf({ hosts, holders }: World, { spec, progress }: Row): Host[] {
+export function hostsOf(world: World, row: Row): Host[] {
+  const [{ hosts, holders }, { spec, progress }] = [world, row];
   if (spec.worker === undefined) return hosts.filter(({ name }) => name === progress.host && !progress.away);
-  return hosts.filter(({ name }) => (spec.host ?? name) === name && holders.isServedOn(name));
+  const served = (isDraining: boolean): Host[] =>
+    hosts.filter(({ name }) => (spec.host ?? name) === name && holders.isServedOn(name, isDraining));
+  const ready = served(false);
+  if (ready.length > 0) return ready;
+  const draining = served(true);
+  return draining.length > 0 && isAwaitedByDrain(world, row) ? draining : [];
 }
 
 /** Whether the turn waits on limits alone. */
