@@ -46,7 +46,7 @@ catalogs:
       specifier: ^20.19.0
       version: 20.19.43
     better-sqlite3:
-      specifier: ^12.11.0
+      specifier: 12.11.1
       version: 12.11.1
     better-sqlite3-13:
       specifier: npm:better-sqlite3@^13.0.0
@@ -54,6 +54,9 @@ catalogs:
     effect:
       specifier: ^3.22.0
       version: 3.22.6
+    effect4:
+      specifier: npm:effect@^4.2.1
+      version: 4.2.1
     fzstd:
       specifier: ^0.1.1
       version: 0.1.1
@@ -89,71 +92,25 @@ importers:
 
   .:
     dependencies:
-      '@effect/experimental':
-        specifier: ^0.61.0
-        version: 0.61.1(@effect/platform@0.97.2(effect@3.22.6))(effect@3.22.6)(ioredis@5.11.1)
-      '@effect/platform':
-        specifier: ^0.97.0
-        version: 0.97.2(effect@3.22.6)
-      '@effect/sql':
-        specifier: ^0.52.0
-        version: 0.52.1(@effect/experimental@0.61.1(@effect/platform@0.97.2(effect@3.22.6))(effect@3.22.6)(ioredis@5.11.1))(@effect/platform@0.97.2(effect@3.22.6))(effect@3.22.6)
-      '@effect/sql-pg':
-        specifier: ^0.53.0
-        version: 0.53.0(@effect/experimental@0.61.1(@effect/platform@0.97.2(effect@3.22.6))(effect@3.22.6)(ioredis@5.11.1))(@effect/platform@0.97.2(effect@3.22.6))(@effect/sql@0.52.1(@effect/experimental@0.61.1(@effect/platform@0.97.2(effect@3.22.6))(effect@3.22.6)(ioredis@5.11.1))(@effect/platform@0.97.2(effect@3.22.6))(effect@3.22.6))(effect@3.22.6)
-      '@modelcontextprotocol/server':
-        specifier: ^2.6.0
-        version: 2.6.0
       '@opentelemetry/api':
         specifier: ^1.9.0
         version: 1.9.1
-      '@opentelemetry/exporter-prometheus':
-        specifier: ^0.223.0
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-metrics':
-        specifier: ~2.12.0
-        version: 2.12.2(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-node':
-        specifier: ^0.223.0
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      effect:
-        specifier: ^3.22.0
-        version: 3.22.6
-      fzstd:
-        specifier: ^0.1.1
-        version: 0.1.1
       https-proxy-agent:
         specifier: ^9.1.0
         version: 9.1.0
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       systeminformation:
         specifier: ^6.0.2
         version: 6.0.2
-      toml-eslint-parser:
-        specifier: ^1.0.3
-        version: 1.0.3
-      unbash:
-        specifier: ^6.0.6
-        version: 6.0.6
-      yaml:
-        specifier: ^2.8.0
-        version: 2.9.1
     devDependencies:
+      effect:
+        specifier: ^4.2.1
+        version: 4.2.1
       pnpm:
         specifier: 10.34.10
         version: 10.34.10
       turbo:
         specifier: ^2.0.0
         version: 2.11.14
-    optionalDependencies:
-      better-sqlite3:
-        specifier: ^12.11.0
-        version: 12.11.1
-      better-sqlite3-13:
-        specifier: npm:better-sqlite3@^13.0.0
-        version: better-sqlite3@13.2.0
 
   apps/cli:
     dependencies:
@@ -359,8 +316,11 @@ importers:
   examples/recipes:
     dependencies:
       effect:
-        specifier: ^4.2.1
-        version: 4.2.1
+        specifier: 'catalog:'
+        version: 3.22.6
+      effect4:
+        specifier: 'catalog:'
+        version: effect@4.2.1
       turngate:
         specifier: link:../..
         version: link:../..
@@ -567,6 +527,9 @@ importers:
       '@turngate/contracts':
         specifier: workspace:*
         version: link:../contracts
+      better-sqlite3-13:
+        specifier: 'catalog:'
+        version: better-sqlite3@13.2.0
       effect:
         specifier: 'catalog:'
         version: 3.22.6
@@ -593,9 +556,6 @@ importers:
       better-sqlite3:
         specifier: 'catalog:'
         version: 12.11.1
-      better-sqlite3-13:
-        specifier: 'catalog:'
-        version: better-sqlite3@13.2.0
 
   packages/turngate:
     dependencies:
@@ -614,6 +574,9 @@ importers:
       effect:
         specifier: 'catalog:'
         version: 3.22.6
+      effect4:
+        specifier: 'catalog:'
+        version: effect@4.2.1
     devDependencies:
       '@opentelemetry/sdk-node':
         specifier: 'catalog:'
@@ -4405,7 +4368,6 @@ snapshots:
   better-sqlite3@13.2.0:
     dependencies:
       node-addon-api: 8.9.2
-    optional: true
 
   bignumber.js@9.3.1: {}
 
@@ -4866,8 +4828,7 @@ snapshots:
 
   node-abort-controller@3.1.1: {}
 
-  node-addon-api@8.9.2:
-    optional: true
+  node-addon-api@8.9.2: {}
 
   node-domexception@1.0.0: {}
 

@@ -7,7 +7,8 @@ packages:
   - tooling
 
 onlyBuiltDependencies:
-  - better-sqlite3
+  # Version 13 comes with its binaries.
+  - better-sqlite3@12.11.1
   - esbuild
 
 catalog:
@@ -24,9 +25,10 @@ catalog:
   "@seriousme/openapi-schema-validator": ^2.11.0
   "@types/better-sqlite3": ^7.6.13
   "@types/node": ^20.19.0
-  better-sqlite3: ^12.11.0
+  better-sqlite3: 12.11.1
   better-sqlite3-13: npm:better-sqlite3@^13.0.0
   effect: ^3.22.0
+  effect4: npm:effect@^4.2.1
   fzstd: ^0.1.1
   https-proxy-agent: ^9.1.0
   jsonc-parser: ^3.3.1

@@ -9,6 +9,12 @@ const tool = (name, ...args) => run(join(root, "tooling/node_modules/.bin", name
 const turbo = (args, stdio) => run(join(root, "node_modules/.bin/turbo"), ["run", ...args], stdio);
 const build = () => turbo(["@turngate/tooling#build", "--output-logs=errors-only"], TO_STDERR);
 
+async function buildPackage() {
+  // A package must not ship the chunks that earlier builds leave for running processes.
+  rmSync(join(root, "dist"), { recursive: true, force: true });
+  await build();
+}
+
 const commands = {
   build,
 
@@ -20,11 +26,8 @@ const commands = {
     await import(pathToFileURL(cli).href);
   },
 
-  async prepare() {
-    // A package must not ship the chunks that earlier builds leave for running processes.
-    rmSync(join(root, "dist"), { recursive: true, force: true });
-    await build();
-  },
+  prepare: buildPackage,
+  prepack: buildPackage,
 
   async test(args) {
     await build();
@@ -98,9 +101,10 @@ if (!Object.hasOwn(commands, name)) {
   process.exit(2);
 }
 
-// pnpm runs `prepare` at the end of each install, including the one that this script starts.
+// One of the two builds the package. npm runs only `prepare` for an install from git. pnpm runs that at the end of each
+// install, including the one that this script starts, and `prepack` only when it makes a package.
 const calledByPnpm = process.env.npm_config_user_agent?.startsWith("pnpm/");
-if (!(name === "prepare" && calledByPnpm)) {
+if (name !== (calledByPnpm ? "prepare" : "prepack")) {
   await ensureInstalled();
   await commands[name](args);
 }

@@ -4,8 +4,11 @@ import * as fs from "node:fs";
 import { basename, join, relative } from "node:path";
 import { build } from "esbuild";
 import { bundleCommand } from "./command.mjs";
-import { COMMAND_ENTRIES, dist, ENTRIES, mergedTypes, readManifest, root, SOURCES, workshop } from "./layout.mjs";
+import { COMMAND_ENTRIES, dist, ENTRIES, mergedTypes, root, SOURCES, workshop } from "./layout.mjs";
+import { bundleLibrary } from "./library.mjs";
+import { noticesOf } from "./notices.mjs";
 import { buildPage } from "./page.mjs";
+import { copySqlite } from "./sqlite.mjs";
 
 /** How long a replaced chunk stays, since a running program may still import it lazily. */
 const GRACE_MS = 10 * 60_000;
@@ -22,7 +25,8 @@ async function bundle(options) {
     format: "esm",
     platform: "node",
     target: "node20.19",
-    external: Object.keys(readManifest(".").dependencies),
+    // The ES modules of a library, where it has them, let its unused parts be left out.
+    mainFields: ["module", "main"],
     write: false,
     metafile: true,
     logLevel: "warning",
@@ -39,7 +43,7 @@ async function bundleEntries(names) {
   const others = names.filter((name) => !(name in COMMAND_ENTRIES));
   const entryPoints = Object.fromEntries(others.map((name) => [name, ENTRIES[name]]));
   const [files, command] = await Promise.all([
-    bundle({ entryPoints }),
+    bundleLibrary(bundle, entryPoints),
     others.length < names.length ? bundleCommand(bundle) : [],
   ]);
   return [...files, ...command];
@@ -85,9 +89,12 @@ async function buildScripts(names) {
     throw error;
   });
   for (const folder of [dist, workshop]) fs.mkdirSync(folder, { recursive: true });
+  const sqlite = copySqlite();
   publish([...scripts, ...readDeclarations()]);
   // After a partial build the other entries still need their chunks.
   if (names.length < Object.keys(ENTRIES).length) return;
+  const notices = noticesOf([...scripts.flatMap(({ sources }) => sources), ...sqlite]);
+  publish([{ name: "THIRD-PARTY-LICENSES.txt", text: notices }]);
   pruneChunks(scripts.map(({ name }) => name));
   replace(SOURCES, JSON.stringify(Object.fromEntries(scripts.map(({ name, sources }) => [name, sources]))), 0o644);
 }

@@ -1,12 +1,7 @@
-// Bundles the command. Most of a start would be Node reading the hundreds of files of Effect and the metrics SDK, so
-// the command has its own copy of them. The library's entries import the installed ones, which they share with their user.
+// Bundles the command, which shares no file with the library's entries.
 import { isBuiltin } from "node:module";
 import { join, relative } from "node:path";
-import { COMMAND_ENTRIES, readManifest, root } from "./layout.mjs";
-import { noticesOf } from "./notices.mjs";
-
-/** What a server loads before it answers, and what must share its copy of Effect. The rest is loaded on use. */
-const IS_COPIED = /^(effect$|@effect\/|@opentelemetry\/(api|sdk-metrics)$|(unbash|fzstd)$)/;
+import { APART_ENTRIES, COMMAND_ENTRIES, readManifest, root } from "./layout.mjs";
 
 /**
  * An `import` of one of Node's modules reads each of its exports, and so loads much that nobody asked for. Here a named
@@ -16,7 +11,8 @@ const builtinsOnUse = {
   name: "builtins-on-use",
   setup(build) {
     build.onResolve({ filter: /^[\w:/]+$/ }, ({ path, kind, importer }) => {
-      if (!isBuiltin(path)) return undefined;
+      // An `import()` is on use already, and would find no names in a CommonJS module.
+      if (!isBuiltin(path) || kind === "dynamic-import") return undefined;
       const isOurs = kind === "import-statement" && !importer.includes("node_modules");
       return { path: path.replace(/^(node:)?/, "node:"), namespace: isOurs ? "builtin-on-use" : "builtin" };
     });
@@ -37,15 +33,19 @@ const builtinsOnUse = {
 /** A prompt waits for it before a server can start, so it too is one CommonJS file. */
 const DETACH = "cli-detach";
 
+function entryOf(folder, path) {
+  const source = relative(root, join(folder, path));
+  return Object.keys(COMMAND_ENTRIES).find((name) => COMMAND_ENTRIES[name] === source);
+}
+
 /** Keeps what is imported on use out of a file: each such module is one of the command's other entries. */
 const lazyImportsAsEntries = {
   name: "lazy-imports-as-entries",
   setup(build) {
     build.onResolve({ filter: /^\./ }, ({ path, kind, resolveDir }) => {
       if (kind !== "dynamic-import") return undefined;
-      const source = relative(root, join(resolveDir, path));
-      const name = Object.keys(COMMAND_ENTRIES).find((each) => COMMAND_ENTRIES[each] === source);
-      if (name === undefined) return { errors: [{ text: `Add ${source} to COMMAND_ENTRIES in tooling/layout.mjs.` }] };
+      const name = entryOf(resolveDir, path);
+      if (name === undefined) return { errors: [{ text: `Add ${path} to COMMAND_ENTRIES in tooling/layout.mjs.` }] };
       return name === DETACH ? { path: name, namespace: "required" } : { path: `./${name}.js`, external: true };
     });
     build.onResolve({ filter: /\.cjs$/, namespace: "required" }, ({ path }) => ({ path, external: true }));
@@ -55,13 +55,23 @@ const lazyImportsAsEntries = {
   },
 };
 
-/** `bundle` takes esbuild's options. Gives the command's files, and the licences of what was copied into them. */
+const apartEntries = {
+  name: "apart-entries",
+  setup(build) {
+    build.onResolve({ filter: /^\..*\.ts$/ }, ({ path, kind, resolveDir }) => {
+      const name = kind === "dynamic-import" && entryOf(resolveDir, path);
+      return name in APART_ENTRIES ? { path: `./${name}.js`, external: true } : undefined;
+    });
+  },
+};
+
+/** `bundle` takes esbuild's options. Gives the command's files. */
 export async function bundleCommand(bundle) {
-  const { cli, [DETACH]: detach, "sqlite-worker": worker, ...others } = COMMAND_ENTRIES;
+  const { cli, [DETACH]: detach, "sqlite-worker": worker, ...rest } = COMMAND_ENTRIES;
+  const others = Object.fromEntries(Object.entries(rest).filter(([name]) => !(name in APART_ENTRIES)));
   const options = {
-    external: Object.keys(readManifest(".").dependencies).filter((name) => !IS_COPIED.test(name)),
-    // The ES modules of a library, where it has them, let its unused parts be left out.
-    mainFields: ["module", "main"],
+    // A server has no user to share the telemetry API with, and starts sooner with its own copy.
+    external: Object.keys(readManifest(".").dependencies).filter((name) => name !== "@opentelemetry/api"),
     // A fifth of a server's start is spent reading source. Names are kept, for stack traces.
     minifyWhitespace: true,
     minifySyntax: true,
@@ -78,13 +88,18 @@ export async function bundleCommand(bundle) {
       plugins: [lazyImportsAsEntries, builtinsOnUse],
     }),
     bundle({ ...options, entryPoints: { "sqlite-worker": worker }, splitting: false, plugins: [builtinsOnUse] }),
-    bundle({ ...options, entryPoints: others, plugins: [builtinsOnUse] }),
+    bundle({ ...options, entryPoints: others, plugins: [apartEntries, builtinsOnUse] }),
+    bundle({
+      ...options,
+      entryPoints: APART_ENTRIES,
+      splitting: false,
+      mainFields: ["main"],
+      plugins: [builtinsOnUse],
+    }),
   ]);
-  const notices = noticesOf(builds.flat().flatMap(({ sources }) => sources));
   return [
     ...builds.flat(),
-    { name: "THIRD-PARTY-LICENSES.txt", text: notices },
     // For `node dist/cli.js`, which is how a clone is run.
-    { name: "cli.js", text: 'import "./cli.cjs";\n' },
+    { name: "cli.js", text: 'import "./cli.cjs";\n', sources: [] },
   ];
 }

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { rollup } from "rollup";
 import { dts } from "rollup-plugin-dts";
-import { LIBRARY_ENTRIES, mergedTypes, packageOf, readManifest, root, workshop } from "./layout.mjs";
+import { LIBRARY_ENTRIES, mergedTypes, packageOf, readManifest, root, USERS_EFFECT, workshop } from "./layout.mjs";
 import { plainValues } from "./schemas/plain-values.mjs";
 
 const declarationOf = (path) => path.replace(/(\.d)?\.[jt]s$/, ".d.ts");
@@ -16,7 +16,9 @@ function resolveWithin(emitted) {
     resolveId(specifier, importer) {
       if (!importer) return specifier;
       if (specifier.startsWith(".")) return declarationOf(resolve(dirname(importer), specifier));
-      if (!specifier.startsWith("@turngate/")) return { id: specifier, external: true, moduleSideEffects: false };
+      if (!specifier.startsWith("@turngate/")) {
+        return { id: specifier.replace(USERS_EFFECT, "effect"), external: true, moduleSideEffects: false };
+      }
       const name = packageOf(specifier);
       const folder = name.replace("@turngate", "packages");
       return declarationOf(join(emitted, folder, readManifest(folder).exports[specifier.replace(name, ".")]));

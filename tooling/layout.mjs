@@ -20,7 +20,14 @@ export const LIBRARY_ENTRIES = {
   index: "packages/turngate/src/index.ts",
   client: "packages/turngate/src/client.ts",
   effect: "packages/turngate/src/effect.ts",
+  effect4: "packages/turngate/src/effect4.ts",
   testing: "packages/turngate/src/test-gate.ts",
+};
+
+/** Large CommonJS libraries that a server loads on use. They share no file with the rest, so its start reads none of them. */
+export const APART_ENTRIES = {
+  "telemetry-sdk": "apps/server/src/telemetry/sdk.ts",
+  "telemetry-serializer": "apps/server/src/telemetry/serializer.ts",
 };
 
 /**
@@ -34,6 +41,7 @@ export const COMMAND_ENTRIES = {
   "cli-misrouting": "apps/cli/src/hook/misrouting.ts",
   supervisor: "apps/cli/src/background/supervisor.ts",
   "sqlite-worker": "packages/store/src/sqlite/sqlite-worker.ts",
+  ...APART_ENTRIES,
 };
 
 export const ENTRIES = {
@@ -43,6 +51,9 @@ export const ENTRIES = {
 
 /** The built command, which is what tests run. */
 export const CLI = join(dist, "cli.cjs");
+
+/** How the source names the user's Effect, which the built package imports as `effect`. */
+export const USERS_EFFECT = /^(#effect|effect4)(?=\/)/;
 
 export const readManifest = (folder) => JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
 

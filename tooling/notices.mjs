@@ -1,15 +1,21 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readManifest, root } from "./layout.mjs";
 
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
+
+/** The text of a file, or of each file in a folder. */
+const textsAt = (path) =>
+  statSync(path).isDirectory()
+    ? readdirSync(path).flatMap((name) => textsAt(join(path, name)))
+    : [readFileSync(path, "utf8").trim()];
 
 /** A package that has no file for its licence has it at the end of its README. */
 function licenceIn(folder) {
   const read = (pattern) =>
     readdirSync(join(root, folder))
       .filter((name) => pattern.test(name))
-      .map((name) => readFileSync(join(root, folder, name), "utf8").trim())
+      .flatMap((name) => textsAt(join(root, folder, name)))
       .join("\n\n");
   const text = read(/^(licen[cs]e|notice|copying)/i) || /^#+ licen[cs]e\s+(.*)/ims.exec(read(/^readme/i))?.[1];
   if (!text) throw new Error(`${folder} would be copied into the bundle, but its licence cannot be found.`);
@@ -23,5 +29,5 @@ export function noticesOf(sources) {
     const { name, version, license } = readManifest(folder);
     return `== ${name} ${version} (${license}) ==\n\n${licenceIn(folder)}\n`;
   });
-  return ["The turngate command includes code from these libraries.\n", ...new Set(notices.sort())].join("\n");
+  return ["turngate includes code from these libraries.\n", ...new Set(notices.sort())].join("\n");
 }

@@ -5,10 +5,10 @@ import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { ENTRIES, LIBRARY_ENTRIES, packageOf, readManifest, root, SOURCES } from "./layout.mjs";
-import { externalsOf, filesOfBuilt, importsIn, isEffect, members } from "./testing/imports.ts";
+import { externalsOf, filesOfBuilt, importsIn, isEffect } from "./testing/imports.ts";
 
 const manifest = readManifest(".");
-const published = { ...manifest.dependencies, ...manifest.optionalDependencies };
+const published = manifest.dependencies;
 const declared = Object.keys(published);
 const read = (file) => readFileSync(join(root, file), "utf8");
 const packagesAmong = (specifiers) => [...new Set(specifiers.filter((each) => !isBuiltin(each)).map(packageOf))];
@@ -27,16 +27,21 @@ describe("the published dependencies", () => {
     expect(published).toEqual(Object.fromEntries(declared.map((name) => [name, catalog[name]])));
   });
 
-  test("cover every member's, so that no library is copied into the library's entries", () => {
-    // The browser cannot load libraries from node_modules, so the page alone carries its own.
-    const onNode = members.filter((member) => member !== "apps/web");
-    const needed = onNode.flatMap((member) =>
-      Object.keys({ ...readManifest(member).dependencies, ...readManifest(member).optionalDependencies }),
-    );
-    expect(declared).toEqual(expect.arrayContaining(needed.filter((name) => !name.startsWith("@turngate/"))));
+  test("leave the choice of Effect, or of none, to the user", () => {
+    expect(declared.filter(isEffect)).toEqual([]);
+    expect(manifest).toMatchObject({
+      peerDependencies: { effect: "*" },
+      peerDependenciesMeta: { effect: { optional: true } },
+    });
   });
 
-  test("cover what the bundle imports", async () => {
+  test("have no install script", () => {
+    expect(manifest.optionalDependencies).toBeUndefined();
+    const scripts = declared.flatMap((name) => Object.keys(readManifest(`node_modules/${name}`).scripts ?? {}));
+    expect(scripts.filter((name) => /^(pre|post)?install$/.test(name))).toEqual([]);
+  });
+
+  test("are, with the user's Effect, what the bundle imports", async () => {
     const imported = packagesAmong(
       await externalsOf(
         Object.keys(ENTRIES)
@@ -45,15 +50,15 @@ describe("the published dependencies", () => {
         { lazy: true },
       ),
     );
-    expect(imported).toContain("effect");
-    expect(declared).toEqual(expect.arrayContaining(imported));
+    expect(imported.sort()).toEqual([...declared, "effect"].sort());
   });
 });
 
 describe("the built package", () => {
   test("the client loads no library, but for the zstd decoder that comes with gate.fetch", async () => {
-    expect(packagesAmong(await externalsOf(["dist/client.js"], { lazy: false }))).toEqual([]);
-    expect(packagesAmong(await externalsOf(["dist/client.js"], { lazy: true }))).toEqual(["fzstd"]);
+    expect(packagesAmong(await externalsOf(["dist/client.js"], { lazy: true }))).toEqual([]);
+    expect(librariesIn(await filesOfBuilt(["client"], { lazy: false }))).toEqual([]);
+    expect(librariesIn(await filesOfBuilt(["client"], { lazy: true }))).toEqual(["fzstd"]);
   });
 
   test("the client, the library and the command start without the providers' package", async () => {
@@ -65,10 +70,26 @@ describe("the built package", () => {
     expect(await isLoaded(["client"], true)).toBe(true);
   });
 
-  test("the library shares its user's Effect, and the command has its own", async () => {
-    expect(packagesAmong(await externalsOf(["dist/effect.js"], { lazy: false }))).toContain("effect");
-    expect(librariesIn(await filesOfBuilt(Object.keys(LIBRARY_ENTRIES), { lazy: true }))).toEqual([]);
-    expect(packagesAmong(await externalsOf(["dist/cli.js"], { lazy: true })).filter(isEffect)).toEqual([]);
+  test("only the two services import the user's Effect", async () => {
+    const importers = [];
+    for (const name of [...Object.keys(LIBRARY_ENTRIES), "cli"]) {
+      if ((await externalsOf([`dist/${name}.js`], { lazy: true })).some(isEffect)) importers.push(name);
+    }
+    expect(importers).toEqual(["effect", "effect4"]);
+  });
+
+  test("the library reports through its user's telemetry API", async () => {
+    expect(await externalsOf(["dist/index.js"], { lazy: true })).toContain("@opentelemetry/api");
+  });
+
+  test("the library's own Effect shares no state with its user's", () => {
+    const code = `await (await import("./dist/testing.js")).openTestGate();
+      console.log("effect/GlobalValue" in globalThis);`;
+    const { stdout } = spawnSync(process.execPath, ["--input-type=module", "-e", code], {
+      cwd: root,
+      encoding: "utf8",
+    });
+    expect(stdout).toBe("false\n");
   });
 
   test("the command starts without any library, and a hook loads one file", async () => {
@@ -77,8 +98,8 @@ describe("the built package", () => {
     expect(librariesIn(await filesOfBuilt(["cli", "cli-dispatch"], { lazy: false }))).toEqual([]);
   });
 
-  test("each library that is copied into the command ships with its licence", async () => {
-    const copied = librariesIn(await filesOfBuilt(["cli"], { lazy: true }));
+  test("each library that is copied into the package ships with its licence", async () => {
+    const copied = [...librariesIn(Object.keys(sources)), "better-sqlite3"];
     const notices = read("dist/THIRD-PARTY-LICENSES.txt").split(/^== /m);
     const hasLicence = (name) => notices.some((text) => text.startsWith(`${name} `) && /copyright/i.test(text));
     expect(copied).toContain("effect");
@@ -101,8 +122,8 @@ describe("the built package", () => {
     expect(text.replace(/\/\*[\s\S]*?\*\//g, "")).not.toMatch(/\bEffect\b/);
   });
 
-  test("effect.d.ts imports only published dependencies", () => {
-    expect(declared).toEqual(expect.arrayContaining(packagesAmong(importsIn(read("dist/effect.d.ts")))));
+  test.each(["effect", "effect4"])("%s.d.ts imports only the user's Effect", (name) => {
+    expect(packagesAmong(importsIn(read(`dist/${name}.d.ts`)))).toEqual(["effect"]);
   });
 
   test("the dashboard is there, with every file that it names", () => {

@@ -19,6 +19,12 @@ jobs:
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v5
+      # The tests of Effect 4 run on this Node, whichever runs the rest.
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          package-manager-cache: false
+      - run: echo "TURNGATE_NEWER_NODE=$(command -v node)" >> "$GITHUB_ENV"
       - uses: actions/setup-node@v5
         with:
           node-version: ${{ matrix.node }}

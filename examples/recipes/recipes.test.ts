@@ -1,4 +1,4 @@
-// Runs the manual's recipes against the built package, as a program that depends on it and on Effect 4 would.
+// Runs the manual's recipes against the built package, as a program that depends on it would.
 import { execFile } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -21,15 +21,6 @@ const recipes = manual.split(/^## /m).slice(1);
 
 test.each(recipes.map((text) => [text.split("\n")[0], text.match(/```js\n(.*?)```/s)[1]]))("%s", async (_, code) => {
   expect((await run(code)).split("\n")).toEqual(code.match(/(?<=\/\/ → ).*/g));
-});
-
-test("the Effect service tells a program on Effect 4 what to use", async () => {
-  const printed = await run(`
-    import { Effect } from "effect";
-    import { layer, Turngate } from "turngate/effect";
-    const program = Effect.gen(function* () { yield* Turngate; });
-    await Effect.runPromise(Effect.provide(program, layer({ dataDir: "queue" }))).catch(console.log);`);
-  expect(printed).toMatch(/built on Effect 3.*import openGate/);
 });
 
 test.each([

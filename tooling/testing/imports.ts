@@ -8,7 +8,7 @@ export const members = ["packages", "apps"].flatMap((group) =>
   readdirSync(join(root, group)).map((name) => `${group}/${name}`),
 );
 
-export const isEffect = (specifier: string): boolean => /^(effect($|\/)|@effect\/)/.test(specifier);
+export const isEffect = (specifier: string): boolean => /^(#?effect4?($|\/)|@effect\/)/.test(specifier);
 
 export const isTestCode = (file: string): boolean => /\.test\.tsx?$|\/testing\//.test(file);
 

@@ -25,15 +25,6 @@ node --no-opt /lab/dist/driver.js "$workload" > /dev/console 2>&1
 poweroff -f
 `;
 
-const SQLITE_FILES =
-  Number.parseInt(process.versions.node, 10) >= 22
-    ? { "better-sqlite3-13": ["package.json", "lib", "prebuilds/linux-x64.node"] }
-    : {
-        "better-sqlite3": ["package.json", "lib", "build/Release/better_sqlite3.node"],
-        bindings: ["."],
-        "file-uri-to-path": ["."],
-      };
-
 const output = (program, args, options) => execFileSync(program, args, { encoding: "utf8", ...options });
 
 /** Why no guest can run here, if none can. */
@@ -132,11 +123,8 @@ async function layOut(root, { driver, commands, modules }) {
     logLevel: "error",
   });
   copy(join(project, "migrations"), "lab/migrations");
-  let dependent = project;
-  for (const [name, parts] of Object.entries(SQLITE_FILES)) {
-    dependent = dirname(createRequire(join(dependent, "package.json")).resolve(`${name}/package.json`));
-    for (const part of parts) copy(join(dependent, part), join("lab/node_modules", name, part));
-  }
+  const filter = (path) => !path.endsWith(".node") || basename(path) === "linux-x64.node";
+  fs.cpSync(join(project, "dist/sqlite"), join(root, "lab/dist/sqlite"), { recursive: true, filter });
 }
 
 function pack(root) {

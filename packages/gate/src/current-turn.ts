@@ -33,6 +33,11 @@ export function enter<Result>(scope: WorkScope, turn: RunningTurn, work: (turn: 
   return storage ? storage.run(scope, work, turn) : work(turn);
 }
 
+/** Calls `action` as part of work that has been entered already, or outside any turn once that is over. */
+export function reenter<Result>(scope: WorkScope, action: () => Result): Result {
+  return storage && scope.turn ? storage.run(scope, action) : outsideTurns(action);
+}
+
 export function leave(scope: WorkScope): void {
   scope.turn = undefined;
   scope.outer = undefined;

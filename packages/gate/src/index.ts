@@ -9,6 +9,7 @@ export { checkOptions } from "./options.ts";
 export { hasCode, isOutage, type RetryPolicy, retry, retryFor, retryStream } from "./retry.ts";
 export { asLastAttempt, isRetryOf } from "./run/attempts.ts";
 export { withEndCode } from "./run/endings.ts";
+export { inWorkOf } from "./run/running-turn.ts";
 export { LONGEST_TIMER_MS, type Timers } from "./timers.ts";
 export type * from "./types.ts";
 export type * from "./work-types.ts";

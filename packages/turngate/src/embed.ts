@@ -1,16 +1,16 @@
 import { Admission, layer } from "@turngate/admission";
 import type { TurngateError } from "@turngate/contracts";
 import { createGate, type Gate, outsideTurns, type Timers } from "@turngate/gate";
+import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
 import type * as Layer from "effect/Layer";
 import * as ManagedRuntime from "effect/ManagedRuntime";
-import { thrownBy } from "./effect-exit.ts";
 import { toTurngateError } from "./failure.ts";
 
 function unwrap<Value>(exit: Exit.Exit<Value, TurngateError>): Value {
   if (Exit.isSuccess(exit)) return exit.value;
-  throw toTurngateError(thrownBy(exit.cause));
+  throw toTurngateError(Cause.originalError(Cause.squash(exit.cause)));
 }
 
 /** Builds the service, and gives a gate that disposes of it on closing. */

@@ -225,6 +225,8 @@ test.runIf(hasPostgres())(
     onTestFinished(() => postgres.close());
     const [store, collector] = [await postgres.newDatabase(), await receiver()];
     const stop = await serve(box, { ...collector.env, OTEL_NODE_RESOURCE_DETECTORS: "process" }, "--store", store);
+    // A server that has done nothing has nothing to export.
+    await post(box, "/v1/turns", {});
     await stop();
     const shown = JSON.stringify(collector.latest().resource) + (await box.cli("serve", store)).stderr;
     expect(shown).toMatch(/--store.*Unexpected argument/);

@@ -18,7 +18,7 @@ function isAskedFor(signal: "METRICS" | "TRACES"): boolean {
 export async function startExport(log: ServerLog): Promise<() => Promise<void>> {
   const [hasMetrics, hasTraces] = [isAskedFor("METRICS"), isAskedFor("TRACES")];
   if (!hasMetrics && !hasTraces) return async () => undefined;
-  const { NodeSDK, core, resources } = await import("@opentelemetry/sdk-node");
+  const { NodeSDK, core, resources } = await import("./sdk.ts");
   const report = (cause: unknown): void => log.write("warn", "export.failed", { message: messageOf(cause) });
   core.setGlobalErrorHandler(report);
   const identity = resources.resourceFromAttributes({ "service.name": "turngate", "host.name": hostname() });

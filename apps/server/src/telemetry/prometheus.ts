@@ -17,7 +17,7 @@ class ScrapeReader extends MetricReader {
 export function makePrometheus(): { meterProvider: MeterProvider; endpoint: Endpoint } {
   const reader = new ScrapeReader();
   const handle: Endpoint["handle"] = async () => {
-    const { PrometheusSerializer } = await import("@opentelemetry/exporter-prometheus");
+    const { PrometheusSerializer } = await import("./serializer.ts");
     const { resourceMetrics } = await reader.collect();
     const [withoutTargetInfo, withoutScopeInfo] = [true, true];
     const serializer = new PrometheusSerializer(undefined, false, undefined, withoutTargetInfo, withoutScopeInfo);

@@ -1,8 +1,8 @@
 import type { BackoffBody, FinishBody, Turn } from "@turngate/contracts";
-import { enter, leave, type WorkScope } from "../current-turn.ts";
+import { enter, leave, reenter, type WorkScope } from "../current-turn.ts";
 import { hasCode } from "../retry.ts";
 import { contextManager, inSpanOf } from "../trace-context.ts";
-import type { DelegateOptions, RunningTurn, Work } from "../work-types.ts";
+import type { DelegateOptions, RunningRequest, RunningTurn, Work } from "../work-types.ts";
 import { checkedUsage, cooldownOnly, exhaustedError, isRetryOf, mayTryAgain, Retry } from "./attempts.ts";
 import { delegate, delegateAll, suspend } from "./delegation.ts";
 import { failureOf, reasonOfAbort, reasonOfFailure, withEndCode } from "./endings.ts";
@@ -15,6 +15,7 @@ interface Attempt {
   context: GateContext;
   held: HeldTurn;
   ending: FinishBody;
+  scope: WorkScope;
   touch?: () => void;
 }
 
@@ -85,6 +86,11 @@ class TurnControls {
   }
 }
 
+/** Calls `action` as the work of `turn`, for callers whose work does not keep to its async context. */
+export function inWorkOf<Result>(turn: RunningRequest, action: () => Result): Result {
+  return reenter(attemptOf(turn as RunningTurn).scope, action);
+}
+
 /** A start that is still held, and that its holder must now return to waiting. */
 export class Again {
   readonly body: BackoffBody;
@@ -113,7 +119,7 @@ export async function perform<Result>(
   try {
     result = await new Promise<Result>((resolve, reject) => {
       held.onEvicted = reject;
-      const running = TurnControls.addTo(turn, { context, held, ending });
+      const running = TurnControls.addTo(turn, { context, held, ending, scope });
       const manager = contextManager();
       const traced: Work<Result> = manager
         ? () => inSpanOf(manager, turn, context.findSpan, () => work(running))

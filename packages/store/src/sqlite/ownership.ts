@@ -63,7 +63,7 @@ export function unusableDirectory(dataDir: string, error: unknown): TurngateErro
   if (isMissing || codeOf(error) === "ERR_DLOPEN_FAILED") {
     const cause = `SQLite's binary, better_sqlite3.node, is missing or does not load in Node ${process.versions.node}.`;
     const mend =
-      "Install turngate again with this Node, and with optional dependencies. Node 20 also needs install scripts, and may need a compiler.";
+      "Install turngate again, from a package made with this Node on this system. On Node 20 you can install better-sqlite3@12 beside it instead.";
     return new TurngateError("storage_failed", `${cause} ${mend}`, { cause: error });
   }
   return new TurngateError(

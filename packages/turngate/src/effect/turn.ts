@@ -1,11 +1,14 @@
 import type { Turn, TurngateError, Usage } from "@turngate/contracts";
 import type * as Plain from "@turngate/gate";
 import { hasCode, isRetryOf } from "@turngate/gate";
-import * as Effect from "effect/Effect";
-import * as Exit from "effect/Exit";
-import { thrownBy } from "./effect-exit.ts";
-import { asWorkOf, innermostTurn } from "./effect-scope.ts";
-import { toTurngateError } from "./failure.ts";
+import * as Effect from "#effect/Effect";
+import * as Exit from "#effect/Exit";
+import { toTurngateError } from "../failure.ts";
+import { attempt } from "./attempt.ts";
+import { type BatchOptions, runBatch } from "./batch.ts";
+import { asWorkOf, innermostTurn } from "./scope.ts";
+import { joiningTrace } from "./spans.ts";
+import type { Bridge, EffectVersion } from "./version.ts";
 
 /** Interruption takes the place of `signal`. */
 export type RunOptions = Omit<Plain.RunOptions, "signal">;
@@ -43,15 +46,20 @@ export interface RunningTurn extends RunningRequest {
   ): Effect.Effect<A, E | TurngateError, R>;
   /** The same, with the child run by a worker. Gives the ended child. Interrupting it cancels the child. */
   delegate(options: DelegateOptions & { worker: string }): Effect.Effect<Turn, TurngateError>;
+  /** As the service's `batch`, with each item a blocking child. Ends only when this turn may go on. */
+  batch<Item, A, E, R, ResultR = never>(
+    inputs: Iterable<Item> | AsyncIterable<Item>,
+    options: Omit<BatchOptions<Item, A, ResultR>, "parentId" | "blocksParent">,
+    work: (item: Item, turn: RunningTurn, index: number) => Effect.Effect<A, E, R>,
+  ): Effect.Effect<Plain.BatchResult<Item, A>[], TurngateError, R | ResultR>;
   /** Lends this turn's slots while `wait` lasts, and takes them back however it ends. */
   suspend<A, E, R>(options: Plain.SuspendOptions, wait: Effect.Effect<A, E, R>): Effect.Effect<A, E | TurngateError, R>;
 }
 
-/** The turn, request or tool whose work this fiber does, or `undefined` outside any, and once that work is over. */
-export const currentTurn = innermostTurn as Effect.Effect<RunningTurn | RunningRequest | undefined>;
+export type CurrentTurn = Effect.Effect<RunningTurn | RunningRequest | undefined>;
 
-export function attempt<A>(call: () => Promise<A>): Effect.Effect<A, TurngateError> {
-  return Effect.tryPromise({ try: call, catch: toTurngateError });
+export function currentTurnIn(version: EffectVersion): CurrentTurn {
+  return innermostTurn(version) as CurrentTurn;
 }
 
 /** A call that gets something, lets `hold` use it, and gives it back. */
@@ -67,7 +75,7 @@ interface Loan<Held> {
 }
 
 /** Turns a bracket inside out: what it holds for is only the exit of the caller's effect. */
-function borrow<Held>(bracket: Bracket<Held>): Loan<Held> {
+function borrow<Held>(version: EffectVersion, bracket: Bracket<Held>): Loan<Held> {
   const interruption = new AbortController();
   let grant = deferred<Held>();
   let use = deferred<void>();
@@ -91,9 +99,9 @@ function borrow<Held>(bracket: Bracket<Held>): Loan<Held> {
       use = deferred();
     },
     release(exit) {
-      if (Exit.isInterrupted(exit)) interruption.abort();
+      if (Exit.isFailure(exit) && version.hasInterrupts(exit.cause)) interruption.abort();
       if (Exit.isSuccess(exit)) use.resolve();
-      else use.reject(thrownBy(exit.cause));
+      else use.reject(version.thrownBy(exit.cause));
       return over;
     },
   };
@@ -112,6 +120,7 @@ function deferred<Value>(): { promise: Promise<Value>; resolve(value: Value): vo
 
 /** A fiber cannot recover from its own interruption, so work that may have to be cut short gets another. */
 function untilEvicted<A, E, R>(
+  version: EffectVersion,
   loan: Loan<unknown>,
   work: Effect.Effect<A, E, R>,
 ): Effect.Effect<A, E | TurngateError, R> {
@@ -119,52 +128,62 @@ function untilEvicted<A, E, R>(
     Effect.promise(() => loan.over),
     (error) => Effect.fail(toTurngateError(error)),
   );
-  return Effect.transplant((graft) => Effect.raceFirst(graft(work), Effect.interruptible(eviction)));
+  return version.race<A, E | TurngateError, R>(work, eviction);
 }
 
 function within<Held, A, E, R>(
+  { version }: Bridge,
   bracket: Bracket<Held>,
   use: (held: Held) => Effect.Effect<A, E, R>,
-  turnOf?: (held: Held) => Turn,
+  turnOf?: (held: Held) => Plain.RunningRequest,
 ): Effect.Effect<A, E | TurngateError, R> {
   const attempts = (loan: Loan<Held>): Effect.Effect<A, E | TurngateError, R> =>
     Effect.flatMap(attempt(loan.granted), (held) => {
       const turn = turnOf?.(held);
       const work: Effect.Effect<A, E | TurngateError, R> =
-        turn?.runTimeoutMs || turn?.idleTimeoutMs ? untilEvicted(loan, use(held)) : use(held);
-      return Effect.catchAllCause(work, (cause) => {
-        const thrown = thrownBy(cause);
+        turn?.runTimeoutMs || turn?.idleTimeoutMs ? untilEvicted(version, loan, use(held)) : use(held);
+      return version.catchCause(work, (cause) => {
+        const thrown = version.thrownBy(cause);
         if (turn === undefined || !isRetryOf(thrown, turn.id)) return Effect.failCause(cause);
         loan.again(thrown);
         return attempts(loan);
       });
     });
   return Effect.suspend(() => {
-    let thrown: unknown;
+    let overruling: unknown;
     const used = Effect.acquireUseRelease(
-      Effect.sync(() => borrow(bracket)),
+      Effect.sync(() => borrow(version, bracket)),
       attempts,
-      (loan, exit) => Effect.promise(async () => (thrown = await loan.release(exit))),
+      (loan, exit) =>
+        Effect.promise(async () => {
+          const thrown = await loan.release(exit);
+          if (!hasCode(thrown, "timed_out", "out_of_memory")) return;
+          // The work may die of another turn's timeout, which is a defect like any other.
+          const isOwn = Exit.isFailure(exit) && thrown === version.thrownBy(exit.cause);
+          const held = await loan.granted().catch(() => undefined);
+          if (!isOwn || (held && turnOf?.(held).signal.aborted)) overruling = thrown;
+        }),
     );
     return Effect.flatMap(
       Effect.exit(used),
-      (exit): Effect.Effect<A, E | TurngateError> =>
-        hasCode(thrown, "timed_out", "out_of_memory") ? Effect.fail(toTurngateError(thrown)) : exit,
+      (exit): Effect.Effect<A, E | TurngateError> => (overruling ? Effect.fail(toTurngateError(overruling)) : exit),
     );
   });
 }
 
 /** As `withSlot`, for a request. */
 export function withRequest<A, E, R>(
-  gate: object,
+  bridge: Bridge,
   bracket: Bracket<Plain.RunningRequest>,
   work: (call: RunningRequest) => Effect.Effect<A, E, R>,
 ): Effect.Effect<A, E | TurngateError, R> {
   return within(
+    bridge,
     bracket,
     (call) =>
       asWorkOf<RunningRequest, A, E, R>(
-        gate,
+        bridge,
+        call,
         {
           ...call,
           ...attemptEffects(call),
@@ -190,40 +209,63 @@ function attemptEffects(call: Plain.RunningRequest): Pick<RunningRequest, "setUs
 
 /** Does `work` in the caller's own fiber, in the slot that `bracket` holds. */
 export function withSlot<A, E, R>(
-  gate: object,
+  bridge: Bridge,
   bracket: Bracket<Plain.RunningTurn>,
   work: Work<A, E, R>,
 ): Effect.Effect<A, E | TurngateError, R> {
   return within(
+    bridge,
     bracket,
-    (turn) => asWorkOf(gate, withEffects(gate, turn), work),
+    (turn) => workIn(bridge, turn, work),
     (turn) => turn,
   );
 }
 
-export function withEffects(gate: object, turn: Plain.RunningTurn): RunningTurn {
+/** Does `work` as that of a turn that the plain gate has started. */
+export function workIn<A, E, R>(bridge: Bridge, turn: Plain.RunningTurn, work: Work<A, E, R>): Effect.Effect<A, E, R> {
+  return asWorkOf(bridge, turn, withEffects(bridge, turn), work);
+}
+
+/** The `batch` of the gate or of a turn. */
+export function batchOf(bridge: Bridge, parent: Pick<Plain.Gate, "batch">): RunningTurn["batch"] {
+  return (inputs, options, work) =>
+    runBatch(bridge.version, parent, inputs, options, (item, turn, index) =>
+      workIn(bridge, turn, (held) => work(item, held, index)),
+    );
+}
+
+function withEffects(bridge: Bridge, turn: Plain.RunningTurn): RunningTurn {
   const delegate = (
     options: DelegateOptions & { worker: string },
     work?: Work<unknown, unknown, unknown>,
   ): Effect.Effect<unknown, unknown, unknown> =>
-    work
-      ? withSlot(gate, (signal, hold) => turn.delegate({ ...options, signal }, hold), work)
-      : within<Turn, Turn, never, never>(
-          (signal, hold) => turn.delegate({ ...options, signal }).then(hold),
-          Effect.succeed,
-        );
+    joiningTrace(options, (spec) =>
+      work
+        ? withSlot(bridge, (signal, hold) => turn.delegate({ ...spec, signal }, hold), work)
+        : within<Turn, Turn, never, never>(
+            bridge,
+            (signal, hold) => turn.delegate({ ...spec, signal }).then(hold),
+            Effect.succeed,
+          ),
+    );
   return {
     ...turn,
     get signal() {
       return turn.signal;
     },
     ...attemptEffects(turn),
-    request: (options, work) => withRequest(gate, (signal, hold) => turn.request({ ...options, signal }, hold), work),
-    tool: (options, work) => withSlot(gate, (signal, hold) => turn.tool({ ...options, signal }, hold), work),
+    request: (options, work) =>
+      joiningTrace(options, (spec) =>
+        withRequest(bridge, (signal, hold) => turn.request({ ...spec, signal }, hold), work),
+      ),
+    tool: (options, work) =>
+      joiningTrace(options, (spec) => withSlot(bridge, (signal, hold) => turn.tool({ ...spec, signal }, hold), work)),
     registerProcess: (pid) => attempt(() => turn.registerProcess(pid)),
     delegate: delegate as RunningTurn["delegate"],
+    batch: batchOf(bridge, turn),
     suspend: (options, wait) =>
       within(
+        bridge,
         (_signal, hold) => turn.suspend(options, () => hold(undefined)),
         () => wait,
       ),

@@ -1,12 +1,15 @@
 import type { EventsQuery, GateEvent, TurngateError } from "@turngate/contracts";
-import type { BatchResult, Gate } from "@turngate/gate";
-import type * as Effect from "effect/Effect";
-import type * as Scope from "effect/Scope";
-import * as Stream from "effect/Stream";
-import { type BatchOptions, runBatch } from "./effect-batch.ts";
-import { withCaller } from "./effect-scope.ts";
+import { type BatchResult, type FetchOptions, type Gate, inWorkOf, outsideTurns } from "@turngate/gate";
+import * as Effect from "#effect/Effect";
+import type * as Scope from "#effect/Scope";
+import * as Stream from "#effect/Stream";
+import { toTurngateError } from "../failure.ts";
+import { attempt } from "./attempt.ts";
+import type { BatchOptions } from "./batch.ts";
+import { withCaller } from "./scope.ts";
+import { joiningTrace } from "./spans.ts";
 import {
-  attempt,
+  batchOf,
   type RequestOptions,
   type RunningRequest,
   type RunningTurn,
@@ -14,9 +17,9 @@ import {
   type ToolOptions,
   withRequest,
   withSlot,
-} from "./effect-turn.ts";
-import { startWorker, type Worker, type WorkOptions } from "./effect-worker.ts";
-import { toTurngateError } from "./failure.ts";
+} from "./turn.ts";
+import type { Bridge, EffectVersion } from "./version.ts";
+import { startWorker, type Worker, type WorkOptions } from "./worker.ts";
 
 type Calls = {
   readonly [Name in keyof Omit<Gate, "run" | "fetch" | "request" | "tool" | "batch" | "work" | "events" | "close">]: (
@@ -34,6 +37,11 @@ export interface TurngateService extends Calls {
     options: RunOptions,
     work: (turn: RunningTurn) => Effect.Effect<A, E, R>,
   ): Effect.Effect<A, E | TurngateError, R>;
+  /**
+   * A `fetch` to give an SDK, whose calls are requests. It belongs to the turn whose work asks for it, since a call
+   * cannot tell which fiber made it. So ask for it inside the work.
+   */
+  fetch(options: FetchOptions): Effect.Effect<typeof globalThis.fetch, TurngateError>;
   /** As `run`, for one call to a provider. It takes quotas only, and holds them only while `work` runs. */
   request<A, E, R>(
     options: RequestOptions,
@@ -66,27 +74,50 @@ export interface TurngateService extends Calls {
   events(query?: EventsQuery): Stream.Stream<GateEvent, TurngateError>;
 }
 
-export function serviceOf(gate: Gate): TurngateService {
+/** Opens a gate, and serves it until the scope closes. */
+export function openService(
+  version: EffectVersion,
+  open: () => Promise<Gate>,
+): Effect.Effect<TurngateService, TurngateError, Scope.Scope> {
+  const opened = Effect.acquireRelease(attempt(open), (gate) => Effect.promise(() => gate.close()));
+  return Effect.map(opened, (gate) => serviceOf({ gate, version }));
+}
+
+function serviceOf(bridge: Bridge): TurngateService {
+  const { gate } = bridge;
   const lift =
     <Args extends unknown[], A>(method: (...input: Args) => Promise<A>) =>
     (...input: Args): Effect.Effect<A, TurngateError> =>
       attempt(() => method(...input));
-  const called = <Options extends Pick<RunOptions, "parentId">, A, E, R>(
+  const called = <Options extends Pick<RunOptions, "parentId" | "traceparent">, A, E, R>(
     options: Options,
     use: (options: Options) => Effect.Effect<A, E, R>,
   ): Effect.Effect<A, E, R> =>
-    withCaller(gate, (callerId) => use(callerId && !options?.parentId ? { callerId, ...options } : options));
+    withCaller(bridge, (caller) =>
+      joiningTrace(caller && !options?.parentId ? { callerId: caller.id, ...options } : options, use),
+    );
   return {
     run: (options, work) =>
-      called(options, (spec) => withSlot(gate, (signal, hold) => gate.run({ ...spec, signal }, hold), work)),
+      called(options, (spec) => withSlot(bridge, (signal, hold) => gate.run({ ...spec, signal }, hold), work)),
     request: (options, work) =>
-      called(options, (spec) => withRequest(gate, (signal, hold) => gate.request({ ...spec, signal }, hold), work)),
+      called(options, (spec) => withRequest(bridge, (signal, hold) => gate.request({ ...spec, signal }, hold), work)),
+    fetch: (options) =>
+      withCaller(bridge, (caller) =>
+        Effect.map(
+          Effect.try({ try: () => gate.fetch(options), catch: toTurngateError }),
+          (fetch): typeof globalThis.fetch =>
+            (input, init) => {
+              const call = (): Promise<Response> => fetch(input, init);
+              return caller ? inWorkOf(caller, call) : outsideTurns(call);
+            },
+        ),
+      ),
     tool: (options, work) =>
-      called(options, (spec) => withSlot(gate, (signal, hold) => gate.tool({ ...spec, signal }, hold), work)),
-    batch: (inputs, options, work) => called(options, (spec) => runBatch(gate, inputs, spec, work)),
-    work: (name, handler, options) => startWorker(gate, name, handler, options),
+      called(options, (spec) => withSlot(bridge, (signal, hold) => gate.tool({ ...spec, signal }, hold), work)),
+    batch: (inputs, options, work) => called(options, (spec) => batchOf(bridge, gate)(inputs, spec, work)),
+    work: (name, handler, options) => startWorker(bridge, name, handler, options),
     events: (query) => Stream.suspend(() => Stream.fromAsyncIterable(gate.events(query), toTurngateError)),
-    submit: lift(gate.submit),
+    submit: (spec) => joiningTrace(spec, lift(gate.submit)),
     get: lift(gate.get),
     list: lift(gate.list),
     wait: lift(gate.wait),

@@ -1,10 +1,10 @@
 import type { Turn, TurngateError } from "@turngate/contracts";
 import type * as Plain from "@turngate/gate";
-import * as Effect from "effect/Effect";
-import type * as Scope from "effect/Scope";
-import { runInFiber } from "./effect-exit.ts";
-import { asWorkOf, outsideWork } from "./effect-scope.ts";
-import { attempt, type RunningTurn, withEffects } from "./effect-turn.ts";
+import * as Effect from "#effect/Effect";
+import type * as Scope from "#effect/Scope";
+import { attempt } from "./attempt.ts";
+import { type RunningTurn, workIn } from "./turn.ts";
+import { type Bridge, fiberRunner } from "./version.ts";
 
 export interface WorkOptions<R = never> extends Omit<Plain.WorkOptions, "onLost"> {
   /** Gets each turn that an attach reports lost. No new handler is called until it has ended. */
@@ -19,17 +19,19 @@ export interface Worker extends Pick<Plain.Worker, "instance" | "lost"> {
 }
 
 export function startWorker<E, R, LostR>(
-  gate: Plain.Gate,
+  bridge: Bridge,
   name: string,
   handler: (turn: RunningTurn) => Effect.Effect<unknown, E, R>,
   { onLost, ...options }: WorkOptions<LostR> = {},
 ): Effect.Effect<Worker, TurngateError, R | LostR | Scope.Scope> {
   return Effect.gen(function* () {
-    const runtime = yield* outsideWork(Effect.runtime<R | LostR>());
+    const { gate, version } = bridge;
+    // Handlers belong to neither the turn nor the span in which the worker was started.
+    const runInFiber = yield* version.withoutSpan(version.withWorkScope(fiberRunner<R | LostR>(version), undefined));
     const attach = (): Promise<Plain.Worker> =>
-      gate.work(name, (turn) => runInFiber(runtime, asWorkOf(gate, withEffects(gate, turn), handler), turn.signal), {
+      gate.work(name, (turn) => runInFiber(workIn(bridge, turn, handler), turn.signal), {
         ...options,
-        onLost: onLost && ((turn) => runInFiber(runtime, onLost(turn))),
+        onLost: onLost && ((turn) => runInFiber(onLost(turn))),
       });
     const worker = yield* Effect.acquireRelease(attempt(attach), (attached) => Effect.promise(attached.close));
     return {

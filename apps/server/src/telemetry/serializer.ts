@@ -1,0 +1,2 @@
+// Loaded on use, and built as a file of its own.
+export { PrometheusSerializer } from "@opentelemetry/exporter-prometheus";
