@@ -298,20 +298,38 @@ importers:
 
   examples/orchestrator:
     dependencies:
+      '@ai-sdk/openai':
+        specifier: ^3.0.0
+        version: 3.0.141(zod@4.6.7)
+      ai:
+        specifier: ^6.0.0
+        version: 6.0.347(zod@4.6.7)
+      effect:
+        specifier: ^4.2.1
+        version: 4.2.1
       turngate:
         specifier: link:../..
         version: link:../..
     devDependencies:
+      '@turngate/public':
+        specifier: workspace:*
+        version: link:../../packages/turngate
+      '@types/better-sqlite3':
+        specifier: 'catalog:'
+        version: 7.6.13
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
     optionalDependencies:
       better-sqlite3:
-        specifier: 'catalog:'
-        version: 12.11.1
-      better-sqlite3-13:
-        specifier: 'catalog:'
-        version: better-sqlite3@13.2.0
+        specifier: ^13.0.0
+        version: 13.2.0
 
   examples/recipes:
     dependencies:

@@ -5,7 +5,7 @@ import { formatTraceparent, parseTraceparent, type SpanIds, spanIdsOf, type Turn
 const REGISTRY = Symbol.for("opentelemetry.js.api.1");
 const ACTIVE_SPAN = Symbol.for("OpenTelemetry Context Key SPAN");
 
-export interface Span {
+interface Span {
   spanContext(): SpanIds & { traceState?: unknown };
 }
 

@@ -4,4 +4,4 @@ export { isQueued, TurngateError } from "../client.ts";
 export type { BatchOptions } from "./batch.ts";
 export type { TurngateService } from "./service.ts";
 export type { DelegateOptions, RequestOptions, RunningRequest, RunningTurn, RunOptions, ToolOptions } from "./turn.ts";
-export type { Worker, WorkOptions } from "./worker.ts";
+export type { Survivor, Worker, WorkOptions } from "./worker.ts";

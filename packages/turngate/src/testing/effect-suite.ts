@@ -1,5 +1,6 @@
 // One suite for both services. `#effect` is the version under test.
 
+import { spawn } from "node:child_process";
 import { api, NodeSDK, tracing } from "@opentelemetry/sdk-node";
 import { describe, expect, it, onTestFinished } from "vitest";
 import * as Cause from "#effect/Cause";
@@ -148,6 +149,34 @@ function suite(kind: string, { service, fork, Greeting }: Subject): void {
         expect(results).toMatchObject([true, { outcome: "completed" }, { state: "suspended" }, { state: "running" }]);
         expect(heard).toEqual(["hello you"]);
         yield* worker.drain();
+      }).pipe(Effect.scoped, Effect.provideService(Greeting, "hello")),
+    ));
+
+  it("adopts a turn whose process outlived its worker, with the caller's services", () =>
+    withService((gate) =>
+      Effect.gen(function* () {
+        const agent = spawn("sleep", ["600"]);
+        onTestFinished(() => void agent.kill("SIGKILL"));
+        const [registered, over] = [yield* Deferred.make<void>(), yield* Deferred.make<void>()];
+        const first = yield* gate.work("w", (turn) =>
+          turn
+            .registerProcess(agent.pid as number)
+            .pipe(
+              Effect.andThen(Deferred.succeed(registered, undefined)),
+              Effect.andThen(Deferred.await(over)),
+              Effect.uninterruptible,
+            ),
+        );
+        yield* gate.submit({ id: "old", worker: "w" });
+        yield* Deferred.await(registered);
+        yield* first.close();
+        const seen: unknown[] = [];
+        yield* gate.work("w", () => Effect.void, {
+          onSurvivor: ({ pid, adopt }) => adopt(({ id }) => Effect.map(Greeting, (word) => seen.push(id, pid, word))),
+        });
+        expect(yield* gate.wait("old", { until: "end" })).toMatchObject({ outcome: "completed", attempt: 1 });
+        expect(seen).toEqual(["old", agent.pid, "hello"]);
+        yield* Deferred.succeed(over, undefined);
       }).pipe(Effect.scoped, Effect.provideService(Greeting, "hello")),
     ));
 
