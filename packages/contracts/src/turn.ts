@@ -241,7 +241,7 @@ export interface Turn {
   submittedAt: Time;
   startedAt: Time | null;
   endedAt: Time | null;
-  /** On a running turn: what a call that it has made through the gateway waits for. */
+  /** On a running turn: what the first of its waiting requests and tools waits for. */
   waitingOn: WaitingOn | null;
 }
 

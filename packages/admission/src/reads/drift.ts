@@ -88,7 +88,7 @@ export class Drift {
       threadId === undefined ? [] : scheduler.frontOfThread(threadId, FRONT_OF_THREAD),
     );
     return [...new Set([...scheduler.frontOfLines(FRONT_OF_LINE), ...ofThreads, ...this.nextInRound(scheduler)])]
-      .filter(({ progress }) => progress.state !== "running")
+      .filter(({ progress, dependents, calls }) => progress.state !== "running" || dependents?.size || calls?.size)
       .flatMap((turn) => this.noteDrift({ turn, view: scheduler.view(turn) }, time.wallMs) ?? []);
   }
 

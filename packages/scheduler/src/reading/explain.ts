@@ -87,9 +87,16 @@ export function explain(state: State, turn: LiveTurn): WaitingOn | null {
   };
 }
 
-/** What the first waiting call of a running turn waits for. */
+/** The first that waits of the requests and tools that a turn's work made without naming it as their parent. */
+function firstUnnamedCall({ calls }: LiveTurn): LiveTurn | undefined {
+  for (const call of calls ?? [])
+    if (call.kind !== "turn" && call.parent === null && call.progress.state === "waiting") return call;
+  return undefined;
+}
+
+/** What the first waiting request or tool of a running turn waits for. */
 export function explainCalls(state: State, turn: LiveTurn): WaitingOn | null {
-  const call = turn.dependents?.waitingCalls.first;
+  const call = turn.dependents?.waitingCalls.first ?? firstUnnamedCall(turn);
   const waitingOn = call === undefined ? null : explain(state, call);
   return waitingOn && { ...waitingOn, position: null };
 }

@@ -126,7 +126,7 @@ export class LiveTurn implements TurnRecord {
     return this.kind === "tool" && this.progress.nested === true;
   }
 
-  /** A request that names an account, as the gateway's do. Its wait shows on its parent, and a stop of its parent ends it. */
+  /** A request that names an account, as the gateway's do. A stop of its parent ends it. */
   get isCall(): boolean {
     return this.kind === "request" && this.spec.account !== undefined;
   }
@@ -153,6 +153,7 @@ const bySeq = (a: LiveTurn, b: LiveTurn): number => a.seq - b.seq;
 
 /** One turn's live requests, tools and blocking children. There may be thousands, but they wait for few things. */
 export class Dependents extends Set<LiveTurn> {
+  /** The requests and tools that wait. */
   readonly waitingCalls = new SortedList<LiveTurn>(bySeq);
   private readonly laneOf = new Map<LiveTurn, Lane>();
   private readonly byLane = new Map<Lane, SortedList<LiveTurn>>();
@@ -169,7 +170,7 @@ export class Dependents extends Set<LiveTurn> {
   review(turn: LiveTurn): void {
     this.unlist(turn);
     const { lane, progress } = turn;
-    if (turn.isCall && progress.state === "waiting") this.waitingCalls.add(turn);
+    if (turn.kind !== "turn" && progress.state === "waiting") this.waitingCalls.add(turn);
     if (lane !== null && !turn.resuming) {
       const turns = this.byLane.get(lane) ?? new SortedList<LiveTurn>((a, b) => bySeq(b, a));
       turns.add(turn);

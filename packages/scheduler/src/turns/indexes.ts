@@ -95,9 +95,15 @@ function listThread(state: State, thread: Thread): void {
   }
 }
 
+/** A running turn shows what its requests and tools wait for. */
+function showOwner(journal: State["journal"], turn: LiveTurn): void {
+  const owner = turn.parent ?? turn.caller;
+  if (turn.kind !== "turn" && owner?.progress.state === "running") journal.show(owner);
+}
+
 function meter({ time, journal }: State, turn: LiveTurn): void {
   turn.parent?.dependents?.review(turn);
-  if (turn.isCall && turn.parent !== null) journal.show(turn.parent);
+  showOwner(journal, turn);
   const isSuspended = turn.progress.state === "suspended";
   turn.waits.follow(turn.lane?.waits ?? turn.ownReason ?? (isSuspended ? "delegated" : null), time.nowMs);
 }
