@@ -1,7 +1,11 @@
-import { LATENCY_MS, PATIENCE_MS, playMixedLoad, startFaultyProvider } from "../../trials/gateway/mixed-load.mjs";
+import {
+  IDLE_TIMEOUT_MS,
+  LATENCY_MS,
+  PATIENCE_MS,
+  playMixedLoad,
+  startFaultyProvider,
+} from "../../trials/gateway/mixed-load.mjs";
 import { withRig } from "./rig.mjs";
-
-const IDLE_TIMEOUT_MS = 5000;
 
 export const method = `one mixed load, straight at a mock and then through a gateway with no limits set, by each official SDK with its default retries.
 An answer takes ${LATENCY_MS} ms, and a caller gives up after ${PATIENCE_MS / 1000} s. idleTimeoutMs is ${IDLE_TIMEOUT_MS / 1000} s. Waits run to a call's end, good or bad.

@@ -169,3 +169,6 @@ export const DIALECTS = new Map([
   ["/api/chat", ollama((content) => ({ message: { role: "assistant", content } }))],
   ["/api/generate", ollama((response) => ({ response }))],
 ]);
+
+/** A message's content is a text, or a list of parts. */
+export const textOfContent = (content) => (Array.isArray(content) ? content.map(({ text }) => text).join("") : content);

@@ -5,10 +5,12 @@ import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
-import { DIALECTS } from "./dialects.mjs";
+import { DIALECTS, textOfContent } from "./dialects.mjs";
+import { askVercel } from "./vercel.mjs";
 
 export const LATENCY_MS = 500;
 export const PATIENCE_MS = 15_000;
+export const IDLE_TIMEOUT_MS = 5000;
 const WORDS = ["One ", "at ", "a ", "time."];
 const OVERLOAD = { fromMs: 2000, toMs: 6000 };
 const WINDOW_SPENT_AT_MS = 12_000;
@@ -16,20 +18,20 @@ const MOST_TOKENS = 30_000;
 /** The second key's allowance, which refills whole each second. */
 const CALLS_A_SECOND = 10;
 
-const USUAL = { key: "first", model: "small", prompt: "Whose turn?", calls: 1, everyMs: 0 };
+const USUAL = { key: "first", model: "small", prompt: "Whose turn?", calls: 1, everyMs: 0, isDoomed: false };
 const CLASSES = [
   { name: "untouched", atMs: 0, calls: 75, everyMs: 200 },
-  { name: "never fits", atMs: 1000, prompt: "word".repeat(MOST_TOKENS + 1000) },
+  { name: "never fits", atMs: 1000, prompt: "word".repeat(MOST_TOKENS + 1000), isDoomed: true },
   { name: "overloaded model", atMs: OVERLOAD.fromMs, model: "large", calls: 16, everyMs: 250 },
   { name: "that model, 2 s later", atMs: OVERLOAD.toMs + 2000, model: "large", calls: 16, everyMs: 250 },
   { name: "429 burst", atMs: 3000, key: "second", calls: 40 },
-  { name: "stalled stream", atMs: 4000, prompt: "stall" },
-  { name: "spent window", atMs: WINDOW_SPENT_AT_MS + 100, key: "second", calls: 10, everyMs: 250 },
+  { name: "stalled stream", atMs: 4000, prompt: "stall", isDoomed: true },
+  { name: "spent window", atMs: WINDOW_SPENT_AT_MS + 100, key: "second", calls: 10, everyMs: 250, isDoomed: true },
 ].map((fields) => ({ ...USUAL, ...fields }));
 
 const APIS = {
   anthropic: {
-    client: (url, apiKey) => new Anthropic({ baseURL: url, apiKey, authToken: null }).messages,
+    client: (url, apiKey, fetch) => new Anthropic({ baseURL: url, apiKey, fetch, authToken: null }).messages,
     textOf: (part) => part.delta?.text,
     spentWindow: (resetsAt) => ({
       body: { type: "error", error: { type: "rate_limit_error", message: "The plan's limit is reached" } },
@@ -41,7 +43,7 @@ const APIS = {
     }),
   },
   openai: {
-    client: (url, apiKey) => new OpenAI({ baseURL: `${url}/v1`, apiKey }).chat.completions,
+    client: (url, apiKey, fetch) => new OpenAI({ baseURL: `${url}/v1`, apiKey, fetch }).chat.completions,
     textOf: (part) => part.choices[0]?.delta.content,
     spentWindow: (resetsAt) => ({ body: { error: { type: "usage_limit_reached", resets_at: resetsAt } } }),
   },
@@ -73,7 +75,7 @@ export async function startFaultyProvider(api) {
   async function handle(request, response) {
     const dialect = DIALECTS.get(request.url);
     const body = await json(request);
-    const prompt = body.messages[0].content;
+    const prompt = textOfContent(body.messages[0].content);
     const tokens = { input: Math.ceil(prompt.length / 4), output: WORDS.length };
     const key = request.headers["x-api-key"] ?? request.headers.authorization.replace("Bearer ", "");
     const refusal = refusalOf(dialect, key, body.model, tokens.input);
@@ -99,29 +101,39 @@ export async function startFaultyProvider(api) {
   };
 }
 
-/** A call fails unless its whole answer comes within the caller's patience. */
-async function call(api, url, { key, model, prompt }) {
+async function askVendor(api, url, { apiKey, fetch, model, prompt, abortSignal }) {
   const { client, textOf } = APIS[api];
   const body = { model, messages: [{ role: "user", content: prompt }], max_tokens: 50, stream: true };
-  const startedAt = performance.now();
   let text = "";
-  try {
-    const stream = await client(url, key).create(body, { signal: AbortSignal.timeout(PATIENCE_MS) });
-    for await (const part of stream) text += textOf(part) ?? "";
-  } catch {
-    text = "";
-  }
+  for await (const part of await client(url, apiKey, fetch).create(body, { signal: abortSignal }))
+    text += textOf(part) ?? "";
+  return text;
+}
+
+export const SDKS = {
+  anthropic: { api: "anthropic", ask: askVendor },
+  openai: { api: "openai", ask: askVendor },
+  "vercel-anthropic": { api: "anthropic", ask: askVercel },
+  "vercel-openai": { api: "openai", ask: askVercel },
+};
+
+/** A call fails unless its whole answer comes within the caller's patience. */
+async function call(sdk, url, fetch, { key, model, prompt }) {
+  const { api, ask } = SDKS[sdk];
+  const startedAt = performance.now();
+  const options = { apiKey: key, fetch, model, prompt, stream: true, abortSignal: AbortSignal.timeout(PATIENCE_MS) };
+  const text = await ask(api, url, options).catch(() => "");
   return { ok: text === WORDS.join(""), ms: performance.now() - startedAt };
 }
 
-/** Resolves to each class's name and the results of its calls. */
-export async function playMixedLoad(api, url, provider) {
-  const warmUp = await Promise.all(Array.from({ length: 20 }, () => call(api, url, USUAL)));
+/** Resolves to each class, with the results of its calls. `fetch` is given to the SDK. */
+export async function playMixedLoad(sdk, url, provider, fetch) {
+  const warmUp = await Promise.all(Array.from({ length: 20 }, () => call(sdk, url, fetch, USUAL)));
   if (!warmUp.every(({ ok }) => ok)) throw new Error(`A call to ${url} failed before any fault.`);
   provider.begin();
   const play = async (caller) => {
-    const callAt = (_, index) => sleep(caller.atMs + index * caller.everyMs).then(() => call(api, url, caller));
-    return { name: caller.name, results: await Promise.all(Array.from({ length: caller.calls }, callAt)) };
+    const callAt = (_, index) => sleep(caller.atMs + index * caller.everyMs).then(() => call(sdk, url, fetch, caller));
+    return { ...caller, results: await Promise.all(Array.from({ length: caller.calls }, callAt)) };
   };
   return Promise.all(CLASSES.map(play));
 }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { DIALECTS } from "./dialects.mjs";
+import { DIALECTS, textOfContent } from "./dialects.mjs";
 
 export const API_KEY = "made-up-key";
 export const MODEL = "mock-model";
@@ -54,7 +54,7 @@ function allowancesOf({ requestsPerMinute, tokensPerMinute, burstMs = 60_000 }) 
 
 function inputTokensOf(body) {
   const prompt =
-    body.messages?.map((message) => message.content).join("") ??
+    body.messages?.map((message) => textOfContent(message.content)).join("") ??
     body.input ??
     body.prompt ??
     body.contents[0].parts[0].text;

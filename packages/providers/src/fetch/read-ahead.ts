@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
+import { setImmediate as nextTick } from "node:timers/promises";
 import { TurngateError } from "@turngate/contracts";
 
 /** So much of a reply is read before its caller asks for it. A shorter one frees its slot whether or not it is read. */
@@ -45,9 +46,11 @@ export function readAhead(source: Source): { body: ReadableStream<Uint8Array>; i
 
   async function pull(controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
     const { done, value } = await buffered.next();
-    if (!done && !signal.aborted) return controller.enqueue(value);
-    await settled();
+    // Some SDKs stop at the last event and never see the end, so a chunk that came with the end is held back as that is.
+    if (!buffer.writableEnded) await nextTick();
+    if (signal.aborted || (buffer.writableEnded && buffer.readableLength === 0)) await settled();
     if (signal.aborted) throw signal.reason;
+    if (!done) return controller.enqueue(value);
     if (failure !== undefined) throw failure.cause;
     controller.close();
   }
