@@ -49,7 +49,7 @@ export class FetchedCall implements Channel {
 
   answer({ status, headers, bytes }: WholeReply): void {
     const entries = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)]);
-    this.resolve(new Response(bytes, { status, headers: entries }));
+    this.resolve(new Response(new Uint8Array(bytes), { status, headers: entries }));
   }
 
   /** Does nothing once the caller has a response, whose body then tells of the failure. */
