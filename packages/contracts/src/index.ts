@@ -25,6 +25,7 @@ export * from "./text/memory.ts";
 export * from "./text/messages.ts";
 export * from "./text/plain.ts";
 export * from "./text/sessions.ts";
+export * from "./text/spend.ts";
 export * from "./text/wait-line.ts";
 export * from "./turn.ts";
 export * from "./usage.ts";

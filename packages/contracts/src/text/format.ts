@@ -1,5 +1,3 @@
-import type { BudgetStatus } from "../reads/status.ts";
-
 const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB"];
 
 /** "512 MiB", "1.5 GiB". */
@@ -26,14 +24,4 @@ export function formatCores(cores: number): string {
 /** In the currency of the operator's prices, whichever that is. A small cost keeps two digits. */
 export function formatCost(cost: number): string {
   return cost === 0 || cost >= 0.1 ? cost.toFixed(2) : cost.toFixed(Math.min(20, 1 - Math.floor(Math.log10(cost))));
-}
-
-/** Such as "1,200 of 5,000 tokens and a cost of 0.31 of 2". */
-export function formatSpend({ tokens, cost, spentTokens, spentCost, unpricedTokens }: BudgetStatus): string {
-  const text = (amount: number): string => amount.toLocaleString("en", { maximumFractionDigits: amount < 1 ? 6 : 2 });
-  const unpriced = unpricedTokens > 0 ? ` (${text(unpricedTokens)} tokens have no price)` : "";
-  return [
-    ...(tokens === undefined ? [] : [`${text(spentTokens)} of ${text(tokens)} tokens`]),
-    ...(cost === undefined ? [] : [`a cost of ${text(spentCost)} of ${text(cost)}${unpriced}`]),
-  ].join(" and ");
 }
