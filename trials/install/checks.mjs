@@ -14,7 +14,7 @@ const STRICT = {
   verbatimModuleSyntax: true,
   skipLibCheck: false,
   module: "nodenext",
-  target: "es2022",
+  target: "esnext",
   types: [],
   rootDir: ".",
 };
@@ -54,33 +54,29 @@ async function checkMcp(command, place) {
   await mcp.ended;
 }
 
-/** Compiles the sample program of one export, then runs it. */
-async function checkExport(name, place) {
-  const config = `tsconfig.${name}.json`;
-  writeFileSync(join(place.cwd, config), JSON.stringify({ compilerOptions: STRICT, files: [`${name}.mts`] }));
-  const files = await run(TSC, ["--project", config, "--listFiles"], place);
-  assert.equal(/node_modules\/@?effect\//.test(files), name === "effect", `whether ${name} needs Effect's types`);
-  assert.equal(await run("node", [`${name}.mjs`], place), "running");
+/** Compiles the sample programs, then runs each. */
+async function checkSamples(names, place) {
+  cpSync(CONSUMER, place.cwd, { recursive: true });
+  const files = names.map((name) => `${name}.mts`);
+  writeFileSync(join(place.cwd, "tsconfig.json"), JSON.stringify({ compilerOptions: STRICT, files }));
+  await run(TSC, [], place);
+  for (const name of names) {
+    const { ended, written } = start("node", [`${name}.mjs`], place);
+    assert.deepEqual([name, await ended, written.stderr], [name, "running", ""]);
+  }
 }
 
-/** Uses an installed package from the folder `cwd`. A global install has no exports to import. */
-export async function checkInstalled({ command, cwd, hasExports }, passed) {
+/** Uses an installed package from the folder `cwd`: its command, and then the sample programs of these names. */
+export async function checkInstalled(command, samples, { cwd, env }) {
   const dataDir = join(cwd, "served");
-  const place = { cwd, env: { TURNGATE_DATA_DIR: dataDir } };
+  const place = { cwd, env: { ...env, TURNGATE_DATA_DIR: dataDir } };
   const server = start(command, ["serve", "--port", "0", "--max-running", "1"], place);
   try {
     await lineFrom(server, /Dashboard:/);
     await checkDashboard(JSON.parse(readFileSync(join(dataDir, "server.json"), "utf8")).url);
-    passed("serve, and the dashboard's files");
     assert.equal(await run(command, ["run", "--", "node", "-p", "'TURNGATE_TURN_ID' in process.env"], place), "true");
-    passed("run");
     await checkMcp(command, place);
-    passed("mcp");
-    if (hasExports) cpSync(CONSUMER, cwd, { recursive: true });
-    for (const name of hasExports ? ["index", "client", "effect", "testing"] : []) {
-      await checkExport(name, place);
-      passed(`the ${name} export type-checks and runs`);
-    }
+    if (samples.length > 0) await checkSamples(samples, place);
   } finally {
     server.child.kill();
   }

@@ -1,82 +1,100 @@
-// Installs the last commit as a user would, outside the checkout, with the `node` and `npm` on PATH, and uses it.
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// Installs the last commit as a user would, outside the checkout, and uses it.
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { checkInstalled } from "./checks.mjs";
+import { root } from "../../tooling/layout.mjs";
+import { findNewerNode, NEWER_NODE_ADVICE } from "../../tooling/testing/newer-node.mjs";
+import { alone, globally, inProject, PROJECTS } from "./installs.mjs";
 import { run } from "./programs.mjs";
 
-const WAYS = ["tarball", "global", "no-scripts", "git"];
-const OPTIONS = { tarball: { type: "string" }, prebuilds: { type: "string" } };
+const INSTALLERS = ["npm@11", "npm@12", "pnpm@10", "pnpm@12"];
+const OPTIONS = { tarball: { type: "string" }, node: { type: "string", multiple: true } };
+
+function refuse(message) {
+  console.error(message);
+  process.exit(2);
+}
 
 function readArguments() {
   try {
-    const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
-    const unknown = positionals.find((way) => !WAYS.includes(way));
-    if (unknown !== undefined) throw new Error(`There is no way "${unknown}"`);
-    return {
-      ...values,
-      ways: positionals.length > 0 ? new Set(positionals) : WAYS.filter((way) => way !== "no-scripts" || !needsBuild),
-    };
+    return parseArgs({ options: OPTIONS, allowPositionals: true });
   } catch (error) {
-    console.error(`${error.message}. Give any of: ${WAYS.join(", ")}, --tarball FILE, --prebuilds DIR.`);
-    process.exit(2);
+    return refuse(`${error.message}. Give the beginnings of checks' names, --tarball FILE or --node PROGRAM.`);
   }
 }
 
-const needsBuild = Number.parseInt(await run("node", ["-p", "process.versions.node"], {}), 10) < 22;
-const asked = readArguments();
-const scratch = mkdtempSync(join(tmpdir(), "turngate-install-"));
-const clone = join(scratch, "clone");
-const prebuilds = resolve(asked.prebuilds ?? join(scratch, "prebuilds"));
-// On Node 20, better-sqlite3's installer looks in this folder before it downloads or compiles. A later Node gets
-// neither a download nor a compiler.
-const env = needsBuild
-  ? { npm_config_better_sqlite3_local_prebuilds: prebuilds }
-  : { npm_config_build_from_source: "true", CC: "false", CXX: "false", MAKE: "false" };
-const npm = (cwd, ...args) => run("npm", args, { cwd, env });
+const { values: flags, positionals: asked } = readArguments();
+const newerNode = findNewerNode() ?? refuse(`Effect 4 needs a newer Node: ${NEWER_NODE_ADVICE}.`);
+const versionOf = (node) => run(node, ["-p", "process.versions.node"], {});
 
-/** Saves the SQLite binary of one install for the next. */
-async function keepPrebuild(modules) {
-  if (!needsBuild) return;
-  const cwd = join(modules, "better-sqlite3");
-  const { version } = JSON.parse(readFileSync(join(cwd, "package.json"), "utf8"));
-  const target = await run("node", ["-p", "[process.versions.modules, process.platform, process.arch].join('-')"], {});
-  const archive = join(prebuilds, `better-sqlite3-v${version}-node-v${target}.tar.gz`);
-  mkdirSync(prebuilds, { recursive: true });
-  if (!existsSync(archive)) await run("tar", ["-czf", archive, "build/Release/better_sqlite3.node"], { cwd });
+/** Each check's name, the Node that it runs on, and what it does. */
+const checks = [{ name: "global", node: process.execPath, act: installGlobally }];
+for (const source of ["tarball", "git"]) {
+  for (const [project, { effect }] of Object.entries(PROJECTS)) {
+    const act = async (place) => {
+      const spec = source === "git" ? await gitUrl() : await pack();
+      return inProject(project, spec, { npm: await installer("npm@11"), pnpm: await installer("pnpm@10") }, place);
+    };
+    checks.push({ name: `${source}/${project}`, node: effect === 4 ? newerNode : process.execPath, act });
+  }
+}
+for (const node of flags.node?.map((path) => resolve(path)) ?? [newerNode]) {
+  const major = Number.parseInt(await versionOf(node), 10);
+  for (const name of INSTALLERS) {
+    const act = async (place) => alone(await pack(), await installer(name), place);
+    checks.push({ name: `size/node${major}/${name}`, node, act });
+  }
+}
+const unknown = asked.find((word) => !checks.some(({ name }) => name.startsWith(word)));
+if (unknown)
+  refuse(`No check's name begins with "${unknown}". They are: ${checks.map(({ name }) => name).join(", ")}.`);
+
+const scratch = mkdtempSync(join(tmpdir(), "turngate-install-"));
+const made = new Map();
+
+/** Makes something in a folder of its own, the first time that it is needed. */
+function once(name, make) {
+  if (!made.has(name)) made.set(name, make(join(scratch, name)));
+  return made.get(name);
 }
 
-let tarball = asked.tarball && resolve(asked.tarball);
+function clone() {
+  return once("clone", (folder) => run("git", ["clone", "--quiet", root, folder], {}).then(() => folder));
+}
+
+async function gitUrl() {
+  const cwd = await clone();
+  return `git+${pathToFileURL(cwd)}#${await run("git", ["rev-parse", "HEAD"], { cwd })}`;
+}
 
 async function pack() {
-  tarball ??= join(clone, await npm(clone, "pack", "--silent"));
-  return tarball;
+  if (flags.tarball) return resolve(flags.tarball);
+  const cwd = await clone();
+  return once("tarball", async () => join(cwd, await run("npm", ["pack", "--silent"], { cwd })));
 }
 
-async function install(way, cwd) {
-  if (way === "global" || way === "no-scripts") {
-    const flags = way === "no-scripts" ? ["--ignore-scripts"] : [];
-    await npm(cwd, "install", "--global", "--prefix", cwd, ...flags, await pack());
-    await keepPrebuild(join(cwd, "lib/node_modules/turngate/node_modules"));
-    return { command: join(cwd, "bin/turngate"), cwd, hasExports: false };
-  }
-  writeFileSync(join(cwd, "package.json"), JSON.stringify({ private: true }));
-  await npm(cwd, "install", ...(way === "git" ? ["--allow-git=all", `git+${pathToFileURL(clone)}`] : [await pack()]));
-  await keepPrebuild(join(cwd, "node_modules"));
-  return { command: join(cwd, "node_modules/.bin/turngate"), cwd, hasExports: true };
+function installer(spec) {
+  return once(spec.replace("@", ""), async (folder) => {
+    await run("npm", ["install", "--prefix", folder, spec], { cwd: scratch });
+    return join(folder, "node_modules/.bin", spec.split("@")[0]);
+  });
 }
 
-await run("git", ["clone", "--quiet", fileURLToPath(new URL("../..", import.meta.url)), clone], {});
-console.log(`Node ${await run("node", ["--version"], {})}, npm ${await npm(scratch, "--version")}`);
-for (const way of asked.ways) {
-  const cwd = join(scratch, way);
+async function installGlobally(place) {
+  return globally(await pack(), "npm", place);
+}
+
+for (const { name, node, act } of checks) {
+  if (asked.length > 0 && !asked.some((word) => name.startsWith(word))) continue;
+  const cwd = join(scratch, name.replace(/\W/g, "-"));
   mkdirSync(cwd);
+  const label = `${name}, on Node ${await versionOf(node)}`;
   try {
-    await checkInstalled(await install(way, cwd), (what) => console.log(`ok      ${way}: ${what}`));
+    console.log(`ok      ${label}: ${await act({ cwd, env: { PATH: dirname(node) + delimiter + process.env.PATH } })}`);
   } catch (error) {
-    console.log(`FAILED  ${way}: ${error.message}`);
+    console.log(`FAILED  ${label}: ${error.message}`);
     process.exitCode = 1;
   }
 }

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 
-/** Long enough for an install that compiles SQLite more than once. */
+/** Long enough for an install from git, which builds the package and may compile SQLite. */
 const TIMEOUT_MS = 20 * 60_000;
 
 // `npm run` exports the checkout's own paths and programs, which a user's shell would not have.
@@ -20,7 +20,7 @@ export function start(command, args, { cwd, env }) {
   });
   // It may fail before the caller awaits it.
   ended.catch(() => undefined);
-  return { child, ended };
+  return { child, ended, written };
 }
 
 export function run(command, args, options) {

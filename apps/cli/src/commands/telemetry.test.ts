@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { createServer as createHttp2Server } from "node:http2";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -94,6 +95,26 @@ test("OTLP carries the depth, waits and spans of a known queue", async ({ box })
   expect(joined[1].status.code).toBe(2);
   expect(otlp.spans()).toHaveLength(6);
   expect(attributesOf(otlp.latest().resource)["service.name"]).toBe("turngate");
+});
+
+test.for(["http/protobuf", "grpc"])("the built server exports spans by %s", async (protocol, { box }) => {
+  const bodies: string[] = [];
+  const take = async (request, response) => {
+    bodies.push(await text(request));
+    if (protocol !== "grpc") return response.end();
+    response.writeHead(200, { "content-type": "application/grpc" }).addTrailers({ "grpc-status": "0" });
+    response.end(Buffer.alloc(5));
+  };
+  const collector = protocol === "grpc" ? createHttp2Server(take) : createServer(take);
+  await once(collector.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void collector.close());
+  const endpoint = `http://127.0.0.1:${(collector.address() as AddressInfo).port}`;
+  const stop = await serve(box, { OTEL_EXPORTER_OTLP_ENDPOINT: endpoint, OTEL_EXPORTER_OTLP_PROTOCOL: protocol });
+  await post(box, "/v1/turns", { id: "a" });
+  await post(box, "/v1/turns/a/finish", {});
+  expect((await stop()).stderr).not.toContain("export.failed");
+  expect(bodies.join()).toContain("turngate.turn.id");
+  expect(bodies.join()).toContain("turngate.turn.starts");
 });
 
 test("a pause and its end are events of the run's span", async ({ box }) => {
