@@ -1,7 +1,7 @@
 // Each function installs turngate in the empty folder `place.cwd`, uses it, and gives a line for the report.
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { checkInstalled } from "./checks.mjs";
 import { footprintOf } from "./footprint.mjs";
 import { start } from "./programs.mjs";
@@ -21,7 +21,9 @@ const writeManifest = (cwd, name) => writeFileSync(join(cwd, "package.json"), JS
 const commandIn = (cwd) => join(cwd, "node_modules/.bin/turngate");
 
 async function installQuietly(installer, args, place) {
-  const { child, ended, written } = start(installer, args, place);
+  // For an install from git, an installer calls itself by name.
+  const PATH = isAbsolute(installer) ? dirname(installer) + delimiter + place.env.PATH : place.env.PATH;
+  const { child, ended, written } = start(installer, args, { ...place, env: { PATH } });
   child.stdin.end();
   await ended;
   const lines = `${written.stdout}\n${written.stderr}`.split("\n");
