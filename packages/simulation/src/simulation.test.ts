@@ -44,6 +44,14 @@ it.each([7186, 10_059, 16_261, 18_016, 32_386, 39_977, 228_232, 1_005_170, 1_008
   },
 );
 
+it.each([
+  [4_013_017, "another tenant gets its share of the paced starts beside a parent's endless children"],
+  [4_017_183, "a parent's endless children pass an earlier turn when they take the paced starts"],
+  [4_022_588, "a tool that may run on any host is refused when all of them are locked"],
+])("passes seed %i: %s", (seed) => {
+  expect(run(generate(seed)).violation).toBeUndefined();
+});
+
 it("stops when its minutes are up", async () => {
   expect((await simulate(["--minutes", "0.002"])).output).toMatch(/^\d+ seeds passed/);
 });

@@ -59,25 +59,38 @@ export function checkWaitCanEnd(
 /** A turn as it will be when it waits for a start. */
 type Start = Pick<TurnRecord, "spec" | "progress">;
 
-/** Where a start needs a slot. A turn that may run on any host of a fleet is not held to one. */
-function slotsFor(state: State, start: Start, isInteractive: boolean): Slots[] {
-  const { spec, progress } = start;
-  const quotas = keysNeededBy(start).flatMap((key) => state.quotas.get(key) ?? []);
-  const floats = state.presence.isFleet && spec.worker !== undefined && spec.host === undefined;
-  if (spec.kind === "request" || floats || progress.nested) return quotas;
-  const host = state.host(spec.host ?? progress.host);
-  return [...quotas, ...(spec.kind === "tool" ? [host.tools] : isInteractive ? [host] : [host, host.general])];
+/** Where a start needs a slot: at each of its quotas, and on any one of its hosts. */
+interface Needs {
+  quotas: readonly Slots[];
+  hosts: readonly (readonly Slots[])[];
 }
 
-export function slotsAwaitedBy(state: State, turn: LiveTurn): readonly Slots[] {
-  if (turn.isStarted) return turn.resuming ? turn.quotas : [];
-  return turn.progress.startNow ? [] : slotsFor(state, turn, turn.isInteractive);
+function slotsFor(state: State, start: Start, isInteractive: boolean): Needs {
+  const { spec, progress } = start;
+  const quotas = keysNeededBy(start).flatMap((key) => state.quotas.get(key) ?? []);
+  if (spec.kind === "request" || progress.nested) return { quotas, hosts: [] };
+  const floats = state.presence.isFleet && spec.worker !== undefined && spec.host === undefined;
+  const hosts = (floats ? [...state.hosts.values()] : [state.host(spec.host ?? progress.host)]).map((host) =>
+    spec.kind === "tool" ? [host.tools] : isInteractive ? [host] : [host, host.general],
+  );
+  return { quotas, hosts };
+}
+
+export function slotsAwaitedBy(state: State, turn: LiveTurn): Needs {
+  if (turn.isStarted) return { quotas: turn.resuming ? turn.quotas : [], hosts: [] };
+  return turn.progress.startNow ? { quotas: [], hosts: [] } : slotsFor(state, turn, turn.isInteractive);
+}
+
+const allOf = ({ quotas, hosts }: Needs): Slots[] => [...quotas, ...hosts.flat()];
+
+/** A limit that is locked, and that the start has no way round. */
+export function lockedIn({ quotas, hosts }: Needs, isLocked: (scope: Slots) => boolean): Slots | undefined {
+  return quotas.find(isLocked) ?? (hosts.every((host) => host.some(isLocked)) ? hosts[0]?.find(isLocked) : undefined);
 }
 
 /** A dependent that is about to wait: who waits for it, what it needs, and the slots that come free as it does. */
 interface Proposal {
   awaiter: LiveTurn | null;
-  needs: readonly Slots[];
   frees: (holder: LiveTurn, scope: Slots) => boolean;
 }
 
@@ -124,13 +137,13 @@ function findStuck(
   for (const turn of stuck) {
     if (ancestors.has(turn)) continue;
     for (const next of predecessorsOf(state, turn)) stuck.add(next);
-    for (const scope of slotsAwaitedBy(state, turn)) visit(scope);
+    for (const scope of allOf(slotsAwaitedBy(state, turn))) visit(scope);
   }
   const isLocked = (scope: Slots): boolean =>
     (suspects.get(scope) ?? []).filter((holder) => stuck.has(holder)).length >= (scope.maxConcurrent ?? Infinity);
   const isHeldUp = (turn: LiveTurn): boolean =>
     ancestors.has(turn) ||
-    slotsAwaitedBy(state, turn).some(isLocked) ||
+    lockedIn(slotsAwaitedBy(state, turn), isLocked) !== undefined ||
     [...predecessorsOf(state, turn)].some((next) => stuck.has(next));
   for (let size = -1; size !== stuck.size; ) {
     size = stuck.size;
@@ -147,10 +160,11 @@ export function checkCanStart(state: State, parent: LiveTurn, start: Start, movi
   const { spec, progress } = start;
   if (progress.startNow) return;
   const needs = slotsFor(state, start, progress.priority === "interactive" || parent.isInteractive);
+  const scopes = allOf(needs);
   const frees = (holder: LiveTurn, scope: Slots): boolean =>
-    holder === moving || (holder === parent && (spec.blocksParent === true || needs.includes(scope)));
+    holder === moving || (holder === parent && (spec.blocksParent === true || scopes.includes(scope)));
   const awaiter = progress.away ? null : parent;
-  const locked = needs.find(findStuck(state, needs, { awaiter, needs, frees }).isLocked);
+  const locked = lockedIn(needs, findStuck(state, scopes, { awaiter, frees }).isLocked);
   if (locked === undefined) return;
   const problem = `every slot of ${locked.label} is held by a turn that waits, at some depth, for turn ${parent.id}; name what the work needs on the outermost turn, or raise a limit`;
   throw fieldError("would_deadlock", "parentId", problem);
@@ -163,6 +177,6 @@ export function deadlockedTurn(state: State): LiveTurn | undefined {
     ...state.quotas.values(),
     ...[...state.hosts.values()].flatMap((host) => [host, host.general, host.tools]),
   ]);
-  const blocked = [...stuck].filter((turn) => !turn.progress.stop && slotsAwaitedBy(state, turn).some(isLocked));
+  const blocked = [...stuck].filter((turn) => !turn.progress.stop && lockedIn(slotsAwaitedBy(state, turn), isLocked));
   return blocked.sort(byAge).at(-1);
 }

@@ -2,7 +2,7 @@ import { type TurnKind, waitMessages } from "@turngate/contracts";
 import { hasSettled, isToolAtWork } from "../hosts/measurement.ts";
 import type { Host, LiveTurn, Slots } from "../state/model.ts";
 import type { State } from "../state/state.ts";
-import { slotsAwaitedBy } from "./deadlock.ts";
+import { lockedIn, slotsAwaitedBy } from "./deadlock.ts";
 import type { Kept, Limit, Shortage } from "./limit.ts";
 
 /** Severe I/O pressure that lasts this long may be a stuck signal, and then only paces. */
@@ -37,7 +37,8 @@ export function isIdle(state: State, host: Host, ignoresPromptsAfterMs = Infinit
     // An agent that a tool started is a child of the turn above, and the tool waits for it too.
     [...(turn.calls ?? [])].some(({ isBlockingChild }) => isBlockingChild) ||
     [...(turn.dependents?.representatives() ?? [])].some(
-      (each) => awaitsChild(each) || (each.kind !== "turn" && slotsAwaitedBy(state, each).some(isHeldUp)),
+      (each) =>
+        awaitsChild(each) || (each.kind !== "turn" && lockedIn(slotsAwaitedBy(state, each), isHeldUp) !== undefined),
     );
   const isIgnored = (turn: LiveTurn): boolean =>
     turn.isPrompt && (turn.progress.startedAtMs ?? 0) > ignoresPromptsAfterMs;
@@ -80,11 +81,15 @@ function lackingOn(host: Host): Shortage["lacking"] {
   return worst === "ioFull" ? undefined : { host, name: "memory" };
 }
 
+/** Whether the host starts at most one turn each interval now. */
+export function isPaced({ settings, monitor: { pressure, cpuBusy } }: Host): boolean {
+  return settings.paceByHostLoad && (pressure === "severe" || pressure === "elevated" || cpuBusy);
+}
+
 export const pacing: Limit<Host> = (state, host, turn, kept) => {
-  if (!host.settings.paceByHostLoad) return undefined;
+  if (!isPaced(host)) return undefined;
   const { nowMs } = state.time;
-  const { pressure, worst, cpuBusy } = host.monitor;
-  if (pressure !== "severe" && pressure !== "elevated" && !cpuBusy) return undefined;
+  const { pressure, worst } = host.monitor;
   const pacedAtMs = pressure === "severe" ? pacedDespiteSevereAtMs(state, host, turn) : -Infinity;
   const dueAtMs = Math.max(pacedAtMs, nextPacedStartAtMs(host));
   const isDue = nowMs >= dueAtMs;

@@ -1,4 +1,5 @@
 import { take } from "../collections/take.ts";
+import { isPaced } from "../limits/pacing.ts";
 import { byFlow } from "../order/fair-line.ts";
 import { Host, type Lane, type Line, type LiveTurn, type Scope } from "../state/model.ts";
 import { leastBusy, type Placement } from "../state/placement.ts";
@@ -25,6 +26,9 @@ type Claim = "ahead" | "earlier";
 type Park = (lane: Lane, refusal: Refusal) => void;
 
 const scopesOfStart = ({ lane, placement }: Start): readonly Scope[] => scopesOf(lane.head, [placement.host]);
+
+const takesPacedStart = (scope: Scope, { kind, isPrompt }: LiveTurn): boolean =>
+  scope instanceof Host && kind === "turn" && !isPrompt && isPaced(scope);
 
 class Choice {
   private start: Start;
@@ -57,8 +61,12 @@ class Choice {
     joinLines(state, start.lane);
     const { head } = start.lane;
     // A child on its parent's slot is no new start there, or it could use up a share that no other turn can have.
+    // A paced start is one that another could have had, whoever's slot it takes.
     const isLent = (scope: Scope): boolean =>
-      scope instanceof Host && head.isBlockingChild && scope.lenders.has(head.parent as LiveTurn);
+      scope instanceof Host &&
+      head.isBlockingChild &&
+      scope.lenders.has(head.parent as LiveTurn) &&
+      !takesPacedStart(scope, head);
     for (const scope of scopesOfStart(start)) if (!isLent(scope)) lineAt(scope, head).count(start.lane);
     return start;
   }
@@ -152,12 +160,17 @@ class Choice {
       if (lane.owedBy.includes(line) && !isHeldUp(state, lane.head)) this.pass(lane, passesAllowed(lane, false, false));
       this.park(lane, verdict);
       this.leaving.push([lane, line]);
-    } else if (this.lastPassed.get(line)?.level !== lane.level && (claim === "ahead" || isTooLarge(verdict))) {
+    } else if (this.lastPassed.get(line)?.level !== lane.level && this.losesTo(scope, verdict, claim)) {
       const isFirst = claim === "ahead" && scope.reservers.length === 0 && !this.lastPassed.has(line);
       this.lastPassed.set(line, lane);
       if (!verdict.shortage.isLasting) this.pass(lane, passesAllowed(lane, isTooLarge(verdict), isFirst));
     }
     return undefined;
+  }
+
+  /** Work that has begun may take a slot that an earlier turn could not. It also takes memory, and a paced start. */
+  private losesTo(scope: Scope, refusal: Refusal, claim: Claim): boolean {
+    return claim === "ahead" || isTooLarge(refusal) || takesPacedStart(scope, this.start.lane.head);
   }
 
   private pass(lane: Lane, allowed: number): void {
