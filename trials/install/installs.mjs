@@ -17,7 +17,8 @@ export const PROJECTS = {
   workspace: { adds: ["effect", "@opentelemetry/api"], effect: 4, samples: ["effect4", "telemetry"] },
 };
 
-const writeManifest = (cwd, name) => writeFileSync(join(cwd, "package.json"), JSON.stringify({ name, private: true }));
+const writeManifest = (cwd, name, more) =>
+  writeFileSync(join(cwd, "package.json"), JSON.stringify({ name, private: true, ...more }));
 const commandIn = (cwd) => join(cwd, "node_modules/.bin/turngate");
 
 async function installQuietly(installer, args, place) {
@@ -48,7 +49,8 @@ function makeWorkspace(root, spec) {
 
 export async function inProject(name, spec, { npm, pnpm }, place) {
   const { adds, effect, samples } = PROJECTS[name];
-  writeManifest(place.cwd, "project");
+  // A package from git has to be built, and npm asks that the project allow it.
+  writeManifest(place.cwd, "project", spec.startsWith("git+") && { allowScripts: { [spec]: true } });
   const cwd = name === "workspace" ? makeWorkspace(place.cwd, spec) : place.cwd;
   if (name === "workspace") await installQuietly(pnpm, ["add", spec, ...adds], { ...place, cwd });
   else await installQuietly(npm, ["install", "--allow-git=all", spec, ...adds], place);

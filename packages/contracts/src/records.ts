@@ -59,7 +59,7 @@ export interface Progress {
   submittedWallMs: number;
   startedWallMs?: number;
   endedWallMs?: number;
-  /** Only of a tool, and of a turn that was submitted as interactive. */
+  /** Of all but requests. */
   submittedAtMs?: number;
   startedAtMs?: number;
   /** On the service's clock less all time asleep. */

@@ -48,6 +48,9 @@ it.each([
   [4_013_017, "another tenant gets its share of the paced starts beside a parent's endless children"],
   [4_017_183, "a parent's endless children pass an earlier turn when they take the paced starts"],
   [4_022_588, "a tool that may run on any host is refused when all of them are locked"],
+  [5_000_124, "a small turn starts behind a large one that was looked at for another's start"],
+  [5_005_069, "a turn that is made interactive has waited since it was submitted"],
+  [5_013_103, "a child passes its own tenant's earlier turn, though it passes another tenant's too"],
 ])("passes seed %i: %s", (seed) => {
   expect(run(generate(seed)).violation).toBeUndefined();
 });

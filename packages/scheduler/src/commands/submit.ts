@@ -81,7 +81,7 @@ function firstProgress(state: State, submission: Submission, parent: LiveTurn | 
   const progress: Progress = { state: "waiting", age, attempt: 0, submittedWallMs: state.time.wallMs };
   const { priority = "normal", tenant } = inheritance(state, submission);
   if (priority !== "normal") progress.priority = priority;
-  if (priority === "interactive" || spec.kind === "tool") progress.submittedAtMs = state.time.nowMs;
+  if (spec.kind !== "request") progress.submittedAtMs = state.time.nowMs;
   if (tenant !== undefined) progress.tenant = tenant;
   const traceparent = submission.traceparent ?? traceAround(state, submission);
   if (traceparent !== undefined) progress.traceparent = traceparent;

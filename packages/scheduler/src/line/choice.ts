@@ -36,8 +36,8 @@ class Choice {
   /** The lanes that this start would pass, with how often each may be. */
   private readonly passed = new Map<Lane, number>();
   private readonly leaving: [Lane, Line][] = [];
-  /** Of the lanes that lack nothing but a line's own limit, only each priority's first is passed. */
-  private readonly lastPassed = new Map<Line, Lane>();
+  /** Of the lanes that lack nothing but a line's own limit, only each priority's first is passed, for each claim. */
+  private readonly lastPassed = { ahead: new Map<Line, Lane>(), earlier: new Map<Line, Lane>() };
   private readonly state: State;
   private readonly park: Park;
 
@@ -155,14 +155,15 @@ class Choice {
     // Had it room, it would have started already.
     if (lane.head.overdue) return undefined;
     const verdict = judgeLast(state, lane.head, scope);
+    const lastPassed = this.lastPassed[claim];
     if (Array.isArray(verdict)) return verdict.length > 0 ? { lane, placement: leastBusy(verdict) } : undefined;
     if (!verdict.scopes.includes(scope)) {
       if (lane.owedBy.includes(line) && !isHeldUp(state, lane.head)) this.pass(lane, passesAllowed(lane, false, false));
       this.park(lane, verdict);
       this.leaving.push([lane, line]);
-    } else if (this.lastPassed.get(line)?.level !== lane.level && this.losesTo(scope, verdict, claim)) {
-      const isFirst = claim === "ahead" && scope.reservers.length === 0 && !this.lastPassed.has(line);
-      this.lastPassed.set(line, lane);
+    } else if (lastPassed.get(line)?.level !== lane.level && this.losesTo(scope, verdict, claim)) {
+      const isFirst = claim === "ahead" && scope.reservers.length === 0 && !lastPassed.has(line);
+      lastPassed.set(line, lane);
       if (!verdict.shortage.isLasting) this.pass(lane, passesAllowed(lane, isTooLarge(verdict), isFirst));
     }
     return undefined;

@@ -84,6 +84,7 @@ class Search {
     const { state, setAside } = this;
     const { lanes, time } = state;
     const { shortage, scopes } = refusal;
+    const wasWoken = !lane.parked;
     lanes.take(lane);
     if (lanes.joining.delete(lane)) joinLines(state, lane);
     noteRefusal(state, lane, scopes);
@@ -95,6 +96,8 @@ class Search {
     lane.waits.follow(pauseOf(state, lane.head)?.reason ?? waitlist.waits, time.nowMs);
     if (!maySetAside || !shortage.passable || setAside.size >= LOOKAHEAD_LANES) {
       lanes.park(lane, waitlist, shortage.retryAtMs);
+      // The search has yet to look behind it for a smaller turn.
+      if (!maySetAside && shortage.passable && wasWoken) lanes.wake(waitlist);
       return;
     }
     setAside.set(lane, [waitlist, shortage.retryAtMs]);

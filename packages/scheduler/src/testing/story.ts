@@ -149,7 +149,8 @@ export class Story {
   /** The reason of every turn that waits or is suspended, by id. */
   get waiting(): Record<string, string> {
     const views = Array.from(this.scheduler.turns.values(), (turn) => this.scheduler.view(turn));
-    return Object.fromEntries(views.flatMap(({ id, waitingOn }) => (waitingOn ? [[id, waitingOn.reason]] : [])));
+    const stopped = views.filter(({ state }) => state !== "running");
+    return Object.fromEntries(stopped.flatMap(({ id, waitingOn }) => (waitingOn ? [[id, waitingOn.reason]] : [])));
   }
 
   get host(): HostStatus {
