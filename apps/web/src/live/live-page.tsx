@@ -16,7 +16,7 @@ import "./cards.css";
 const EMPTY = <FirstTurn />;
 
 export function LivePage(): ReactNode {
-  const { paused, hosts, quotas, tenants, accounts, capabilities } = useStatus();
+  const { paused, hosts, quotas, tenants, accounts } = useStatus();
   return (
     <>
       <h1 className="visually-hidden">Live</h1>
@@ -32,6 +32,9 @@ export function LivePage(): ReactNode {
       )}
       <div className="columns">
         <div className="stack">
+          {hosts.map((host) => (
+            <SessionsCard key={host.name} host={host} inFleet={hosts.length > 1} />
+          ))}
           <Summary />
           <LiveTurns empty={EMPTY} />
         </div>
@@ -39,12 +42,9 @@ export function LivePage(): ReactNode {
           {hosts.map((host) => (
             <HostCard key={host.name} host={host} inFleet={hosts.length > 1} />
           ))}
-          {hosts.map((host) => (
-            <SessionsCard key={`sessions ${host.name}`} host={host} inFleet={hosts.length > 1} />
-          ))}
           <WindowsCard accounts={accounts} />
           <TenantsCard tenants={tenants} />
-          {capabilities.quotas && <QuotaCard quotas={quotas} />}
+          <QuotaCard quotas={quotas} />
           <AgentsCard />
         </div>
       </div>

@@ -4,10 +4,15 @@ import { AimedButton } from "../actions/buttons.tsx";
 import { ForceStopDialog } from "../actions/force-stop-dialog.tsx";
 import { useCanOperate, useStatus } from "../feed/store.ts";
 import { threadLink, turnLink } from "../shell/route.ts";
-import { Clipped, labelOf, nameOf } from "../turns/names.tsx";
+import { labelOf, nameOf } from "../turns/names.tsx";
 
 function Banner({ host, onStop }: { host: HostStatus; onStop: ((turn: HeavyTurn) => void) | undefined }): ReactNode {
-  const causes = host.signals.filter(({ level }) => level === "severe").map(({ name }) => SIGNAL_LABELS[name]);
+  const severe = host.signals.filter(({ level }) => level === "severe").map(({ name }) => name);
+  const causes = severe.map((name) => SIGNAL_LABELS[name]);
+  // Killing the largest turn is a cure only for a lack of memory.
+  const lacksMemory = host.guard?.isShort || severe.some((name) => name !== "ioFull");
+  const heaviest = lacksMemory ? host.heaviest : [];
+  const advice = heaviest.length > 0 ? "These turns use the most memory:" : "No running turn has a measured process.";
   return (
     <section className="notice danger severe" aria-label={`Severe pressure on ${host.name}`}>
       <div role="alert">
@@ -16,20 +21,20 @@ function Banner({ host, onStop }: { host: HostStatus; onStop: ((turn: HeavyTurn)
         </h2>
         <p>
           {host.paceByHostLoad ? "New turns wait until it recovers." : "Pacing is off, so it holds no turn back."}{" "}
-          {host.heaviest.length > 0 ? "These turns use the most memory:" : "No running turn has a measured process."}
+          {lacksMemory
+            ? advice
+            : "Programs are waiting for the disk, and turngate cannot tell which of them keeps it busy."}
         </p>
       </div>
       <ul>
-        {host.heaviest.map((turn) => (
+        {heaviest.map((turn) => (
           <li key={turn.id}>
-            <a className="open clipped" href={turnLink(turn.id)} title={labelOf(turn)} aria-label={labelOf(turn)}>
-              <Clipped text={labelOf(turn)} />
-            </a>
-            {turn.threadId !== null && (
-              <a className="clipped" href={threadLink(turn.threadId)} title={`Thread ${turn.threadId}`}>
-                <Clipped text={turn.threadId} />
+            <div className="severe-names">
+              <a className="open" href={turnLink(turn.id)}>
+                {labelOf(turn)}
               </a>
-            )}
+              {turn.threadId !== null && <a href={threadLink(turn.threadId)}>{turn.threadId}</a>}
+            </div>
             <span className="figures">{formatBytes(turn.bytes)}</span>
             {onStop && (
               <AimedButton

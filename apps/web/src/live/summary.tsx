@@ -44,13 +44,14 @@ function Tile({ name, note, children }: { name: string; note: ReactNode; childre
 }
 
 export function Summary(): ReactNode {
-  const { hosts, waiting, suspended } = useStatus();
+  const { hosts, waiting, suspended, tenants } = useStatus();
   const { rows } = useCell(store.turns);
   // The status counts requests and tools with turns, and they take no slot under the cap.
   const { running, requests, tools, oldest } = useMemo(() => tally(rows), [rows]);
   const cap = hosts.reduce((sum, host) => sum + slotsOf(host), 0);
   const isCapped = hosts.length > 0 && cap !== Infinity;
   const silentHosts = hosts.filter(({ silent }) => silent).length;
+  const order = tenants.length > 0 ? "By priority, share and age" : "By priority and age";
   const others = [
     requests > 0 && `${formatCount(requests)} in requests`,
     tools > 0 && `${formatCount(tools)} in tools`,
@@ -67,7 +68,7 @@ export function Summary(): ReactNode {
         </span>
         <small className="others">{others.filter(Boolean).join(" · ")}</small>
       </Tile>
-      <Tile name="Waiting" note={waiting > 0 ? "By priority, share and age" : "Nothing is in line"}>
+      <Tile name="Waiting" note={waiting > 0 ? order : "Nothing is in line"}>
         <span data-testid="waiting" className={waiting > 0 ? "amber" : undefined}>
           {formatCount(waiting)}
         </span>

@@ -87,7 +87,11 @@ function Text({ field, query, hint, known = [] }: TextProps): ReactNode {
 
 export function Filters({ query, by }: { query: Query; by: "state" | "outcome" }): ReactNode {
   const { providers, tenants } = useSettings();
-  const active = useStatus().tenants.map(({ name }) => name);
+  const status = useStatus();
+  const active = status.tenants.map(({ name }) => name);
+  // History may hold any name. Among live turns, a filter is offered only for what is in use.
+  const offers = (field: Field, inUse: readonly unknown[]): boolean =>
+    by === "outcome" || inUse.length > 0 || field in query;
   return (
     <div className="filters" role="search" aria-label="Turns">
       <div className="filters-text">
@@ -97,8 +101,12 @@ export function Filters({ query, by }: { query: Query; by: "state" | "outcome" }
       <Choice field={by} query={query} />
       <Choice field="kind" query={query} />
       <Choice field="priority" query={query} />
-      <Text field="tenant" query={query} hint="Any tenant" known={[...active, ...Object.keys(tenants)]} />
-      <Text field="provider" query={query} hint="Any provider" known={Object.keys(providers)} />
+      {offers("tenant", active) && (
+        <Text field="tenant" query={query} hint="Any tenant" known={[...active, ...Object.keys(tenants)]} />
+      )}
+      {offers("provider", status.quotas) && (
+        <Text field="provider" query={query} hint="Any provider" known={Object.keys(providers)} />
+      )}
     </div>
   );
 }

@@ -23,7 +23,7 @@ function Rows({ rows: current, onResult }: { rows: readonly QueueRow[]; onResult
   const { shown: rows, handlers } = useHeldOrder(current);
   const scroller = useRef<HTMLDivElement>(null);
   const inFleet = useStatus().hosts.length > 1;
-  const height = useSyncExternalStore(subscribeToWidth, () => (narrow.matches ? 124 : 56));
+  const height = useSyncExternalStore(subscribeToWidth, () => (narrow.matches ? 138 : 56));
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,

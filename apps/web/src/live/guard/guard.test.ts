@@ -30,7 +30,7 @@ test("case 141: the guard is turned on from the page, which shows a pause and th
   const banner = page.getByRole("region", { name: /^Memory shortage/ });
   await banner.getByText(/paused for \d+ s at \d+ MiB/).waitFor();
   await page.locator(".turn").getByText("Paused", { exact: true }).waitFor();
-  await page.getByRole("region", { name: "Sessions" }).getByText("command paused").waitFor();
+  await page.getByRole("region", { name: "Sessions" }).getByText(`Paused for memory: ${label}`).waitFor();
   await page.getByText("Memory short", { exact: true }).waitFor();
   await expectNoAxeViolations(page);
 
@@ -38,7 +38,7 @@ test("case 141: the guard is turned on from the page, which shows a pause and th
   await page.getByRole("heading", { name: "Paused until there is memory for it" }).waitFor();
   await server.api("PATCH", "/v1/settings", { memory: { maxPauseMs: 1000 } });
   await page.getByText("out_of_memory").waitFor();
-  await page.getByText("Paused for memory").waitFor();
+  await page.getByText("Paused for memory", { exact: true }).waitFor();
   await visit("Live");
   await page
     .getByRole("region", { name: /^Host / })

@@ -2,24 +2,28 @@ import {
   counted,
   formatBytes,
   formatCpu,
-  formatDuration,
   type HostStatus,
   leftBehindOn,
-  messageOf,
   partsOfSession,
   type SessionStatus,
   totalBytesOf,
 } from "@turngate/contracts";
-import type { ReactNode } from "react";
-import { useConfirm } from "../../actions/confirm-dialog.tsx";
-import { useResult } from "../../actions/use-result.tsx";
+import { type ReactNode, useState } from "react";
+import { AimedButton } from "../../actions/buttons.tsx";
 import { call } from "../../api.ts";
-import { useCanOperate } from "../../feed/store.ts";
+import { useCell } from "../../cell.ts";
+import { store, useCanOperate } from "../../feed/store.ts";
 import { turnLink } from "../../shell/route.ts";
-import { pollNow, usePolled } from "../../turns/use-polled.ts";
+import { capitalised } from "../../turns/names.tsx";
+import { usePolled } from "../../turns/use-polled.ts";
+import { describeDoing } from "./doing.ts";
+import { ageOf, Group, joined } from "./group.tsx";
+import { type Freeing, useFreeing } from "./use-freeing.tsx";
 import "./sessions.css";
 
 const REST_MS = 2000;
+/** Beyond so many, a session is folded away unless it needs a person's attention. */
+const SESSIONS_UNFOLDED = 8;
 const TONES: Record<SessionStatus["state"], string> = {
   idle: "",
   working: "ok",
@@ -28,172 +32,134 @@ const TONES: Record<SessionStatus["state"], string> = {
   ended: "danger",
 };
 
-interface Part {
-  name: string;
-  role?: string;
-  pid?: number | null;
-  bytes: number;
-  cores?: number;
-  ageMs?: number | null;
-}
+const isPaused = ({ commands }: SessionStatus): boolean => commands.some(({ state }) => state === "paused");
 
-const joined = (...texts: (string | false | null | undefined)[]): string => texts.filter(Boolean).join(" · ");
-const ageOf = ({ ageMs }: Pick<Part, "ageMs">): string | null => (ageMs ? formatDuration(ageMs) : null);
-const cpuOf = ({ cores }: Pick<Part, "cores">): string | false => cores !== undefined && `${formatCpu(cores)} CPU`;
-
-interface GroupProps {
-  name: string;
-  bytes: number;
-  /** The line under the name. */
-  note: ReactNode;
-  parts: readonly Part[];
-  children?: ReactNode;
-}
-
-function Group({ name, bytes, note, parts, children }: GroupProps): ReactNode {
+function Action({ session, freeing }: { session: SessionStatus; freeing: Freeing }): ReactNode {
+  const { id, label, state, threadId, turnId } = session;
+  const isEnded = state === "ended";
+  const left = leftBehindOn({ sessions: [session], leftovers: [] });
+  if (isEnded ? left.length === 0 : (threadId ?? turnId) === null) return null;
+  const text = isEnded ? "Clean" : "Force stop";
   return (
-    <details className="session">
-      <summary>
-        <b className="whole">{name}</b>
-        <b>{formatBytes(bytes)}</b>
-        <span className="session-note muted small">{note}</span>
-      </summary>
-      <ul className="small">
-        {parts.map((part) => (
-          <li key={`${part.pid} ${part.name}`}>
-            <span className="whole">{part.name}</span>
-            <span>{formatBytes(part.bytes)}</span>
-            <span className="session-note muted">
-              {joined(part.role, cpuOf(part), ageOf(part), part.pid ? `pid ${part.pid}` : null)}
-            </span>
-          </li>
-        ))}
-      </ul>
-      {children}
-    </details>
+    <AimedButton
+      target={`${text} session ${id}`}
+      className="button action small risky"
+      aria-label={`${text} session: ${label}`}
+      onPress={() => void (isEnded ? freeing.clean(left) : freeing.stop(session))}
+    >
+      {text}
+    </AimedButton>
   );
 }
 
-/** The stream's status is as old as the last listing and lacks what is in no session, so this asks for a fresh one. */
-function FreshGroups({ host, onStop }: { host: HostStatus; onStop?(session: SessionStatus): void }): ReactNode {
-  const { value, problem } = usePolled("sessions", () => call("status", { fresh: true }), REST_MS);
-  const fresh = problem === undefined ? value?.hosts.find(({ name }) => name === host.name) : undefined;
-  const { sessions, leftovers, unowned } = fresh ?? host;
+function Session(props: { session: SessionStatus; largestBytes: number; freeing: Freeing | undefined }): ReactNode {
+  const { session, largestBytes, freeing } = props;
+  const { label, project, state, terminal, turnId } = session;
+  const turn = useCell(store.turns).rows.find((row) => row.turn.id === turnId)?.turn;
+  const [tone, text] = isPaused(session) && state !== "asking" ? ["warn", "paused"] : [TONES[state], state];
   return (
-    <div>
-      {sessions.map((session) => (
-        <Group
+    <Group
+      name={label}
+      note={joined(project !== null && !label.includes(project) && project, terminal, ageOf(session))}
+      badge={<span className={`state badge ${tone}`}>{capitalised(text)}</span>}
+      doing={describeDoing(session, turn)}
+      bytes={session.bytes}
+      cores={session.cores}
+      largestBytes={largestBytes}
+      parts={partsOfSession(session)}
+      action={freeing && <Action session={session} freeing={freeing} />}
+    >
+      {turnId !== null && (
+        <a className="session-turn small" href={turnLink(turnId)}>
+          Open its turn
+        </a>
+      )}
+    </Group>
+  );
+}
+
+function totalOf({ sessions, memory }: HostStatus): string {
+  const living = sessions.filter(({ state }) => state !== "ended");
+  const cores = living.reduce((sum, session) => sum + session.cores, 0);
+  return joined(
+    living.length === 0
+      ? "No agent is open"
+      : `${counted(living.length, "session")}: ${formatBytes(totalBytesOf(living))}, ${formatCpu(cores)} CPU`,
+    memory && `${formatBytes(memory.availableBytes)} of ${formatBytes(memory.totalBytes)} available`,
+  );
+}
+
+function Card({ host: streamed, title }: { host: HostStatus; title: string }): ReactNode {
+  // The stream's status is as old as the last listing and lacks what is in no session, so this asks for a fresh one.
+  const { value, problem } = usePolled("sessions", () => call("status", { fresh: true }), REST_MS);
+  const host = (problem === undefined && value?.hosts.find(({ name }) => name === streamed.name)) || streamed;
+  const { sessions, leftovers, unowned } = host;
+  const freeing = useFreeing(host.name);
+  const canOperate = useCanOperate();
+  const [showsAll, setShowsAll] = useState(false);
+  const left = leftBehindOn(host);
+  const notable = sessions.filter(
+    (session, index) => index < SESSIONS_UNFOLDED || session.state === "asking" || isPaused(session),
+  );
+  const largestBytes = Math.max(1, totalBytesOf(leftovers), unowned?.bytes ?? 0, ...sessions.map(({ bytes }) => bytes));
+  return (
+    <section className="card sessions" aria-label={title}>
+      <div className="card-title wraps">
+        <div className="whole">
+          <h2>{title}</h2>
+          <p className="muted small">{totalOf(host)}</p>
+        </div>
+        {canOperate && left.length > 0 && (
+          <button type="button" className="button action small" onClick={() => void freeing.clean(left)}>
+            Clean {counted(left.length, "leftover")} ({formatBytes(totalBytesOf(left))})
+          </button>
+        )}
+      </div>
+      {(showsAll ? sessions : notable).map((session) => (
+        <Session
           key={session.id}
-          name={session.label}
-          bytes={session.bytes}
-          parts={partsOfSession(session)}
-          note={
-            <>
-              <span className={`badge ${TONES[session.state]}`}>{session.state}</span>{" "}
-              {session.commands.some(({ state }) => state === "paused") && (
-                <>
-                  <span className="badge warn">command paused</span>{" "}
-                </>
-              )}
-              {joined(cpuOf(session), ageOf(session), session.terminal)}
-            </>
-          }
-        >
-          <div className="row end small">
-            {session.turnId !== null && <a href={turnLink(session.turnId)}>Its turn</a>}
-            {onStop && session.state !== "ended" && (session.threadId ?? session.turnId) !== null && (
-              <button
-                type="button"
-                className="button small danger"
-                aria-label={`Force stop session: ${session.label}`}
-                onClick={() => onStop(session)}
-              >
-                Force stop
-              </button>
-            )}
-          </div>
-        </Group>
+          session={session}
+          largestBytes={largestBytes}
+          freeing={canOperate ? freeing : undefined}
+        />
       ))}
+      {notable.length < sessions.length && (
+        <p className="more">
+          <button type="button" className="button small" onClick={() => setShowsAll(!showsAll)}>
+            {showsAll ? "Hide" : "Show"} {counted(sessions.length - notable.length, "smaller session")}
+          </button>
+        </p>
+      )}
       {leftovers.length > 0 && (
         <Group
           name="Left by ended turns"
+          doing={counted(leftovers.length, "leftover")}
           bytes={totalBytesOf(leftovers)}
-          note={counted(leftovers.length, "leftover")}
+          largestBytes={largestBytes}
           parts={leftovers}
         />
       )}
       {unowned && (
         <Group
           name="In no session"
+          doing="The machine's other programs"
           bytes={unowned.bytes}
-          note={cpuOf(unowned)}
+          cores={unowned.cores}
+          largestBytes={largestBytes}
           parts={unowned.programs.map((each) => ({ ...each, role: each.count > 1 ? `${each.count} processes` : "" }))}
         />
       )}
-    </div>
+      {freeing.messages}
+    </section>
   );
 }
 
-/** What `turngate top` shows of one host. A host with no session and no leftover gets no card. */
+/**
+ * What `turngate top` shows of one host. The card comes with the first session or leftover. It then stays, so that the
+ * page does not jump with each short command, and so that stopping the last session is still reported.
+ */
 export function SessionsCard({ host, inFleet }: { host: HostStatus; inFleet: boolean }): ReactNode {
-  const canOperate = useCanOperate();
-  const { dialog, confirm } = useConfirm();
-  const [resultLine, report] = useResult();
-  const left = leftBehindOn(host);
-  const title = inFleet ? `Sessions on ${host.name}` : "Sessions";
-  if (host.sessions.length + left.length === 0 && dialog === undefined) return null;
-
-  const act = (done: Promise<string>): Promise<void> =>
-    done
-      .then(
-        (text) => report({ text, failed: false }),
-        (cause) => report({ text: messageOf(cause), failed: true }),
-      )
-      .finally(pollNow);
-
-  async function clean(): Promise<void> {
-    const body = (
-      <>
-        <ul className="session-list">
-          {left.map(({ pid, name, bytes, leftBy }) => (
-            <li key={pid}>{joined(name, `pid ${pid}`, formatBytes(bytes), `left by ${leftBy}`)}</li>
-          ))}
-        </ul>
-        <p>This kills them, and all that they started.</p>
-      </>
-    );
-    if (!(await confirm({ title: "End these leftovers?", body, no: "Keep them", yes: "End them" }))) return;
-    const cleaned = call("clean", { host: host.name, pids: left.map(({ pid }) => pid) });
-    await act(cleaned.then(({ pids }) => `Ended ${counted(pids.length, "leftover")}.`));
-  }
-
-  async function stop({ id, label, threadId, turnId }: SessionStatus): Promise<void> {
-    // A turn that registered a process is listed under its own id, and its thread's other turns are no part of it.
-    const thread = id === turnId ? null : threadId;
-    const body = (
-      <p className="whole">
-        This kills {label} and its commands. Work that it has not saved is lost.
-        {thread !== null && ` It also stops every other session and turn of thread ${thread}.`}
-      </p>
-    );
-    if (!(await confirm({ title: "Force stop this session?", body, no: "Keep running", yes: "Force stop" }))) return;
-    const stopped = thread === null ? call("forceStop", { id }) : call("forceStopThread", { threadId: thread });
-    await act(stopped.then(() => `Forced to stop: ${label}`));
-  }
-
-  return (
-    <section className="card stack sessions" aria-label={title}>
-      <div className="card-title wraps">
-        <h2 className="cut">{title}</h2>
-        {left.length > 0 && (
-          <button type="button" className="button small" disabled={!canOperate} onClick={() => void clean()}>
-            Clean {counted(left.length, "leftover")} ({formatBytes(totalBytesOf(left))})
-          </button>
-        )}
-      </div>
-      <FreshGroups host={host} onStop={canOperate ? (session) => void stop(session) : undefined} />
-      {resultLine}
-      {dialog}
-    </section>
-  );
+  const [isShown, setShown] = useState(false);
+  if (!isShown && host.sessions.length + host.leftovers.length > 0) setShown(true);
+  return isShown && <Card host={host} title={inFleet ? `Sessions on ${host.name}` : "Sessions"} />;
 }

@@ -55,20 +55,15 @@ function Quota({ quota }: { quota: QuotaStatus }): ReactNode {
 }
 
 export function QuotaCard({ quotas }: { quotas: readonly QuotaStatus[] }): ReactNode {
+  if (quotas.length === 0) return null;
   return (
     <section className="card stack" aria-labelledby="quotas-title">
       <h2 id="quotas-title">Quotas</h2>
-      {quotas.length === 0 ? (
-        <p className="muted">
-          None yet. Limits on providers, models and pools are in <a href="#/settings">the settings</a>.
-        </p>
-      ) : (
-        <ul className="quotas" tabIndex={0} aria-label="Use of each quota">
-          {quotas.map((quota) => (
-            <Quota key={JSON.stringify([quota.kind, quota.provider, quota.name, quota.account])} quota={quota} />
-          ))}
-        </ul>
-      )}
+      <ul className="quotas" tabIndex={0} aria-label="Use of each quota">
+        {quotas.map((quota) => (
+          <Quota key={JSON.stringify([quota.kind, quota.provider, quota.name, quota.account])} quota={quota} />
+        ))}
+      </ul>
     </section>
   );
 }
