@@ -10,8 +10,12 @@ function Banner({ host, onStop }: { host: HostStatus; onStop: ((turn: HeavyTurn)
   const severe = host.signals.filter(({ level }) => level === "severe").map(({ name }) => name);
   const causes = severe.map((name) => SIGNAL_LABELS[name]);
   // Killing the largest turn is a cure only for a lack of memory.
-  const lacksMemory = host.guard?.isShort || severe.some((name) => name !== "ioFull");
+  const isDiskAlone = severe.every((name) => name === "ioFull");
+  const lacksMemory = !isDiskAlone || host.guard?.isShort;
   const heaviest = lacksMemory ? host.heaviest : [];
+  const hold = isDiskAlone
+    ? "New turns wait at first, and then start one at a time."
+    : "New turns wait until it recovers.";
   const advice = heaviest.length > 0 ? "These turns use the most memory:" : "No running turn has a measured process.";
   return (
     <section className="notice danger severe" aria-label={`Severe pressure on ${host.name}`}>
@@ -20,7 +24,7 @@ function Banner({ host, onStop }: { host: HostStatus; onStop: ((turn: HeavyTurn)
           Host {host.name} is under severe pressure{causes.length > 0 && `: ${causes.join(", ")}`}
         </h2>
         <p>
-          {host.paceByHostLoad ? "New turns wait until it recovers." : "Pacing is off, so it holds no turn back."}{" "}
+          {host.paceByHostLoad ? hold : "Pacing is off, so it holds no turn back."}{" "}
           {lacksMemory
             ? advice
             : "Programs are waiting for the disk, and turngate cannot tell which of them keeps it busy."}
