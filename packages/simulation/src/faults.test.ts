@@ -85,7 +85,7 @@ const FAULTS = [
     9,
     "refusal",
     "limits/deadlock.ts",
-    " || needs.includes(scope)",
+    " || scopes.includes(scope)",
     "",
   ],
   ["a reservation never lapses", 41, "deadline|idle", "scheduler.ts", "lapseReservations(state);", ""],

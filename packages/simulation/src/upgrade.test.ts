@@ -1,8 +1,7 @@
 import { DEFAULT_LEASE_MS, DEFAULT_SETTINGS } from "@turngate/contracts";
 import { Presence, Scheduler } from "@turngate/scheduler";
 import { expect, it } from "vitest";
-import { rowsOf } from "../../store/src/rows.ts";
-import { changes, waiting, withProgress } from "../../store/src/testing/records.ts";
+import { waiting, withProgress } from "../../store/src/testing/records.ts";
 import { Upgrade } from "../../store/src/upgrade.ts";
 
 it.each([
@@ -11,7 +10,8 @@ it.each([
 ])("after the upgrade, behind 0.2's %s, whose process lives, the next turn is %s", (id, expected) => {
   const started = { state: "running", attempt: 1, host: "here", process: { pid: 7, startTime: "1" }, startedAtMs: 0 };
   const old = { ...withProgress(waiting(1, { payloadDigest: "d" }), started), id };
-  const [row] = new Upgrade([]).turns(rowsOf(changes({ added: [old] })).added);
+  const columns = { id: JSON.stringify(id), spec: JSON.stringify(old.spec), progress: JSON.stringify(old.progress) };
+  const [row] = new Upgrade([]).turns([{ seq: old.seq, ...columns }]);
   const turn = { ...old, progress: row ? JSON.parse(row.progress) : old.progress };
   const at = (nowMs) => ({ nowMs, asleepMs: 0, wallMs: nowMs });
   const stored = { turns: [turn, waiting(2)], entries: [] };

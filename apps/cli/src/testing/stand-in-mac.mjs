@@ -3,7 +3,7 @@
 // While a file `slow` exists, `ps` and `sysctl` take eight seconds.
 import childProcess from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
-import { syncBuiltinESMExports } from "node:module";
+import Module, { syncBuiltinESMExports } from "node:module";
 import os from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -62,6 +62,9 @@ async function standIn(file, args, options) {
 }
 
 if (isMainThread) {
+  // SQLite's binary is chosen by the platform, and has to be the real one's.
+  const resolve = Module._resolveFilename;
+  Module._resolveFilename = (request, ...rest) => resolve(request.replace(/darwin(?=-\w+\.node$)/, "linux"), ...rest);
   Object.defineProperty(process, "platform", { value: "darwin" });
   os.totalmem = () => 8 * GIB;
   childProcess.execFile = Object.assign(childProcess.execFile.bind(childProcess), { [promisify.custom]: standIn });

@@ -66,7 +66,11 @@ test("a submit whose first answer was lost is still its caller's own, and a true
 
 test("a follower goes on reporting after its host could not be read", async (t) => {
   const sample = vi.fn().mockResolvedValueOnce({}).mockRejectedValueOnce(new Error("EMFILE")).mockResolvedValue({});
-  const machine = { name: "birch", sensors: { sample }, processes: { measure: async () => ({ gone: [] }) } };
+  const machine = {
+    name: "birch",
+    sensors: { sample },
+    processes: { measure: async () => ({ gone: [] }), guard: async () => {} },
+  };
   const report = vi.fn().mockRejectedValue(noLeader());
   const current = new CurrentRoute();
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
