@@ -177,6 +177,8 @@ export interface Turn {
   id: Name;
   /** Its number, in the order in which all turns were submitted. */
   seq: Positive;
+  /** Set once a move has reordered its thread, where it then stands as if this were its `seq`. */
+  place?: Positive;
   kind: TurnKind;
   threadId: Name | null;
   label: Label | null;
@@ -248,4 +250,14 @@ export interface Turn {
 /** The one check for "show this turn as queued". */
 export function isQueued(turn: Pick<Turn, "state">): boolean {
   return turn.state === "waiting";
+}
+
+/** From its submit to its last start, and from then on. One that has not started has no `ranMs`. */
+export function spansOf(
+  { submittedAt, startedAt, endedAt }: Pick<Turn, "submittedAt" | "startedAt" | "endedAt">,
+  nowMs: number,
+): { beforeMs: number; ranMs: number | null } {
+  const endMs = endedAt === null ? nowMs : Date.parse(endedAt);
+  const startMs = startedAt === null ? null : Date.parse(startedAt);
+  return { beforeMs: (startMs ?? endMs) - Date.parse(submittedAt), ranMs: startMs === null ? null : endMs - startMs };
 }

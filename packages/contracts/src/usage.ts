@@ -1,7 +1,7 @@
 import { TurngateError } from "./errors.ts";
 import type { Progress } from "./records.ts";
 import { named, type Settings } from "./settings.ts";
-import type { Usage } from "./turn.ts";
+import type { Turn, Usage } from "./turn.ts";
 
 export const TOKEN_COUNTS = ["inputTokens", "cachedInputTokens", "cacheWriteTokens", "outputTokens"] as const;
 
@@ -69,4 +69,9 @@ export function costOf(
   charge(tokens.cacheWriteTokens, prices.cacheWritePricePerMillion ?? prices.inputPricePerMillion);
   charge(tokens.outputTokens, prices.outputPricePerMillion);
   return total;
+}
+
+/** What a turn's requests used, where its holder reported something else. */
+export function differingRequestUsage({ usage, requestUsage }: Pick<Turn, "usage" | "requestUsage">): Usage | null {
+  return TOKEN_COUNTS.some((name) => (usage?.[name] ?? 0) !== (requestUsage?.[name] ?? 0)) ? requestUsage : null;
 }

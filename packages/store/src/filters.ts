@@ -14,7 +14,8 @@ interface Filter {
   changes?: true;
 }
 
-type Field = Exclude<keyof RecordQuery, "search" | "afterSeq" | "beforeSeq" | "newestFirst" | "limit">;
+type Range = "afterSeq" | "beforeSeq" | "newestFirst" | "limit";
+type Field = Exclude<keyof RecordQuery, Range | "search" | "isExact" | "foldRequests" | "hasRequests">;
 
 /** Each filter that matches exactly. The statements of both engines follow from this table. */
 export const FILTERS: Record<Field, Filter> = {
@@ -47,6 +48,20 @@ const oneCase = (text: string): string => text.toLowerCase().toUpperCase();
 
 /** A search, as it would stand in the column. */
 export const folded = (search: string): string => oneCase(fit(search));
+
+/** An exact search, as it would stand in the column if that began and ended with a separator too. */
+export const wholeLine = (search: string): string => `\n${folded(search)}\n`;
+
+/** What a query asks of the ties between requests and their turns, in SQL of either engine. The listed row is `turns`. */
+export function tiesOf({ foldRequests, hasRequests }: RecordQuery, table: string): string[] {
+  const exists = (condition: string): string => `EXISTS (SELECT 1 FROM ${table} AS tied WHERE ${condition})`;
+  const owner = (column: string): string => exists(`tied.id = turns.${column} AND tied.kind <> 'request'`);
+  const request = (column: string): string => exists(`tied.${column} = turns.id AND tied.kind = 'request'`);
+  return [
+    ...(foldRequests ? [`(turns.kind <> 'request' OR NOT (${owner("parent_id")} OR ${owner("caller_id")}))`] : []),
+    ...(hasRequests ? [`turns.kind <> 'request' AND (${request("parent_id")} OR ${request("caller_id")})`] : []),
+  ];
+}
 
 export function searchTextOf(turn: TurnRecord): string {
   return oneCase(`${fit(labelOf(turn) ?? "")}\n${fit(turn.spec.threadId ?? "")}\n${fit(turn.id)}`);

@@ -1,7 +1,7 @@
 import type { Changes, TurnRecord } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { equalitiesOf, FILTERS, folded, searchTextOf } from "./filters.ts";
+import { equalitiesOf, FILTERS, folded, searchTextOf, wholeLine } from "./filters.ts";
 import {
   type HistorySize,
   historyPartOf,
@@ -18,11 +18,19 @@ interface Ended {
 }
 
 function matches(turn: TurnRecord, query: RecordQuery): boolean {
-  const { afterSeq, beforeSeq = Infinity, search = "" } = query;
+  const { afterSeq, beforeSeq = Infinity, search = "", isExact } = query;
   if (turn.seq <= afterSeq || turn.seq >= beforeSeq) return false;
   if (query.state === "live" && turn.progress.state === "ended") return false;
+  if (isExact !== undefined && `\n${searchTextOf(turn)}\n`.includes(wholeLine(search)) !== isExact) return false;
   const isEqual = equalitiesOf(query).every(({ field }) => FILTERS[field].of(turn) === query[field]);
   return isEqual && searchTextOf(turn).includes(folded(search));
+}
+
+function hasTiesAsked(turn: TurnRecord, { foldRequests, hasRequests }: RecordQuery, all: TurnRecord[]): boolean {
+  const isUnder = ({ spec }: TurnRecord, owner: TurnRecord): boolean =>
+    spec.kind === "request" && owner.spec.kind !== "request" && [spec.parentId, spec.callerId].includes(owner.id);
+  if (foldRequests && all.some((owner) => isUnder(turn, owner))) return false;
+  return !hasRequests || all.some((request) => isUnder(request, turn));
 }
 
 /** Keeps JSON text, as the real stores do, so that it shares nothing with the scheduler. */
@@ -43,7 +51,7 @@ function memoryStore(): StoreService {
   }
 
   function list(query: RecordQuery): TurnRecord[] {
-    const found = all().filter((record) => matches(record, query));
+    const found = all().filter((record, _, records) => matches(record, query) && hasTiesAsked(record, query, records));
     return (query.newestFirst ? found.reverse() : found).slice(0, query.limit);
   }
 

@@ -2,7 +2,11 @@ import type { Changes, ListQuery, StoredState, TurngateError, TurnKind, TurnReco
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 
-export interface RecordQuery extends Omit<ListQuery, "order" | "after"> {
+export interface RecordQuery extends Omit<ListQuery, "order" | "after" | "exactFirst"> {
+  /** Whether `search` must be the whole of the label, the thread or the id, or must not. Default: either. */
+  isExact?: boolean;
+  /** Only those that are no request, and are the parent or the caller of one. */
+  hasRequests?: true;
   afterSeq: number;
   beforeSeq?: number;
   newestFirst?: boolean;

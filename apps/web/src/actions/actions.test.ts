@@ -118,3 +118,41 @@ test("Force stop names the thread, and then says what happened", async ({ server
   await says(page, "It has ended: completed.");
   expect(await dialog.getByRole("button").allTextContents()).toEqual(["Close"]);
 });
+
+test("case 167: once Force stop is sent nothing offers to keep the turn, and a late answer is told", async ({
+  server,
+  open,
+}) => {
+  await submit(server, { id: "slow", label: "slow", stopGraceMs: 600_000 });
+  const page = await open();
+  await page.goto(`${server.url}/#/turns/slow`);
+  const dialog = page.getByRole("dialog");
+  const buttons = () => expect.poll(() => dialog.getByRole("button").allTextContents());
+  const held: Route[] = [];
+  await page.route("**/slow/force-stop", (route) => void held.push(route));
+  const send = async () => {
+    await button(page, "Force stop: slow").and(page.locator("[aria-disabled=false]")).press("Enter");
+    await expect.poll(() => held.length).toBe(1);
+    return held.pop();
+  };
+  await button(page, "Force stop").press("Enter");
+  await buttons().toEqual(["Keep running", "Force stop"]);
+
+  await page.route("**/v1/turns/slow", (route) => route.abort());
+  await says(page, "Nothing can be stopped until the server answers again.");
+  expect(await button(page, "Force stop: slow").isDisabled()).toBe(true);
+  await page.unroute("**/v1/turns/slow");
+
+  const lost = await send();
+  await says(page, "cannot be taken back");
+  await buttons().toEqual(["Close", "Force stop"]);
+  await lost?.abort();
+  await says(page, "may or may not be forced to stop");
+  await buttons().toEqual(["Close", "Force stop"]);
+
+  const slow = await send();
+  await button(page, "Close").press("Enter");
+  await dialog.waitFor({ state: "detached" });
+  await slow?.continue();
+  await page.getByRole("alert").getByText("Forced to stop: slow").waitFor();
+});

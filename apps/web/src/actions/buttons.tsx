@@ -41,18 +41,20 @@ interface ActionButtonProps {
   action: Action;
   turn: Turn;
   className?: string;
+  /** It has nothing to do for now. It is not `disabled`, which would drop the focus. */
+  isIdle?: boolean;
   onResult(result: Result): void;
 }
 
-export function ActionButton({ action, turn, className = "", onResult }: ActionButtonProps): ReactNode {
+export function ActionButton({ action, turn, className = "", isIdle = false, onResult }: ActionButtonProps): ReactNode {
   const busyWith = useCell(underWay).get(turn.id);
   return (
     <AimedButton
       target={`${action.text} ${turn.id}`}
-      className={`button action ${className}`}
+      className={`button action ${className}${isIdle ? " idle" : ""}`}
       aria-label={`${action.text}: ${nameOf(turn)}`}
       aria-busy={busyWith === action.text}
-      aria-disabled={busyWith !== undefined}
+      aria-disabled={isIdle || busyWith !== undefined}
       onPress={() => void perform(action, turn).then(onResult)}
       onMiss={() => onResult(MISSED)}
     >

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { useCanOperate } from "../feed/store.ts";
 import { AimedButton, ignoreHeldKey } from "./buttons.tsx";
 
 interface Question {
@@ -7,12 +8,22 @@ interface Question {
   /** What the two buttons say. */
   no: string;
   yes: string;
+  /** A yes needs no server. */
+  isLocal?: boolean;
 }
 
-function ConfirmDialog({ title, body, no, yes, answer }: Question & { answer(isYes: boolean): void }): ReactNode {
+function ConfirmDialog({
+  title,
+  body,
+  no,
+  yes,
+  isLocal,
+  answer,
+}: Question & { answer(isYes: boolean): void }): ReactNode {
   const id = useId();
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => dialog.current?.showModal(), []);
+  const isOffline = !useCanOperate() && !isLocal;
   const decline = (): void => dialog.current?.close();
   return (
     <dialog
@@ -28,11 +39,17 @@ function ConfirmDialog({ title, body, no, yes, answer }: Question & { answer(isY
         <div id={`${id}-text`} className="stack">
           {body}
         </div>
+        {isOffline && <p role="alert">This cannot be done until the server answers again.</p>}
         <div className="row end">
           <AimedButton target={no} className="button" onPress={decline} onMiss={decline}>
             {no}
           </AimedButton>
-          <AimedButton target={yes} className="button action danger" onPress={() => dialog.current?.close("yes")}>
+          <AimedButton
+            target={yes}
+            className="button action danger"
+            disabled={isOffline}
+            onPress={() => dialog.current?.close("yes")}
+          >
             {yes}
           </AimedButton>
         </div>

@@ -1,9 +1,12 @@
 import { formatBytes, type Turn } from "@turngate/contracts";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useCell } from "../cell.ts";
+import { useCanOperate } from "../feed/store.ts";
 import { labelOf, type Named } from "../turns/names.tsx";
 import { useTurn } from "../turns/reads.ts";
 import { ActionButton, AimedButton, ignoreHeldKey } from "./buttons.tsx";
-import { FORCE_STOP, type Result } from "./perform.ts";
+import { useReport } from "./late-result.tsx";
+import { FORCE_STOP, type Result, underWay } from "./perform.ts";
 
 function fateOf({ state, outcome, endReason, stop }: Turn): string | undefined {
   if (outcome !== null) return `It has ended: ${outcome}.${endReason ? ` ${endReason.message}.` : ""}`;
@@ -18,6 +21,12 @@ export function ForceStopDialog({ turn, onClose }: { turn: Named & { bytes?: num
   const [attempt, setAttempt] = useState<number>();
   if (now && attempt === undefined) setAttempt(now.attempt);
   const [result, setResult] = useState<Result>();
+  const report = useReport(setResult);
+  const isSending = useCell(underWay).get(turn.id) === FORCE_STOP.text;
+  const isOffline = !useCanOperate() || problem !== undefined;
+  // Once an order may have arrived, no answer of the operator's can keep the turn running.
+  const [mayHaveArrived, setMayHaveArrived] = useState(false);
+  if (result?.isUnknown && !mayHaveArrived) setMayHaveArrived(true);
   useEffect(() => dialog.current?.showModal(), []);
   const fate = now && fateOf(now);
   const isAsking = fate === undefined && result?.failed !== false;
@@ -53,7 +62,9 @@ export function ForceStopDialog({ turn, onClose }: { turn: Named & { bytes?: num
           {isAsking && <p>This kills the processes that it has registered. Work that it has not saved is lost.</p>}
         </div>
         <div role="status">
-          {result && <p className={result.failed ? "error" : undefined}>{result.text}</p>}
+          {isSending && <p>The order has been sent, and cannot be taken back.</p>}
+          {result && !isSending && <p className={result.failed ? "error" : undefined}>{result.text}</p>}
+          {isAsking && isOffline && !isSending && <p>Nothing can be stopped until the server answers again.</p>}
           {problem ? <p className="error">{problem}</p> : <p className="muted">{fate}</p>}
         </div>
         <div className="row end">
@@ -63,7 +74,7 @@ export function ForceStopDialog({ turn, onClose }: { turn: Named & { bytes?: num
             onPress={() => dialog.current?.close()}
             onMiss={() => dialog.current?.close()}
           >
-            {isAsking ? "Keep running" : "Close"}
+            {isAsking && !isSending && !mayHaveArrived ? "Keep running" : "Close"}
           </AimedButton>
           {/* It keeps the place, or the button before it would move as the turn arrives, and a click here be refused. */}
           {isAsking && !now && (
@@ -76,7 +87,8 @@ export function ForceStopDialog({ turn, onClose }: { turn: Named & { bytes?: num
               action={FORCE_STOP}
               turn={{ ...now, attempt: attempt ?? now.attempt }}
               className="danger"
-              onResult={setResult}
+              isIdle={isOffline && !isSending}
+              onResult={report}
             />
           )}
         </div>

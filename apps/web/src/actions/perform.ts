@@ -16,6 +16,8 @@ export interface Action {
 export interface Result {
   text: string;
   failed: boolean;
+  /** The server did not answer, so it may have acted. */
+  isUnknown?: boolean;
 }
 
 export const START_NOW: Action = { text: "Start now", done: "Started", send: (seen) => call("startNow", seen) };
@@ -61,7 +63,7 @@ export async function perform(action: Action, seen: Turn): Promise<Result> {
     const done = action === START_NOW && turn.attempt === seen.attempt ? "Will start as soon as it can" : action.done;
     return { text: `${done}: ${nameOf(seen)}`, failed: false };
   } catch (cause) {
-    return { text: await failureOf(action, seen, cause), failed: true };
+    return { text: await failureOf(action, seen, cause), failed: true, isUnknown: hasCode(cause, "unreachable") };
   } finally {
     underWay.set(new Map([...underWay.get()].filter(([id]) => id !== seen.id)));
     pollNow();

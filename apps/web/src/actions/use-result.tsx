@@ -1,5 +1,6 @@
 import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { wasPressLow } from "./last-press.ts";
+import { useReport } from "./late-result.tsx";
 import type { Result } from "./perform.ts";
 
 const SHOWN_MS = 15_000;
@@ -12,11 +13,12 @@ export function useResult(): [line: ReactNode, report: (result: Result) => void]
     const timer = result && setTimeout(setResult, SHOWN_MS, undefined);
     return () => clearTimeout(timer);
   }, [result]);
-  const report = useCallback((next: Result) => {
+  const show = useCallback((next: Result) => {
     setResult({ ...next, isHigh: wasPressLow() });
     // The pressed button may vanish, and must not take the keyboard's place with it.
     if (document.activeElement?.matches("body, .action")) line.current?.focus({ preventScroll: true });
   }, []);
+  const report = useReport(show);
   return [
     <p
       key="result"

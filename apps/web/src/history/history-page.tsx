@@ -11,11 +11,17 @@ export function HistoryPage(): ReactNode {
     <>
       <div>
         <h1>History</h1>
-        <p className="muted">Turns that have ended, the last submitted first.</p>
+        <p className="muted">
+          Turns that have ended, the last submitted first. {query.search && "Exact matches come before the rest."}
+        </p>
       </div>
       <section className="card turns" aria-label="Ended turns">
         <Filters query={query} by="outcome" />
-        <Results query={query} scope={{ state: "ended", order: "newest" }} empty={empty} />
+        <Results
+          query={query}
+          scope={{ state: "ended", order: "newest", foldRequests: !isFiltered(query) }}
+          empty={empty}
+        />
       </section>
     </>
   );

@@ -1,8 +1,9 @@
 import { describeGuarded, type Report } from "@turngate/contracts";
-import { type ReactElement, useState } from "react";
+import { type ReactElement, useMemo, useState } from "react";
 import { call } from "../api.ts";
 import { formatCount } from "../count.ts";
 import { useConnection } from "../feed/store.ts";
+import { useHash } from "../shell/route.ts";
 import { useAnswer } from "../use-answer.ts";
 import { Breakdowns } from "./breakdowns.tsx";
 import { formatTime } from "./figures.ts";
@@ -10,9 +11,9 @@ import { SectionCard } from "./section-card.tsx";
 import "./report.css";
 
 const PERIODS = [
-  { label: "All history", sinceMs: 0 },
-  { label: "Last 24 hours", sinceMs: 86_400_000 },
-  { label: "Last hour", sinceMs: 3_600_000 },
+  { label: "All history", sinceMs: 0, link: "#/report" },
+  { label: "Last 24 hours", sinceMs: 86_400_000, link: "#/report?period=day" },
+  { label: "Last hour", sinceMs: 3_600_000, link: "#/report?period=hour" },
 ];
 
 function basisOf({ turns, from, to }: Report): string {
@@ -63,9 +64,12 @@ function Empty({ wholeHistory }: { wholeHistory: boolean }): ReactElement {
 
 export function ReportPage(): ReactElement {
   const live = useConnection() === "live";
+  const hash = useHash();
+  const sinceMs = PERIODS.find(({ link }) => link === hash)?.sinceMs ?? 0;
+  const [refreshes, setRefreshes] = useState(0);
   // A new object asks again, even for the same period.
-  const [query, setQuery] = useState({ sinceMs: 0 });
-  const answer = useAnswer(query, live, () => call("report", query.sinceMs === 0 ? {} : query));
+  const query = useMemo(() => ({ sinceMs, refreshes }), [sinceMs, refreshes]);
+  const answer = useAnswer(query, live, () => call("report", sinceMs === 0 ? {} : { sinceMs }));
   const report = answer?.value;
   const guarded = report && describeGuarded(report);
   let basis = report && report.turns > 0 ? basisOf(report) : "What history says about your limits.";
@@ -84,16 +88,16 @@ export function ReportPage(): ReactElement {
             className="input"
             aria-label="Period"
             disabled={!live}
-            value={query.sinceMs}
-            onChange={(event) => setQuery({ sinceMs: Number(event.target.value) })}
+            value={sinceMs}
+            onChange={({ target }) => location.assign(PERIODS[target.selectedIndex]?.link ?? hash)}
           >
-            {PERIODS.map(({ label, sinceMs }) => (
-              <option key={label} value={sinceMs}>
-                {label}
+            {PERIODS.map((period) => (
+              <option key={period.label} value={period.sinceMs}>
+                {period.label}
               </option>
             ))}
           </select>
-          <button type="button" className="button" disabled={!live} onClick={() => setQuery({ ...query })}>
+          <button type="button" className="button" disabled={!live} onClick={() => setRefreshes(refreshes + 1)}>
             Refresh
           </button>
         </div>

@@ -22,5 +22,5 @@ export const isFiltered = (query: Query): boolean => Object.keys(query).some((fi
 
 /** The server checks the values, and its refusal names the one at fault. */
 export function listQueryOf(query: Query): ListQuery {
-  return { ...query, limit: PAGE_SIZE } as ListQuery;
+  return { ...query, ...(query.search && { exactFirst: true }), limit: PAGE_SIZE } as ListQuery;
 }

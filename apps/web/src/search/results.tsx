@@ -2,6 +2,7 @@ import type { ListQuery, Turn } from "@turngate/contracts";
 import type { ReactNode } from "react";
 import type { Result } from "../actions/perform.ts";
 import type { QueueRow } from "../feed/queue.ts";
+import { FoldedRequests } from "../turn/related.tsx";
 import { ownerOf } from "../turns/owner.ts";
 import { PlainRows, rowOf } from "../turns/plain-rows.tsx";
 import { useList } from "../turns/reads.ts";
@@ -30,8 +31,13 @@ export function Results({ query, scope, empty, onResult }: ResultsProps): ReactN
   const { value: page, problem, isLoading } = useList({ ...listQueryOf(query), ...scope });
   const next = page?.next;
   const toTop = (): void => scrollTo(0, 0);
+  const first = page?.turns[0];
+  // New turns push these off a first page that shows the newest. A cursor is a turn's number, so one can name this page.
+  const isMoving = first && scope.order === "newest" && !query.after && !query.search;
+  const pinned = isMoving ? linkWith({ ...query, after: String(first.seq + 1) }) : undefined;
+  const under = (turn: Turn): ReactNode => page?.withRequests?.includes(turn.id) && <FoldedRequests turn={turn} />;
   return (
-    <div aria-busy={isLoading}>
+    <div aria-busy={isLoading} data-pinned={pinned}>
       {problem && (
         <p className="more error" role="alert">
           {problem}
@@ -42,7 +48,7 @@ export function Results({ query, scope, empty, onResult }: ResultsProps): ReactN
         (page.turns.length === 0 ? (
           <div className="empty">{empty}</div>
         ) : (
-          <PlainRows key={String(isLoading)} rows={rowsOf(page.turns)} onResult={onResult} />
+          <PlainRows key={String(isLoading)} rows={rowsOf(page.turns)} onResult={onResult} under={under} />
         ))}
       {(query.after || next) && (
         <nav className="more row spread" aria-label="Pages of turns">

@@ -1,4 +1,4 @@
-import { type InputHTMLAttributes, type ReactElement, type ReactNode, useId } from "react";
+import { type InputHTMLAttributes, type ReactElement, type ReactNode, useId, useLayoutEffect, useRef } from "react";
 
 export function Fault({ id, message }: { id?: string; message: string | undefined }): ReactNode {
   if (message === undefined) return null;
@@ -46,12 +46,20 @@ interface TextFieldProps extends InputHTMLAttributes<HTMLInputElement> {
 
 export function TextField({ label, hint, fault, wide, onText, children, ...input }: TextFieldProps): ReactElement {
   const id = useId();
+  const box = useRef<HTMLInputElement>(null);
+  const typed = useRef(input.value);
+  // A value that changes by itself puts the caret at its end, where the next key would add a digit to it.
+  useLayoutEffect(() => {
+    if (input.value !== typed.current && document.activeElement === box.current) box.current?.select();
+    typed.current = input.value;
+  }, [input.value]);
   const describedBy = [fault && `${id}-fault`, hint && `${id}-hint`].filter(Boolean).join(" ");
   return (
     <div className={wide ? "field wide" : "field"}>
       <label htmlFor={id}>{label}</label>
       <div className="settings-inline">
         <input
+          ref={box}
           id={id}
           type="text"
           className="input"
@@ -60,7 +68,10 @@ export function TextField({ label, hint, fault, wide, onText, children, ...input
           spellCheck={false}
           aria-invalid={fault !== undefined}
           aria-describedby={describedBy || undefined}
-          onChange={(event) => onText(event.target.value)}
+          onChange={({ target }) => {
+            typed.current = target.value;
+            onText(target.value);
+          }}
           {...input}
         />
         {children}

@@ -121,7 +121,7 @@ export function CapRow(props: RowProps & { field: keyof typeof CAPS }): ReactEle
           event.preventDefault();
           // The button is about to go, and must not take the focus with it.
           form.current?.querySelector("input")?.focus();
-          submit();
+          if (draft !== undefined || cap === null) submit();
         }}
       >
         <TextField
@@ -130,7 +130,8 @@ export function CapRow(props: RowProps & { field: keyof typeof CAPS }): ReactEle
           value={text}
           fault={fault}
           hint={draft !== undefined && cap !== null ? `Not saved yet. The limit is ${cap} now.` : undefined}
-          onText={edit}
+          // Typed back to what it was, the field follows the server again.
+          onText={(next) => edit(next === String(lastCap) && !busy ? undefined : next)}
           onKeyDown={(event) => event.key === "Escape" && edit(undefined)}
         >
           {draft !== undefined && <SaveButton busy={busy}>{cap === null ? "Save and turn on" : "Save"}</SaveButton>}

@@ -80,7 +80,7 @@ test("limits are added, edited and removed, with the server's refusals beside th
   await faultOf(page.getByLabel("Upstream URL")).toContain("Must be an http or https URL");
   await page.getByLabel("Upstream URL").fill(server.url);
   await button(page, "Save limit").click();
-  await faultOf(page.getByLabel("Minimum at once")).toBe("Must be at most max (8); got 9.");
+  await faultOf(page.getByLabel("Minimum at once")).toBe("Must be at most 8, the value of “Maximum at once”.");
   await page.getByLabel("Minimum at once").fill("2");
   await button(page, "Save limit").click();
   await page.getByText("2 to 8 at once, adaptive").waitFor();
@@ -214,3 +214,86 @@ test.for(["History (turns)", "History (days)"])(
     await expect.poll(() => server.api("GET", "/v1/turns")).toMatchObject({ turns: [] });
   },
 );
+
+test("case 170: a field that was restored or only selected follows the server, and is not saved back", async ({
+  server,
+  open,
+}) => {
+  await change(server, { maxRunningTurns: 4, maxWaiting: 4, pools: { p: { maxConcurrent: 4 } } });
+  const page = await toSettings(open());
+  await button(page, "Edit pool p").click();
+  const fields = ["Turns at once", "Most turns waiting", "Running at once"].map((label) => page.getByLabel(label));
+  const values = () => expect.poll(() => Promise.all(fields.map((field) => field.inputValue())));
+  const setAll = (n: number) =>
+    change(server, { maxRunningTurns: n, maxWaiting: n, pools: { p: { maxConcurrent: n } } });
+  for (const field of fields) for (const text of ["45", "4"]) await field.fill(text);
+  await setAll(5);
+  await values().toEqual(["5", "5", "5"]);
+
+  await page.getByLabel("Turns at once").selectText();
+  await setAll(6);
+  await values().toEqual(["6", "6", "6"]);
+  await page.keyboard.type("2");
+  await values().toEqual(["2", "6", "6"]);
+
+  await page.getByLabel("Stop grace").fill("9");
+  const sent = page.waitForRequest((request) => request.method() === "PATCH");
+  await page.keyboard.press("Enter");
+  expect((await sent).postDataJSON()).toEqual({ stopGraceMs: 9000 });
+});
+
+test("case 175: a refusal is in the page's words, at the field that was changed", async ({ server, open }) => {
+  await change(server, {
+    pacing: { cpuBusy: { enter: 90, stay: 80 } },
+    providers: { p: { maxConcurrent: { min: 4, max: 8 } } },
+  });
+  const page = await toSettings(open());
+  const refuses = async (field: Locator, text: string, message: string, at = field) => {
+    await field.fill(text);
+    await field.press("Enter");
+    await faultOf(at).toBe(message);
+  };
+  await page.getByText("Memory forecast and pacing thresholds").press("Enter");
+  await refuses(page.getByLabel("Busy at"), "70", "Must be at least 80, the value of “Busy until”.");
+  await refuses(page.getByLabel("Busy until"), "75", "Must be at most 70, the value of “Busy at”.");
+  await page.keyboard.press("Escape");
+  expect(await page.getByLabel("Busy at").inputValue()).toBe("70");
+  const signal = page.getByRole("form", { name: "Some tasks stalled" });
+  await refuses(
+    signal.getByLabel("Severe at"),
+    "70",
+    "Fill this in too, or leave both empty.",
+    signal.getByLabel("Severe until"),
+  );
+  await refuses(page.getByLabel("Command begins with"), "make '", "It has a quote that is not closed.");
+
+  await button(page, "Edit provider p").click();
+  await refuses(page.getByLabel("Maximum at once"), "2", "Must be at least 4, the value of “Minimum at once”.");
+  await page.getByLabel("Maximum at once").fill("9");
+  const noPrices = "A budget in cost needs prices. Give the provider an input price or an output price.";
+  await refuses(page.getByLabel("Budget in cost"), "5", noPrices);
+});
+
+test("case 175: Escape asks before it discards, and a new entry keeps the limits of its pattern", async ({
+  server,
+  open,
+}) => {
+  await change(server, { tenants: { "*": { maxConcurrent: 2 } }, pools: { "team:*": { maxConcurrent: 3 } } });
+  const page = await toSettings(open());
+  await button(page, "Add tenant").click();
+  await page.keyboard.type("acme");
+  await page.getByLabel("Weight").fill("4");
+  await page.keyboard.press("Escape");
+  await button(page, "Keep editing").press("Enter");
+  await button(page, "Save tenant").click();
+  await stored(server).toHaveProperty("tenants.acme", { weight: 4, maxConcurrent: 2 });
+
+  await button(page, "Add limit").click();
+  await page.getByLabel("Applies to").selectOption("pool");
+  await page.getByLabel("Name", { exact: true }).fill("team:a");
+  const form = page.getByRole("form", { name: "New limit" });
+  expect(await form.getByLabel("Running at once").inputValue()).toBe("3");
+  await form.getByLabel("Running at once").press("Escape");
+  await button(page, "Discard").press("Enter");
+  await form.waitFor({ state: "detached" });
+});

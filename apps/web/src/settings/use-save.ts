@@ -1,20 +1,7 @@
-import { describeLoss, messageOf, type SettingsPatch, TurngateError } from "@turngate/contracts";
+import { describeLoss, type SettingsPatch } from "@turngate/contracts";
 import { useState } from "react";
 import { call } from "../api.ts";
-
-interface Refusal {
-  /** The path at fault. */
-  path: string | undefined;
-  message: string;
-}
-
-function refusalOf(cause: unknown): Refusal {
-  const message = messageOf(cause);
-  const path = cause instanceof TurngateError ? cause.field : undefined;
-  // Beside its field, a message has no need of the path.
-  if (path === undefined || !message.startsWith(`${path} must `)) return { path: undefined, message };
-  return { path, message: `Must ${message.slice(`${path} must `.length)}.` };
-}
+import { type Refusal, refusalOf } from "./refusal.ts";
 
 interface Saver {
   refusal: Refusal | undefined;

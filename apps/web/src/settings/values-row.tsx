@@ -6,6 +6,7 @@ import { useLossDialog } from "./loss-dialog.tsx";
 import { numberIn, rangeFault, textOf } from "./numbers.ts";
 import { OwnValue } from "./own-value.tsx";
 import { draftKey, type HostScope, hostPatch, patchAt, valueAt, valuesIn } from "./patches.ts";
+import { faultOfPair, type Refusal } from "./refusal.ts";
 import { useSave } from "./use-save.ts";
 import type { Value } from "./values.ts";
 
@@ -21,6 +22,26 @@ interface ValuesRowProps {
   values: readonly Value[];
 }
 
+/** The path of the field at which to show a refusal, if any is at fault, and what to say. */
+function placed(
+  refusal: Refusal,
+  values: readonly Value[],
+  draft: ByPath | undefined,
+  scope: HostScope | undefined,
+): [path: string | undefined, message: string] {
+  const fieldAt = (path: string) => {
+    const value = values.find((each) => path === each.path || path.endsWith(`.${each.path}`));
+    return value && { key: value.path, label: value.label, isEdited: draft?.[value.path] !== undefined };
+  };
+  const { path = "", order } = refusal;
+  const [refused, partner] = [fieldAt(path), fieldAt(path.replace(/\.stay$/, ".enter"))];
+  if (refused === undefined) return [undefined, refusal.message];
+  const [key, message] = order && partner ? faultOfPair(order, refused, partner) : [refused.key, refusal.message];
+  // A change for all hosts can clash with one host's own value, which is not the one in view.
+  const host = scope?.kind === "all" ? path.slice("hosts.".length, -refused.key.length - 1) : "";
+  return [key, path === refused.key || host === "" ? message : `${message} That is on ${host}, which has its own.`];
+}
+
 /** Numbers that are saved together. Only those that were edited are sent. */
 export function ValuesRow({ settings, scope, title, values }: ValuesRowProps): ReactElement {
   const paths = values.map(({ path }) => path);
@@ -30,10 +51,13 @@ export function ValuesRow({ settings, scope, title, values }: ValuesRowProps): R
   const { refusal, busy, save, dismiss } = useSave(scope ? undefined : approve);
   const [faults, setFaults] = useState<ByPath>({});
   const current = valuesIn(settings, scope);
-  const refused = paths.find((path) => refusal?.path?.endsWith(path));
+  const savedText = (path: string, range: Value["range"]): string => textOf(valueAt(current, path), range);
+  const [refused, complaint] = refusal ? placed(refusal, values, draft, scope) : [];
 
-  function edit(next: ByPath | undefined): void {
-    drafts.set(key, next);
+  /** With no text, the field follows the server again. */
+  function edit(path: string, text: string | undefined): void {
+    const edits = Object.entries({ ...draft, [path]: text }).filter(([, each]) => each !== undefined);
+    drafts.set(key, edits.length === 0 ? undefined : Object.fromEntries(edits));
     setFaults({});
     dismiss();
   }
@@ -58,7 +82,6 @@ export function ValuesRow({ settings, scope, title, values }: ValuesRowProps): R
       <form
         className="settings-values"
         aria-label={title}
-        onKeyDown={(event) => event.key === "Escape" && edit(undefined)}
         onSubmit={(event) => {
           event.preventDefault();
           // The button is about to go, and must not take the focus with it.
@@ -75,15 +98,16 @@ export function ValuesRow({ settings, scope, title, values }: ValuesRowProps): R
               hint={hint}
               placeholder={empty}
               inputMode="decimal"
-              value={draft?.[path] ?? textOf(valueAt(current, path), range)}
-              fault={faults[path] ?? (path === refused ? refusal?.message : undefined)}
-              onText={(text) => edit({ ...draft, [path]: text })}
+              value={draft?.[path] ?? savedText(path, range)}
+              fault={faults[path] ?? (path === refused ? complaint : undefined)}
+              onText={(text) => edit(path, text === savedText(path, range) && !busy ? undefined : text)}
+              onKeyDown={(event) => event.key === "Escape" && edit(path, undefined)}
             >
               {draft && values.length === 1 && <SaveButton busy={busy}>Save</SaveButton>}
             </TextField>
           ))}
         </div>
-        {refused === undefined && <Fault message={refusal?.message} />}
+        {refused === undefined && <Fault message={complaint} />}
         {draft && values.length > 1 && <SaveButton busy={busy}>Save</SaveButton>}
       </form>
       {dialog}

@@ -1,4 +1,5 @@
-import { type ReactNode, useEffect, useSyncExternalStore } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useSyncExternalStore } from "react";
+import { LateResult } from "../actions/late-result.tsx";
 import { token } from "../api.ts";
 import { useCell } from "../cell.ts";
 import { follow } from "../feed/follow.ts";
@@ -46,6 +47,7 @@ function SignedIn({ route }: { route: Route }): ReactNode {
   return (
     <>
       <ConnectionNotice loaded={loaded} />
+      <LateResult />
       {loaded ? <Page route={route} /> : <h1 className="empty muted">Connecting to the server</h1>}
     </>
   );
@@ -60,7 +62,7 @@ export function App(): ReactNode {
     else takeReturn();
   }, [current, hash]);
   const place = "id" in route ? `${route.page} ${route.id}` : route.page;
-  useEffect(() => void scrollTo(0, 0), [place]);
+  useLayoutEffect(() => void scrollTo(0, 0), [place]);
   return (
     <>
       <title>{`${current === null ? "Sign in" : TITLES[route.page]} · turngate`}</title>

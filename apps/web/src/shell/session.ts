@@ -1,12 +1,19 @@
 import { messageOf } from "@turngate/contracts";
-import { request, setToken } from "../api.ts";
+import { hasCode } from "@turngate/gate";
+import { request, setToken, token } from "../api.ts";
 import { cell } from "../cell.ts";
+import { kept } from "../storage.ts";
+import { askOpenTabs } from "./hand-over.ts";
 import { takeReturn } from "./return-to.ts";
 
 /** Why the sign-in form is showing, when something went wrong. */
 export const signInProblem = cell<string | null>(null);
 
+/** A tab that was signed out stays so through a reload, whatever other tabs are open. */
+const signedOut = kept("sessionStorage", "turngate.signedOut");
+
 export function signOut(problem: string | null): void {
+  signedOut.set("yes");
   signInProblem.set(problem);
   setToken(null);
 }
@@ -23,13 +30,25 @@ export async function redeemCode(): Promise<void> {
   }
 }
 
-export async function signInWith(pasted: string): Promise<void> {
+/** Signs a new tab in as an open one is. */
+export async function joinOpenTabs(): Promise<void> {
+  const isNew = (): boolean => token.get() === null && signedOut.get() === null && signInProblem.get() === null;
+  if (isNew()) await askOpenTabs((offered) => isNew() && setToken(offered));
+}
+
+/** Resolves to what is wrong with the token, if anything is. */
+export async function signInWith(pasted: string): Promise<string | undefined> {
+  signInProblem.set(null);
   // Anything else cannot go in a header, and would be reported as an outage.
-  if (!/^[!-~]+$/.test(pasted)) return signInProblem.set("That is not a token: paste it alone, with no spaces.");
+  if (!/^[!-~]+$/.test(pasted)) return "That is not a token: paste it alone, with no spaces.";
   try {
     await request("/v1/whoami", { bearer: pasted });
     setToken(pasted);
   } catch (cause) {
+    if (hasCode(cause, "unauthorized")) {
+      return "The server does not know this token. Paste the text of operator.token or client.token, from its data directory.";
+    }
     signInProblem.set(messageOf(cause));
   }
+  return undefined;
 }

@@ -5,15 +5,21 @@ import { signInProblem, signInWith } from "./session.ts";
 export function SignIn(): ReactNode {
   const problem = useCell(signInProblem);
   const [pasted, setPasted] = useState("");
+  const [fault, setFault] = useState<string>();
   return (
     <form
       className="card stack sign-in"
       onSubmit={(event) => {
         event.preventDefault();
-        void signInWith(pasted.trim());
+        void signInWith(pasted.trim()).then(setFault);
       }}
     >
       <h1>Sign in</h1>
+      {problem && (
+        <p className="notice warn" role="alert">
+          {problem}
+        </p>
+      )}
       <p className="muted">
         Run <code>turngate open</code> on the server's machine for a link that signs you in. Or paste a token: with a
         client token, the page is read-only.
@@ -27,12 +33,18 @@ export function SignIn(): ReactNode {
           autoComplete="off"
           required
           value={pasted}
-          aria-describedby="token-problem"
-          onChange={(event) => setPasted(event.target.value)}
+          aria-invalid={fault !== undefined}
+          aria-describedby={fault && "token-problem"}
+          onChange={(event) => {
+            setPasted(event.target.value);
+            setFault(undefined);
+          }}
         />
-        <p id="token-problem" className="error" role="alert">
-          {problem}
-        </p>
+        {fault && (
+          <p id="token-problem" className="error" role="alert">
+            {fault}
+          </p>
+        )}
       </div>
       <button type="submit" className="button primary">
         Sign in

@@ -2,23 +2,21 @@ import { isQueued, PRIORITIES, type Priority, type Turn } from "@turngate/contra
 import { type ReactNode, useState } from "react";
 import { ActionButton, AimedButton } from "../actions/buttons.tsx";
 import { ForceStopDialog } from "../actions/force-stop-dialog.tsx";
-import { changePriority, moveBefore, REMOVE, type Result, START_NOW, STOP } from "../actions/perform.ts";
+import { changePriority, REMOVE, type Result, START_NOW, STOP } from "../actions/perform.ts";
 import { useResult } from "../actions/use-result.tsx";
 import { useCanOperate, useStatus } from "../feed/store.ts";
-import { capitalised, labelOf } from "../turns/names.tsx";
-import { useList } from "../turns/reads.ts";
+import { capitalised } from "../turns/names.tsx";
+import { isMovable, MoveControl } from "./move-control.tsx";
 
 interface ControlProps {
   turn: Turn;
   onResult(result: Result): void;
 }
 
-/** One that has run before stays first in its thread. */
-const isMovable = (turn: Turn): boolean => isQueued(turn) && turn.kind === "turn" && turn.attempt === 0;
-const positionOf = ({ waitingOn }: Turn): number => waitingOn?.position ?? Number.MAX_SAFE_INTEGER;
-
 function PriorityControl({ turn, onResult }: ControlProps): ReactNode {
   const [chosen, setChosen] = useState<Priority>();
+  // With nothing else chosen, the box follows the turn, whoever changes it.
+  if (chosen === turn.priority) setChosen(undefined);
   const priority = chosen ?? turn.priority;
   return (
     <div className="turn-edit">
@@ -34,37 +32,7 @@ function PriorityControl({ turn, onResult }: ControlProps): ReactNode {
           </option>
         ))}
       </select>
-      <ActionButton action={changePriority(priority)} turn={turn} onResult={onResult} />
-    </div>
-  );
-}
-
-function MoveControl({ turn, threadId, onResult }: ControlProps & { threadId: string }): ReactNode {
-  const { value: page } = useList({ threadId, state: "waiting", kind: "turn" });
-  const [before, setBefore] = useState("");
-  const others = (page?.turns ?? []).filter((each) => each.id !== turn.id && isMovable(each));
-  if (others.length === 0) return null;
-  return (
-    <div className="turn-edit">
-      <select
-        className="input"
-        aria-label="Place in its thread"
-        value={before}
-        onChange={(event) => setBefore(event.target.value)}
-      >
-        <option value="">Last in its thread</option>
-        {others
-          .sort((a, b) => positionOf(a) - positionOf(b))
-          .map((other) => (
-            <option key={other.id} value={other.id}>
-              Before {labelOf(other)}
-            </option>
-          ))}
-        {before !== "" && !others.some(({ id }) => id === before) && (
-          <option value={before}>Before a turn that no longer waits</option>
-        )}
-      </select>
-      <ActionButton action={moveBefore(before || null)} turn={turn} onResult={onResult} />
+      <ActionButton action={changePriority(priority)} turn={turn} isIdle={chosen === undefined} onResult={onResult} />
     </div>
   );
 }

@@ -1,8 +1,17 @@
-import { formatBytes, formatCores, formatDuration, type Turn } from "@turngate/contracts";
+import {
+  differingRequestUsage,
+  formatBytes,
+  formatCores,
+  formatDuration,
+  formatSpan,
+  type Turn,
+  type Usage,
+} from "@turngate/contracts";
 import { Fragment, type ReactNode } from "react";
 import { formatCount } from "../count.ts";
 import { threadLink } from "../shell/route.ts";
 import { capitalised } from "../turns/names.tsx";
+import { Ran } from "../turns/times.tsx";
 import { TurnName } from "./turn-name.tsx";
 
 /** A fact that is `null` is left out. */
@@ -52,6 +61,7 @@ export function Details({ turn }: { turn: Turn }): ReactNode {
     Submitted: time(turn.submittedAt),
     Started: shown(turn.startedAt, time),
     Ended: shown(turn.endedAt, time),
+    Ran: shown(turn.startedAt, () => <Ran turn={turn} />),
     "Wait timeout": shown(turn.waitTimeoutMs, formatDuration),
     "Run timeout": shown(turn.runTimeoutMs, formatDuration),
     "Idle timeout": shown(turn.idleTimeoutMs, formatDuration),
@@ -60,18 +70,30 @@ export function Details({ turn }: { turn: Turn }): ReactNode {
   return <Facts title="Details" facts={facts} />;
 }
 
+function tokenFacts(usage: Usage | null): Record<string, ReactNode> {
+  return {
+    "Input tokens": shown(usage?.inputTokens, formatCount) ?? "Not reported",
+    "Of them, read from cache": shown(usage?.cachedInputTokens, formatCount),
+    "Of them, written to cache": shown(usage?.cacheWriteTokens, formatCount),
+    "Output tokens": shown(usage?.outputTokens, formatCount) ?? "Not reported",
+  };
+}
+
 export function Use({ turn }: { turn: Turn }): ReactNode {
   const facts = {
     "Peak memory": shown(turn.peakBytes, formatBytes) ?? "Not measured",
     "Declared memory": shown(turn.memoryBytes, formatBytes),
-    "Paused for memory": turn.pausedMs > 0 ? formatDuration(turn.pausedMs) : null,
-    "CPU time": shown(turn.cpuMs, (ms) => (ms < 1000 ? `${Math.round(ms)} ms` : formatDuration(ms))) ?? "Not measured",
+    "Paused for memory": turn.pausedMs > 0 ? formatSpan(turn.pausedMs) : null,
+    "CPU time": shown(turn.cpuMs, formatSpan) ?? "Not measured",
     "Declared CPU": shown(turn.cpuCores, formatCores),
-    "Input tokens": shown(turn.usage?.inputTokens, formatCount) ?? "Not reported",
-    "Of them, read from cache": shown(turn.usage?.cachedInputTokens, formatCount),
-    "Of them, written to cache": shown(turn.usage?.cacheWriteTokens, formatCount),
-    "Output tokens": shown(turn.usage?.outputTokens, formatCount) ?? "Not reported",
+    ...tokenFacts(turn.usage),
     "Estimated tokens": shown(turn.estimatedTokens, formatCount),
   };
-  return <Facts title="Memory, CPU and tokens" facts={facts} />;
+  const ofRequests = differingRequestUsage(turn);
+  return (
+    <>
+      <Facts title="Memory, CPU and tokens" facts={facts} />
+      {ofRequests && <Facts title="Tokens of requests" facts={tokenFacts(ofRequests)} />}
+    </>
+  );
 }

@@ -1,6 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
+import { CLI } from "../../../../tooling/layout.mjs";
 import { test } from "../testing/browser.ts";
-import { button, expectFitForAll, fill, labels, submit } from "../testing/turns.ts";
+import { button, expectFitForAll, fill, LEASE_MS, labels, submit } from "../testing/turns.ts";
 
 test("a turn's page follows it from waiting to its end, with each action", async ({ server, open }) => {
   const id = "a/b?c #1";
@@ -29,7 +31,7 @@ test("a turn's page follows it from waiting to its end, with each action", async
   await page.getByLabel("Priority", { exact: true }).selectOption("interactive");
   await act("Change priority", "Set to interactive");
   expect(await server.api("GET", path)).toMatchObject({ priority: "interactive" });
-  await page.getByLabel("Place in its thread").selectOption({ label: "Before ahead" });
+  await page.getByLabel("Place in its thread").selectOption({ label: "1 of 2: before ahead" });
   await act("Move", "Moved");
   await page.getByRole("heading", { name: "Waiting for a free slot" }).waitFor();
   await expectFitForAll(page);
@@ -71,4 +73,55 @@ test("a shared link survives signing in, by a link in another tab or by a token"
   await other.getByLabel("Token").fill(server.token("client"));
   await other.keyboard.press("Enter");
   await other.getByRole("heading", { name: "shared" }).waitFor();
+});
+
+test("case 171: the run time and the requests' tokens are those of show", async ({ server, open }) => {
+  await submit(server, "work");
+  for (const id of ["one", "two"]) {
+    await submit(server, { id, kind: "request", callerId: "work", provider: "acme" });
+    await server.api("POST", `/v1/turns/${id}/finish`, { usage: { inputTokens: 300, outputTokens: 20 } });
+  }
+  await server.api("POST", "/v1/turns/work/finish", { usage: { inputTokens: 7, outputTokens: 5 } });
+  const shown = execFileSync(process.execPath, [CLI, "show", "--data-dir", server.dataDir, "work"], {
+    encoding: "utf8",
+    env: { HOME: server.dir },
+  });
+  expect(shown).toMatch(/^Tokens +7 in, 5 out\nTokens of requests +600 in, 40 out$/m);
+  const page = await open();
+  await page.goto(`${server.url}/#/turns/work`);
+  const textOf = (name: string) => page.getByRole("region", { name, exact: true }).textContent();
+  expect(await textOf("Details")).toContain(`Ran${/^Ran +(.+)$/m.exec(shown)?.[1]}`);
+  expect(await textOf("Memory, CPU and tokens")).toContain("Input tokens7Output tokens5");
+  expect(await textOf("Tokens of requests")).toContain("Input tokens600Output tokens40");
+});
+
+test("cases 169 and 170: the boxes show the turn's present place and priority, and offer any other", async ({
+  server,
+  open,
+}) => {
+  await fill(server, "hog");
+  await server.submitMany(148, { label: "same", threadId: "t", leaseMs: LEASE_MS });
+  await submit(server, { id: "mine", threadId: "t" }, { id: "end", threadId: "t" });
+  const page = await open();
+  await page.goto(`${server.url}/#/turns/mine`);
+  const [place, priority] = [page.getByLabel("Place in its thread"), page.getByLabel("Priority", { exact: true })];
+  const shows = (text: string) => expect.poll(() => place.locator("option:checked").textContent()).toBe(text);
+  await shows("149 of 150: where it is now");
+  const texts = await place.locator("option").allTextContents();
+  expect(new Set(texts.map((text) => text.replace(/^\d+/, ""))).size).toBe(150);
+  expect(await button(page, "Move: mine on thread t").isDisabled()).toBe(true);
+
+  await place.selectOption({ index: 119 });
+  await button(page, "Move: mine on thread t").press("Enter");
+  await shows("120 of 150: where it is now");
+  await page.reload();
+  await shows("120 of 150: where it is now");
+
+  await priority.selectOption("background");
+  await priority.selectOption("normal");
+  await server.api("PATCH", "/v1/turns/mine", { priority: "interactive" });
+  await server.api("POST", "/v1/turns/mine/move", { before: null });
+  await expect.poll(() => priority.inputValue()).toBe("interactive");
+  await shows("150 of 150: where it is now");
+  expect(await button(page, "Change priority: mine on thread t").isDisabled()).toBe(true);
 });

@@ -1,4 +1,4 @@
-import { formatDuration, type Turn } from "@turngate/contracts";
+import { formatSpan, type Turn } from "@turngate/contracts";
 import type { ReactNode } from "react";
 import { reasonName } from "../wait-reasons.ts";
 
@@ -9,7 +9,7 @@ export function Waits({ waitedMs }: Pick<Turn, "waitedMs">): ReactNode {
     <section className="card stack" aria-label="Waits by reason">
       <div className="card-title">
         <h2>Waits by reason</h2>
-        <span className="muted">{totalMs > 0 ? `${formatDuration(totalMs)} in all` : "It has not waited"}</span>
+        <span className="muted">{totalMs > 0 ? `${formatSpan(totalMs)} in all` : "It has not waited"}</span>
       </div>
       {totalMs > 0 && (
         <ul className="turn-waits">
@@ -17,7 +17,7 @@ export function Waits({ waitedMs }: Pick<Turn, "waitedMs">): ReactNode {
             <li key={reason}>
               <span>{reasonName(reason)}</span>
               <span className="turn-wait-bar" style={{ width: `${(100 * ms) / totalMs}%` }} />
-              <span>{formatDuration(ms)}</span>
+              <span>{formatSpan(ms)}</span>
             </li>
           ))}
         </ul>

@@ -14,9 +14,12 @@ export function rowOf(turn: Turn): QueueRow {
 export function PlainRows({
   rows,
   onResult,
+  under,
 }: {
   rows: readonly QueueRow[];
   onResult?: (result: Result) => void;
+  /** What to show beneath a turn's row. */
+  under?: (turn: Turn) => ReactNode;
 }): ReactNode {
   const inFleet = useStatus().hosts.length > 1;
   const { shown, handlers } = useHeldOrder(rows);
@@ -25,6 +28,7 @@ export function PlainRows({
       {shown.map((row) => (
         <li key={row.turn.id}>
           <TurnRow {...row} inFleet={inFleet} onResult={onResult} />
+          {under?.(row.turn)}
         </li>
       ))}
     </ul>

@@ -1,4 +1,4 @@
-import { formatDuration } from "@turngate/contracts";
+import { formatDuration, formatSpan, spansOf, type Turn } from "@turngate/contracts";
 import type { ReactNode } from "react";
 import { useCell } from "../cell.ts";
 import { nowMs } from "../feed/store.ts";
@@ -7,6 +7,21 @@ import { nowMs } from "../feed/store.ts";
 
 export function Since({ time }: { time: string }): ReactNode {
   return formatDuration(useCell(nowMs) - Date.parse(time));
+}
+
+export function Ran({ turn }: { turn: Turn }): ReactNode {
+  return formatSpan(spansOf(turn, useCell(nowMs)).ranMs ?? 0);
+}
+
+/** The time of day, with the date unless that is today's. */
+export function Clock({ time }: { time: string }): ReactNode {
+  const date = new Date(time);
+  const isToday = date.toDateString() === new Date(useCell(nowMs)).toDateString();
+  return (
+    <time dateTime={time} title={date.toLocaleString()}>
+      {isToday ? date.toLocaleTimeString() : date.toLocaleString()}
+    </time>
+  );
 }
 
 export function Until({ time }: { time: string }): ReactNode {

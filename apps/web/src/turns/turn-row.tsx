@@ -1,4 +1,4 @@
-import { describePause, formatDuration, isQueued, type Turn } from "@turngate/contracts";
+import { describePause, formatBytes, formatSpan, isQueued, spansOf, type Turn } from "@turngate/contracts";
 import { memo, type ReactNode } from "react";
 import { ActionButton } from "../actions/buttons.tsx";
 import { REMOVE, type Result, START_NOW } from "../actions/perform.ts";
@@ -7,19 +7,23 @@ import type { QueueRow } from "../feed/queue.ts";
 import { threadLink, turnLink } from "../shell/route.ts";
 import { Clipped, capitalised, labelOf } from "./names.tsx";
 import { StateBadge } from "./state-badge.tsx";
-import { Since, Until } from "./times.tsx";
+import { Clock, Since, Until } from "./times.tsx";
 
 function Timing({ turn, position }: { turn: Turn; position: number | null }): ReactNode {
   const { startedAt, endedAt } = turn;
   if (endedAt !== null) {
+    const { beforeMs, ranMs } = spansOf(turn, 0);
+    const figures = [
+      `waited ${formatSpan(beforeMs)}`,
+      ranMs === null ? "never started" : `ran ${formatSpan(ranMs)}`,
+      ...(turn.peakBytes === null ? [] : [`peak ${formatBytes(turn.peakBytes)}`]),
+    ];
     return (
       <>
-        <time dateTime={endedAt} title={new Date(endedAt).toLocaleString()}>
-          <Since time={endedAt} /> ago
-        </time>
-        <span className="muted">
-          {startedAt === null ? "never started" : `ran ${formatDuration(Date.parse(endedAt) - Date.parse(startedAt))}`}
+        <span>
+          ended <Clock time={endedAt} />, <Since time={endedAt} /> ago
         </span>
+        <span className="muted">{figures.join(" · ")}</span>
       </>
     );
   }

@@ -14,15 +14,54 @@ export async function readRecords({ inbox, store }: Core, query: RecordQuery): P
   return readBeside(store.list(query));
 }
 
-export async function list(core: Core, query: ListQuery): Promise<TurnPage> {
-  const { after, order, limit = DEFAULT_PAGE_SIZE, ...filter } = query;
-  if (after !== undefined && !/^\d{1,15}$/.test(after)) {
+/** A page begins after a turn's number, which is marked while the exact matches are being listed. */
+const CURSOR = /^(e?)(\d{1,15})$/;
+
+type Filter = Omit<RecordQuery, "afterSeq" | "limit">;
+
+async function readPage(
+  core: Core,
+  filter: Filter,
+  { after, order, exactFirst, limit = DEFAULT_PAGE_SIZE }: ListQuery,
+): Promise<{ page: TurnRecord[]; next: string | null }> {
+  const cursor = after === undefined ? undefined : CURSOR.exec(after);
+  if (cursor === null) {
     throw new TurngateError("invalid_request", "after: pass the `next` of the page before", { field: "after" });
   }
-  const last = after === undefined ? undefined : Number(after);
-  const range = order === "newest" ? { afterSeq: 0, beforeSeq: last, newestFirst: true } : { afterSeq: last ?? 0 };
-  const records = await readRecords(core, { ...filter, ...range, limit: limit + 1 });
-  const page = records.slice(0, limit);
+  let last = cursor && Number(cursor[2]);
+  const read = (count: number, isExact?: boolean): Promise<TurnRecord[]> => {
+    const range = order === "newest" ? { afterSeq: 0, beforeSeq: last, newestFirst: true } : { afterSeq: last ?? 0 };
+    return readRecords(core, { ...filter, ...range, isExact, limit: count });
+  };
+  const isRanked = exactFirst === true && Boolean(filter.search);
+  let exact: TurnRecord[] = [];
+  if (isRanked && cursor?.[1] !== "") {
+    exact = await read(limit + 1, true);
+    if (exact.length <= limit) last = undefined;
+  }
+  const rest = exact.length > limit ? [] : await read(limit + 1 - exact.length, isRanked ? false : undefined);
+  const page = [...exact, ...rest].slice(0, limit);
+  const hasMore = exact.length + rest.length > limit;
+  return { page, next: hasMore ? `${exact.length >= limit ? "e" : ""}${page.at(-1)?.seq}` : null };
+}
+
+/** One read finds them all, since a page is a run of what its filter matches. */
+async function idsWithRequests(core: Core, filter: Filter, page: TurnRecord[]): Promise<string[]> {
+  if (page.length === 0) return [];
+  const seqs = page.map(({ seq }) => seq);
+  const range = { afterSeq: Math.min(...seqs) - 1, beforeSeq: Math.max(...seqs) + 1, limit: page.length };
+  const found = await readRecords(core, { ...filter, ...range, foldRequests: false, hasRequests: true });
+  return found.flatMap(({ id, seq }) => (seqs.includes(seq) ? id : []));
+}
+
+export async function list(core: Core, query: ListQuery): Promise<TurnPage> {
+  const { after, order, limit, exactFirst, ...filter } = query;
+  if (exactFirst && filter.foldRequests) {
+    const message = "foldRequests would hide the requests that a search finds: give it or exactFirst, not both";
+    throw new TurngateError("invalid_request", message, { field: "foldRequests" });
+  }
+  const { page, next } = await readPage(core, filter, { after, order, limit, exactFirst });
+  const folded = filter.foldRequests && { withRequests: await idsWithRequests(core, filter, page) };
   // Only the scheduler knows why a turn waits. One that has left the state asked for meanwhile is left out.
   const turns = await core.inbox.ask({
     isRepeatable: true,
@@ -32,5 +71,5 @@ export async function list(core: Core, query: ListQuery): Promise<TurnPage> {
         .map((record) => batch.scheduler.view(batch.find(record.id) ?? record))
         .filter(({ state }) => (filter.state === "live" ? state !== "ended" : state === (filter.state ?? state))),
   });
-  return { turns, next: records.length > limit ? String(page.at(-1)?.seq) : null };
+  return { turns, next, ...folded };
 }

@@ -25,6 +25,10 @@ export interface ListQuery {
   outcome?: Outcome;
   /** Text that the label, the thread or the id contains, in either case. */
   search?: Label;
+  /** With `search`: those whose label, thread or id is that text and no more come before the rest. */
+  exactFirst?: boolean;
+  /** Leaves out each request whose parent or caller is a known turn or tool. The page's `withRequests` names those. */
+  foldRequests?: boolean;
   /** By when they were submitted. Default: `oldest`. */
   order?: "oldest" | "newest";
   after?: Name;

@@ -199,4 +199,6 @@ export interface TurnPage {
   turns: readonly Turn[];
   /** Pass as `after` for the next page; `null` on the last. */
   next: string | null;
+  /** With `foldRequests`: the ids of those on this page that have requests. */
+  withRequests?: readonly Name[];
 }

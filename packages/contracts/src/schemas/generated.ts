@@ -75,6 +75,7 @@ const WaitingOn = s.named("WaitingOn", s.struct({
 const Turn = s.named("Turn", s.struct({
   id: values.Name,
   seq: Positive,
+  place: s.optional(Positive),
   kind: TurnKind,
   threadId: s.union(values.Name, s.nothing),
   label: s.union(Label, s.nothing),
@@ -141,6 +142,8 @@ const ListQuery = s.named("ListQuery", s.struct({
   priority: s.optional(Priority),
   outcome: s.optional(Outcome),
   search: s.optional(Label),
+  exactFirst: s.optional(s.boolean),
+  foldRequests: s.optional(s.boolean),
   order: s.optional(s.union(s.literal("oldest"), s.literal("newest"))),
   after: s.optional(values.Name),
   limit: s.optional(values.Integer(1, contracts.BOUNDS.pageSize)),
@@ -148,6 +151,7 @@ const ListQuery = s.named("ListQuery", s.struct({
 const TurnPage = s.named("TurnPage", s.struct({
   turns: s.list(Turn),
   next: s.union(s.string, s.nothing),
+  withRequests: s.optional(s.list(values.Name)),
 }));
 const WaitBody = s.named("WaitBody", s.struct({
   timeoutMs: s.optional(values.Integer(0, contracts.BOUNDS.waitCallMs)),

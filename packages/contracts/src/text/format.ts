@@ -15,6 +15,11 @@ export function formatDuration(ms: number): string {
   return `${Math.round(seconds / 360) / 10} h`;
 }
 
+/** A time that was measured: "240 ms", and from a second on as `formatDuration`. */
+export function formatSpan(ms: number): string {
+  return ms < 1000 ? `${Math.max(0, Math.round(ms))} ms` : formatDuration(ms);
+}
+
 /** "0.25 cores", "1 core". */
 export function formatCores(cores: number): string {
   const rounded = Number(cores.toFixed(cores < 1 ? 2 : 1));

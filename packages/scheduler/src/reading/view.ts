@@ -73,6 +73,7 @@ export function viewOfRecord(record: TurnRecord, waitedMs: Waits | undefined = r
     endedAt: progress.endedWallMs === undefined ? null : timestamp(progress.endedWallMs),
     waitingOn: null,
   };
+  if (progress.place !== undefined) view.place = progress.place;
   if (progress.traceparent !== undefined) view.traceparent = progress.traceparent;
   return view;
 }

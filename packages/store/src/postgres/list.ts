@@ -3,18 +3,22 @@ import type { TurngateError } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import * as RcRef from "effect/RcRef";
 import type * as Scope from "effect/Scope";
-import { equalitiesOf, folded } from "../filters.ts";
+import { equalitiesOf, folded, tiesOf, wholeLine } from "../filters.ts";
 import { recordOf, type TurnRow } from "../rows.ts";
 import { HISTORY_ROWS, type PruneRequest, type RecordQuery, type StoreService } from "../store.ts";
 import { openSession, type Session, SILENCE_MS } from "./session.ts";
 
 function select({ sql }: Session, query: RecordQuery): Statement<TurnRow> {
-  const { state, search, afterSeq, beforeSeq, newestFirst, limit } = query;
+  const { state, search, isExact, afterSeq, beforeSeq, newestFirst, limit } = query;
   const conditions = [sql`seq > ${afterSeq}`];
   if (beforeSeq !== undefined) conditions.push(sql`seq < ${beforeSeq}`);
   for (const { column, value } of equalitiesOf(query)) conditions.push(sql`${sql(column)} = ${value}`);
   if (state !== undefined && state !== "ended") conditions.push(sql`ended_wall_ms IS NULL`);
   if (search !== undefined) conditions.push(sql`search LIKE ${`%${folded(search).replace(/[\\%_]/g, "\\$&")}%`}`);
+  if (search !== undefined && isExact !== undefined) {
+    conditions.push(sql`strpos(chr(10) || search || chr(10), ${wholeLine(search)}) ${isExact ? sql`>` : sql`=`} 0`);
+  }
+  for (const tie of tiesOf(query, "turngate.turns")) conditions.push(sql`${sql.literal(tie)}`);
   return sql<TurnRow>`
     SELECT seq::float8, id, spec, progress FROM turngate.turns WHERE ${sql.and(conditions)}
     ORDER BY turns.seq ${newestFirst ? sql`DESC` : sql`ASC`} LIMIT ${limit}`;

@@ -1,4 +1,4 @@
-import { equalitiesOf, folded } from "../filters.ts";
+import { equalitiesOf, folded, tiesOf, wholeLine } from "../filters.ts";
 import type { RecordQuery } from "../store.ts";
 
 const LIVE = "turns INDEXED BY live_turns WHERE ended_wall_ms IS NULL";
@@ -12,7 +12,7 @@ function sourcesOf({ state, parentId, callerId }: RecordQuery): string[] {
 }
 
 export function listStatement(query: RecordQuery): { text: string; values: Record<string, string | number | null> } {
-  const { search, afterSeq, beforeSeq = Infinity, newestFirst, limit } = query;
+  const { search, isExact, afterSeq, beforeSeq = Infinity, newestFirst, limit } = query;
   const conditions = ["seq > :afterSeq", "seq < :beforeSeq"];
   const values: Record<string, string | number | null> = { afterSeq, beforeSeq, limit };
   const sources = sourcesOf(query);
@@ -25,7 +25,12 @@ export function listStatement(query: RecordQuery): { text: string; values: Recor
   if (search !== undefined) {
     conditions.push("search GLOB :search");
     values.search = `*${folded(search).replace(/[*?[]/g, "[$&]")}*`;
+    if (isExact !== undefined) {
+      conditions.push(`instr(char(10) || search || char(10), :whole) ${isExact ? ">" : "="} 0`);
+      values.whole = wholeLine(search);
+    }
   }
+  conditions.push(...tiesOf(query, "turns"));
   const selects = sources.map(
     (source) => `SELECT seq, id, spec, progress FROM ${source} AND ${conditions.join(" AND ")}`,
   );

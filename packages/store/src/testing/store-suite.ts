@@ -93,6 +93,35 @@ export function listSuite(empty: () => StoreLayer): void {
     expect(await seqs({ search: "" })).toHaveLength(6);
   });
 
+  test("a search can ask for a whole label, thread or id, or for the rest", async () => {
+    const store = await open(empty());
+    const seqs = seqsIn(store);
+    const specs = [{ threadId: "Chat-1" }, { threadId: "chat-10" }, { label: "chat-1" }, { label: "a\nchat-1" }];
+    await run(store.commit(changes({ added: [...specs.map((spec, at) => waiting(at + 1, spec)), waiting(10)] })));
+    expect(await seqs({ search: "chat-1", isExact: true })).toEqual([1, 3]);
+    expect(await seqs({ search: "chat-1", isExact: false })).toEqual([2, 4]);
+    expect(await seqs({ search: "turn-1", isExact: true })).toEqual([1]);
+  });
+
+  test("requests fold under a known parent or caller, and no other is lost", async () => {
+    const store = await open(empty());
+    const seqs = seqsIn(store);
+    const added = [
+      waiting(1),
+      ended(waiting(2), 5),
+      waiting(3),
+      waiting(4, { kind: "request", parentId: "turn-1" }),
+      ended(waiting(5, { kind: "request", callerId: "turn-2" }), 5),
+      waiting(6, { kind: "request", callerId: "nobody" }),
+      waiting(7, { kind: "request", callerId: "turn-6" }),
+      waiting(8, { kind: "tool", callerId: "turn-3" }),
+    ];
+    await run(store.commit(changes({ added })));
+    expect(await seqs({ foldRequests: true })).toEqual([1, 2, 3, 6, 7, 8]);
+    expect(await seqs({ foldRequests: true, state: "ended" })).toEqual([2]);
+    expect(await seqs({ hasRequests: true })).toEqual([1, 2]);
+  });
+
   test("a search sees an updated label in place of the first", async () => {
     const store = await open(empty());
     const seqs = seqsIn(store);

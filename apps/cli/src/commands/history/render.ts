@@ -1,4 +1,14 @@
-import { describePause, formatBytes, formatDuration, type Turn, type TurnPage, type Usage } from "@turngate/contracts";
+import {
+  describePause,
+  differingRequestUsage,
+  formatBytes,
+  formatDuration,
+  formatSpan,
+  spansOf,
+  type Turn,
+  type TurnPage,
+  type Usage,
+} from "@turngate/contracts";
 import { NONE, section, shareColumns, short } from "../../status/cells.ts";
 import { table } from "../../terminal/table.ts";
 import { plain, shellWord } from "../../terminal/text.ts";
@@ -12,9 +22,6 @@ export interface Story extends Turn {
   truncated: boolean;
 }
 
-const span = (ms: number): string => (ms < 1000 ? `${Math.max(0, Math.round(ms))} ms` : formatDuration(ms));
-const endMs = ({ endedAt }: Turn, nowMs: number): number => (endedAt === null ? nowMs : Date.parse(endedAt));
-
 function tokens({ inputTokens = 0, cachedInputTokens, cacheWriteTokens, outputTokens = 0 }: Usage): string {
   const parts = [
     cachedInputTokens && `${cachedInputTokens} cached`,
@@ -24,11 +31,9 @@ function tokens({ inputTokens = 0, cachedInputTokens, cacheWriteTokens, outputTo
   return `${inputTokens} in${cache && ` (${cache})`}, ${outputTokens} out`;
 }
 
-/** From its submit to its last start, and from then on. */
-function spansOf(turn: Turn, nowMs: number): [before: string, since: string] {
-  const startMs = turn.startedAt === null ? undefined : Date.parse(turn.startedAt);
-  const before = span((startMs ?? endMs(turn, nowMs)) - Date.parse(turn.submittedAt));
-  return [before, startMs === undefined ? NONE : span(endMs(turn, nowMs) - startMs)];
+function spanCells(turn: Turn, nowMs: number): [before: string, since: string] {
+  const { beforeMs, ranMs } = spansOf(turn, nowMs);
+  return [formatSpan(beforeMs), ranMs === null ? NONE : formatSpan(ranMs)];
 }
 
 function why(turn: Turn): string {
@@ -42,7 +47,7 @@ export function renderHistory({ turns, next }: TurnPage, nowMs: number): string[
     turn.id,
     `${turn.outcome ?? turn.state}${turn.kind === "turn" ? "" : ` (${turn.kind})`}`,
     `${formatDuration(nowMs - Date.parse(turn.submittedAt))} ago`,
-    ...spansOf(turn, nowMs),
+    ...spanCells(turn, nowMs),
     ...shares.cells(turn),
     short(turn.threadId, 20),
     short(turn.label, 32),
@@ -54,7 +59,8 @@ export function renderHistory({ turns, next }: TurnPage, nowMs: number): string[
 }
 
 function factsOf(turn: Turn, nowMs: number): string[][] {
-  const { endReason, stopReason, startedAt, usage, requestUsage, peakBytes, cpuMs } = turn;
+  const { endReason, stopReason, startedAt, usage, peakBytes, cpuMs } = turn;
+  const requestUsage = differingRequestUsage(turn);
   const facts = {
     Turn: turn.id,
     Kind: turn.kind,
@@ -75,14 +81,14 @@ function factsOf(turn: Turn, nowMs: number): string[][] {
     Submitted: turn.submittedAt,
     Started: startedAt,
     Ended: turn.endedAt,
-    Ran: startedAt && spansOf(turn, nowMs)[1],
-    "Paused for memory": turn.pausedMs > 0 ? span(turn.pausedMs) : null,
+    Ran: startedAt && spanCells(turn, nowMs)[1],
+    "Paused for memory": turn.pausedMs > 0 ? formatSpan(turn.pausedMs) : null,
     Attempts: String(turn.attempt),
     "429s and overloads": turn.rateLimited > 0 ? String(turn.rateLimited) : null,
     "Peak memory": typeof peakBytes === "number" ? formatBytes(peakBytes) : "not measured",
-    "CPU time": typeof cpuMs === "number" ? span(cpuMs) : "not measured",
+    "CPU time": typeof cpuMs === "number" ? formatSpan(cpuMs) : "not measured",
     Tokens: usage ? tokens(usage) : "none reported",
-    "Tokens of requests": usage && requestUsage && tokens(requestUsage) !== tokens(usage) ? tokens(requestUsage) : null,
+    "Tokens of requests": requestUsage && tokens(requestUsage),
   };
   return Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : []));
 }
@@ -91,7 +97,7 @@ function family(title: string, turns: readonly Turn[], nowMs: number): string[] 
   const rows = turns.map((turn) => [
     turn.id,
     turn.outcome ?? turn.state,
-    ...spansOf(turn, nowMs),
+    ...spanCells(turn, nowMs),
     turn.peakBytes === null ? NONE : formatBytes(turn.peakBytes),
     turn.usage === null ? NONE : tokens(turn.usage),
     short(turn.label ?? turn.model ?? turn.provider, 32),
@@ -107,7 +113,7 @@ export function renderStory(story: Story, nowMs: number): string[] {
     ...table(factsOf(story, nowMs)),
     ...section(
       ["WAITED FOR", "TIME"],
-      waits.map(([reason, ms]) => [reason, span(ms)]),
+      waits.map(([reason, ms]) => [reason, formatSpan(ms)]),
     ),
     ...family("CHILD", story.children, nowMs),
     ...family("REQUEST", story.requests, nowMs),

@@ -115,6 +115,18 @@ export function draftOf(kind: LimitKind, dials: Dials): LimitDraft {
   };
 }
 
+/** What is typed back to its saved value is no edit, and follows the server again. */
+export function withoutRestored(saved: LimitDraft, edits: LimitDraft): LimitDraft {
+  const differs = (field: keyof LimitDraft): boolean => field in edits && (edits[field] || "") !== (saved[field] || "");
+  // A bound being typed must stay in view, whatever is done elsewhere.
+  const keepsMode = (["maxConcurrent", "min", "max"] as const).some(differs);
+  return Object.fromEntries(
+    Object.entries(edits).filter(
+      ([field]) => differs(field as keyof LimitDraft) || (field === "adaptive" && keepsMode),
+    ),
+  );
+}
+
 /** Only what was edited is sent, so that a change made elsewhere to another dial survives. */
 export function changesOf(
   kind: LimitKind,

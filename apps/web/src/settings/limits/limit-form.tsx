@@ -1,8 +1,10 @@
 import { type ReactElement, useEffect, useId, useRef, useState } from "react";
-import { useStatus } from "../../feed/store.ts";
+import { useConfirm } from "../../actions/confirm-dialog.tsx";
+import { useSettings, useStatus } from "../../feed/store.ts";
 import { Fault, SaveButton, TextField } from "../fields.tsx";
+import { faultOfPair, type Refusal } from "../refusal.ts";
 import { useSave } from "../use-save.ts";
-import { keyOf, type Limit, type LimitKind, type LimitName, limitPatch, titleOf } from "./limit.ts";
+import { keyOf, type Limit, type LimitKind, type LimitName, limitPatch, patternOf, titleOf } from "./limit.ts";
 import {
   changesOf,
   type DialField,
@@ -12,7 +14,9 @@ import {
   editors,
   type Faults,
   hasBudget,
+  hasTyping,
   type LimitDraft,
+  withoutRestored,
 } from "./limit-draft.ts";
 import { NameField } from "./name-field.tsx";
 import { knownNames, lookalikeOf, nameFault } from "./names.ts";
@@ -26,6 +30,16 @@ const NAME_HINTS: Record<LimitKind, string> = {
 
 type NamePart = "name" | "provider";
 
+const BOUND_LABELS = { min: "Minimum at once", max: "Maximum at once" };
+
+/** The field at which to show a refusal, and what to say. */
+function placed({ path = "", message, order }: Refusal, draft: LimitDraft, edits: LimitDraft): [keyof Faults, string] {
+  const bound = (key: "min" | "max") => ({ key, label: BOUND_LABELS[key], isEdited: key in edits });
+  if (order) return faultOfPair(order, bound("min"), bound("max"));
+  const field = path.split(".").at(-1) ?? "";
+  return [field in draft ? (field as DialField) : "form", message];
+}
+
 interface LimitFormProps {
   editorKey: string;
   editor: Editor;
@@ -38,6 +52,8 @@ export function LimitForm({ editorKey, editor, limits, onClosed }: LimitFormProp
   const id = useId();
   const form = useRef<HTMLFormElement>(null);
   const status = useStatus();
+  const settings = useSettings();
+  const { dialog, confirm } = useConfirm();
   const { refusal, busy, save, dismiss } = useSave();
   const [found, setFound] = useState<Faults>({});
   const [refusals, setRefusals] = useState(0);
@@ -50,12 +66,13 @@ export function LimitForm({ editorKey, editor, limits, onClosed }: LimitFormProp
     : typed;
   const listed = limits.find((limit) => keyOf(limit) === keyOf(target));
   const isGone = !isNew && listed === undefined;
-  const saved = draftOf(kind, isNew ? {} : (listed?.dials ?? opened));
+  const pattern = isNew ? patternOf(settings, limits, target) : undefined;
+  const saved = draftOf(kind, isNew ? (pattern?.dials ?? {}) : (listed?.dials ?? opened));
   const draft = { ...saved, ...edits };
   const faults: Faults = { ...found };
   if (refusal) {
-    const field = refusal.path?.split(".").at(-1);
-    faults[field && field in draft ? (field as DialField) : "form"] = refusal.message;
+    const [field, message] = placed(refusal, draft, edits);
+    faults[field] = message;
   }
 
   useEffect(() => {
@@ -73,7 +90,9 @@ export function LimitForm({ editorKey, editor, limits, onClosed }: LimitFormProp
   }
 
   function change(field: keyof Faults, next: { target: LimitName } | { edits: LimitDraft }): void {
-    editors.set(editorKey, { ...editor, ...next });
+    // During a save, the values that count as saved are about to change.
+    const made = "edits" in next && !busy ? { edits: withoutRestored(saved, next.edits) } : next;
+    editors.set(editorKey, { ...editor, ...made });
     setFound({ ...found, [field]: undefined });
     dismiss();
   }
@@ -84,8 +103,13 @@ export function LimitForm({ editorKey, editor, limits, onClosed }: LimitFormProp
     if (hadFocus) onClosed();
   }
 
+  async function leave(): Promise<void> {
+    const question = { title: "Discard what you typed?", body: <p>It has not been saved.</p>, isLocal: true };
+    if (!hasTyping(editor) || (await confirm({ ...question, no: "Keep editing", yes: "Discard" }))) close();
+  }
+
   async function submit(): Promise<void> {
-    const { changes, faults: next } = changesOf(kind, saved, isGone ? draft : edits);
+    const { changes, faults: next } = changesOf(kind, saved, isGone || pattern ? draft : edits);
     if (isNew) {
       next.name = listed ? `This ${kind} is already listed: edit it there.` : partFault("name");
       if (kind === "model") next.provider = partFault("provider");
@@ -111,7 +135,6 @@ export function LimitForm({ editorKey, editor, limits, onClosed }: LimitFormProp
       value={draft[field] ?? ""}
       fault={faults[field]}
       onText={(text) => {
-        // A bound being typed must stay in view, whatever is done elsewhere.
         const mode = ["maxConcurrent", "min", "max"].includes(field) ? { adaptive: draft.adaptive } : {};
         change(field, { edits: { ...edits, ...mode, [field]: text } });
       }}
@@ -153,8 +176,13 @@ export function LimitForm({ editorKey, editor, limits, onClosed }: LimitFormProp
       ref={form}
       className="settings-form"
       aria-labelledby={id}
-      // In a name's field, Escape puts away the names on offer.
-      onKeyDown={(event) => event.key === "Escape" && !(event.target as Element).hasAttribute("list") && close()}
+      onKeyDown={(event) => {
+        // In a name's field, Escape puts away the names on offer, and in the question it is the answer.
+        if (event.key !== "Escape" || busy || (event.target as Element).closest("[list], dialog")) return;
+        // Or the same key would close the question that it opens.
+        event.preventDefault();
+        void leave();
+      }}
       onSubmit={(event) => {
         event.preventDefault();
         if (!busy) void submit();
@@ -187,9 +215,15 @@ export function LimitForm({ editorKey, editor, limits, onClosed }: LimitFormProp
           {naming("name", "Name", NAME_HINTS[kind])}
         </div>
       )}
+      {pattern && (
+        <p className="notice">
+          A {kind} with an entry of its own no longer follows <code>{pattern.name}</code>, so this one begins with a
+          copy of those values.
+        </p>
+      )}
       <div className="settings-grid">
         {draft.adaptive
-          ? [dial("min", "Minimum at once"), dial("max", "Maximum at once")]
+          ? [dial("min", BOUND_LABELS.min), dial("max", BOUND_LABELS.max)]
           : dial("maxConcurrent", "Running at once", "Unlimited")}
         {kind === "tenant"
           ? check("paused", "Paused", "its waiting turns keep their place")
@@ -224,10 +258,11 @@ export function LimitForm({ editorKey, editor, limits, onClosed }: LimitFormProp
       <Fault message={faults.form} />
       <div className="settings-inline">
         <SaveButton busy={busy}>Save {noun}</SaveButton>
-        <button type="button" className="button" onClick={close}>
+        <button type="button" className="button" disabled={busy} onClick={close}>
           Cancel
         </button>
       </div>
+      {dialog}
     </form>
   );
 }

@@ -1,4 +1,12 @@
-import type { Budget, ProviderSettings, Settings, SettingsPatch, TenantSettings } from "@turngate/contracts";
+import {
+  type Budget,
+  type ProviderSettings,
+  poolSettings,
+  type Settings,
+  type SettingsPatch,
+  type TenantSettings,
+  tenantSettings,
+} from "@turngate/contracts";
 
 export type LimitKind = "provider" | "model" | "pool" | "tenant";
 export type Dials = ProviderSettings & Omit<TenantSettings, "maxConcurrent">;
@@ -36,6 +44,13 @@ export function limitsOf({ providers, pools, tenants }: Settings): Limit[] {
     ...list("pool", pools),
     ...list("tenant", tenants),
   ];
+}
+
+/** The pattern, such as `*`, whose values a name has until it gets an entry. An entry replaces them all. */
+export function patternOf(settings: Settings, limits: readonly Limit[], { kind, name }: LimitName): Limit | undefined {
+  if (kind !== "tenant" && kind !== "pool") return undefined;
+  const dials = kind === "tenant" ? tenantSettings(settings, name) : poolSettings(settings, name);
+  return limits.find((limit) => limit.dials === dials && limit.name !== name);
 }
 
 /** `null` removes the entry. */

@@ -78,7 +78,7 @@ function Removal({ limit, onKeep, onGone }: { limit: Limit; onKeep(): void; onGo
         >
           {busy ? "Removing…" : "Remove limit"}
         </button>
-        <button ref={keep} type="button" className="button" aria-describedby={id} onClick={onKeep}>
+        <button ref={keep} type="button" className="button" aria-describedby={id} disabled={busy} onClick={onKeep}>
           Keep
         </button>
       </div>
