@@ -2,7 +2,8 @@ import {
   describeGuarded,
   formatBytes,
   formatCost,
-  formatDuration,
+  formatRate,
+  formatTime,
   type Percentiles,
   type Report,
   type ReportLevel,
@@ -28,10 +29,7 @@ const HEADINGS = [
   "MEMORY",
 ];
 
-function brief(ms: number): string {
-  if (ms < 1000) return `${ms}ms`;
-  return ms < 10_000 ? `${(ms / 1000).toFixed(1)}s` : formatDuration(ms).replace(" ", "");
-}
+const brief = (ms: number): string => formatTime(ms).replace(" ", "");
 
 function spread(ms: Percentiles | null): string {
   return ms === null ? "-" : [ms.p50, ms.p95, ms.p99].map(brief).join("/");
@@ -42,7 +40,7 @@ function row(level: ReportLevel): string[] {
     `${level.concurrency}${level.thin ? "*" : ""}`,
     brief(level.observedMs),
     String(level.completed),
-    String(Number(level.completedPerMinute.toPrecision(3))),
+    formatRate(level.completedPerMinute),
     String(level.failed),
     String(level.rateLimited),
     spread(level.waitMs),

@@ -1,6 +1,7 @@
 import {
   formatBytes,
   formatCost,
+  formatTime,
   type Report,
   type ReportProfile,
   type ReportTokens,
@@ -10,7 +11,7 @@ import { type ReactElement, useId } from "react";
 import { formatCount } from "../count.ts";
 import { reasonName } from "../wait-reasons.ts";
 import { type Column, FigureTable, SPREAD } from "./figure-table.tsx";
-import { formatPercentiles, formatTime, NO_FIGURE } from "./figures.ts";
+import { formatPercentiles, NO_FIGURE } from "./figures.ts";
 
 const WAITS: Column<ReportWaits>[] = [
   { title: "Kind", cell: (row) => row.kind },

@@ -1,4 +1,4 @@
-import { describeGuarded, type Report } from "@turngate/contracts";
+import { describeGuarded, formatTime, type Report } from "@turngate/contracts";
 import { type ReactElement, useMemo, useState } from "react";
 import { call } from "../api.ts";
 import { formatCount } from "../count.ts";
@@ -6,7 +6,6 @@ import { useConnection } from "../feed/store.ts";
 import { useHash } from "../shell/route.ts";
 import { useAnswer } from "../use-answer.ts";
 import { Breakdowns } from "./breakdowns.tsx";
-import { formatTime } from "./figures.ts";
 import { SectionCard } from "./section-card.tsx";
 import "./report.css";
 

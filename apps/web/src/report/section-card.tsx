@@ -1,8 +1,8 @@
-import { formatBytes, type ReportLevel, type ReportSection } from "@turngate/contracts";
+import { formatBytes, formatRate, formatTime, type ReportLevel, type ReportSection } from "@turngate/contracts";
 import { type ReactElement, useId } from "react";
 import { formatCount } from "../count.ts";
 import { type Column, FigureTable, SPREAD } from "./figure-table.tsx";
-import { formatPercentiles, formatRate, formatTime, NO_FIGURE } from "./figures.ts";
+import { formatPercentiles, NO_FIGURE } from "./figures.ts";
 import { ThroughputChart } from "./throughput-chart.tsx";
 
 const COLUMNS: Column<ReportLevel>[] = [

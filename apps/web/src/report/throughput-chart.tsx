@@ -1,6 +1,5 @@
-import type { ReportSection } from "@turngate/contracts";
+import { formatRate, type ReportSection } from "@turngate/contracts";
 import type { ReactElement } from "react";
-import { formatRate } from "./figures.ts";
 
 const TOP = 56;
 const BASE = 160;

@@ -30,3 +30,14 @@ export function formatCores(cores: number): string {
 export function formatCost(cost: number): string {
   return cost === 0 || cost >= 0.1 ? cost.toFixed(2) : cost.toFixed(Math.min(20, 1 - Math.floor(Math.log10(cost))));
 }
+
+/** For the report. It is finer than `formatDuration`, whose whole seconds would hide the gap between two levels. */
+export function formatTime(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  return ms < 60_000 ? `${Math.round(ms / 100) / 10} s` : formatDuration(ms);
+}
+
+/** Three digits, or all that come before the point. */
+export function formatRate(value: number): string {
+  return String(value >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
+}

@@ -41,8 +41,10 @@ function turnForecast(state: State, host: Host, turn: LiveTurn): TurnForecast {
 function heaviestOn({ started, monitor }: Host): HeavyTurn[] {
   const measured = [...started].flatMap((turn) => {
     const { id, spec } = turn;
-    const series = monitor.observed.get(id)?.whole;
-    return series?.count ? [{ id, threadId: spec.threadId ?? null, label: labelOf(turn), bytes: series.now }] : [];
+    const { whole, sampledAtMs = -Infinity } = monitor.observed.get(id) ?? {};
+    // A turn can outlast its processes. Its last measurement is then older than the last listing.
+    if (!whole?.count || whole.now === 0 || sampledAtMs < monitor.listedAtMs) return [];
+    return [{ id, threadId: spec.threadId ?? null, label: labelOf(turn), bytes: whole.now }];
   });
   return measured.sort((a, b) => b.bytes - a.bytes).slice(0, HEAVIEST_SHOWN);
 }

@@ -143,7 +143,9 @@ function registeredStatus(state: State, host: Host, turn: LiveTurn, tree: Proces
 export function sessionStatuses(state: State, host: Host): SessionStatus[] {
   const registered = new Map(Array.from(host.measured, (turn) => [host.monitor.treeOf(turn.progress.process), turn]));
   const turns = [...registered].flatMap(([tree, turn]) =>
-    tree && state.sessions.of(host, tree).length === 0 ? registeredStatus(state, host, turn, tree) : [],
+    tree && (tree.isAlive || tree.branches.length > 0) && state.sessions.of(host, tree).length === 0
+      ? registeredStatus(state, host, turn, tree)
+      : [],
   );
   const sessions = [...state.sessions.on(host)]
     .slice(-10 * SESSIONS_SHOWN)

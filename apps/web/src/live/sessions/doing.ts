@@ -15,10 +15,9 @@ export function describeDoing({ state, agent, commands, leftovers }: SessionStat
   const running = namesOf(commands, "running");
   const quiet = namesOf(commands, "quiet");
   const news = [
-    state === "asking" && "Waiting for your answer",
     turn?.stop && "Stopping",
     paused && `Paused for memory: ${paused}`,
-    turn?.waitingOn?.message,
+    state === "asking" ? "Waiting for your answer" : turn?.waitingOn?.message,
     running && `Running ${running}`,
   ].filter(Boolean);
   const usual = { idle: agent ? "Ready for a prompt" : "Between turns", waiting: "In line" }[state as string];

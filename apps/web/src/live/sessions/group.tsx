@@ -31,8 +31,8 @@ interface GroupProps extends Pick<Part, "name" | "bytes" | "cores"> {
   note?: string;
   badge?: ReactNode;
   doing: string;
-  /** The memory that fills its bar. */
-  largestBytes: number;
+  /** The memory that fills its bar. Without it there is no bar. */
+  largestBytes?: number;
   parts: readonly Part[];
   action?: ReactNode;
   children?: ReactNode;
@@ -59,9 +59,7 @@ export function Group({
           </span>
           <span className="session-state">{badge}</span>
           <span className="session-doing muted small">{doing}</span>
-          <Figures {...use}>
-            <Meter used={use.bytes} limit={largestBytes} />
-          </Figures>
+          <Figures {...use}>{largestBytes && <Meter used={use.bytes} limit={largestBytes} />}</Figures>
         </summary>
         <ul className="small">
           {parts

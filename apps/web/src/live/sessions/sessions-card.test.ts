@@ -1,22 +1,11 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { expectNoAxeViolations, test } from "../../testing/browser.ts";
+import { openAgent, startShell } from "../../testing/example.ts";
+import { button, submit } from "../../testing/turns.ts";
 
-/** A process with one child, in a group of their own. */
-function startResident() {
-  const child = spawn("/bin/sh", ["-c", "sleep 300 & wait"], { detached: true, stdio: "pipe" });
-  const { pid } = child;
-  const stop = () => {
-    try {
-      process.kill(-(pid as number), "SIGKILL");
-    } catch {
-      // It has ended.
-    }
-  };
-  onTestFinished(stop);
-  return child;
-}
+/** A process with one child. */
+const startResident = () => startShell("sleep 300 & wait");
 
 test("shows what sessions hold, cleans what a dead one left, and force-stops an idle one", async ({ server, open }) => {
   const residents = { "<b>one</b>": startResident(), two: startResident() };
@@ -47,6 +36,52 @@ test("shows what sessions hold, cleans what a dead one left, and force-stops an 
   await card.getByRole("button", { name: "Force stop session: two" }).press("Enter");
   await page.getByRole("dialog").getByRole("button", { name: "Force stop" }).press("Enter");
   expect(await exited).toEqual([null, "SIGKILL"]);
+});
+
+test("the page leads with what each session is doing, and shows sharing only once it is in use", async ({
+  server,
+  open,
+}) => {
+  await server.api("PATCH", "/v1/settings", { maxRunningTurns: 1, maxRunningTools: 1 });
+  const shop = await openAgent(server, "Claude Code", "shop");
+  const blog = await openAgent(server, "Codex", "blog");
+  const page = await open();
+  const says = (name: string, text: string | RegExp) =>
+    page.getByRole("group", { name, exact: true }).locator("summary").getByText(text).waitFor();
+  await says("Claude Code in shop", "Ready for a prompt");
+  const headings = () => page.getByRole("heading", { level: 2 }).allTextContents();
+  await expect.poll(headings).toEqual(["Sessions", "Turns by thread", expect.stringMatching(/^Host /), "Agents"]);
+  expect(await page.getByRole("main").textContent()).not.toMatch(/tenant|quota|share|leader/i);
+  expect(await page.getByPlaceholder(/tenant|provider/).count()).toBe(0);
+
+  await shop.tell("prompt");
+  await shop.run("npm test");
+  await blog.tell("prompt");
+  await says("Claude Code in shop", "Running npm test");
+  await says("Codex in blog", "Waiting for a free slot");
+  await shop.tell("asking");
+  await says("Claude Code in shop", "Waiting for your answer");
+
+  shop.child.kill("SIGKILL");
+  await says("Claude Code in shop", "It has gone, and left 1 program running");
+  const leftoverEnded = once(shop.child.stdout.resume(), "end");
+  await button(page, "Clean session: Claude Code in shop").press("Enter");
+  await button(page, "End them").press("Enter");
+  await leftoverEnded;
+
+  await submit(server, { tenant: "acme", provider: "local" });
+  await expect.poll(headings).toEqual(expect.arrayContaining(["Tenants", "Quotas"]));
+  await page.getByPlaceholder("Any tenant").waitFor();
+});
+
+test("folds away the sessions past the eighth", async ({ server, open }) => {
+  for (let index = 0; index < 10; index++) await openAgent(server, "Codex", `project-${index}`);
+  const page = await open();
+  const rows = page.getByRole("group", { name: /^Codex in/ });
+  await button(page, "Show 2 smaller sessions").waitFor();
+  expect(await rows.count()).toBe(8);
+  await button(page, "Show 2 smaller sessions").press("Enter");
+  await expect.poll(() => rows.count()).toBe(10);
 });
 
 test("the settings page lets agents operate", async ({ server, open }) => {

@@ -56,11 +56,12 @@ function Session(props: { session: SessionStatus; largestBytes: number; freeing:
   const { session, largestBytes, freeing } = props;
   const { label, project, state, terminal, turnId } = session;
   const turn = useCell(store.turns).rows.find((row) => row.turn.id === turnId)?.turn;
+  const age = ageOf(session);
   const [tone, text] = isPaused(session) && state !== "asking" ? ["warn", "paused"] : [TONES[state], state];
   return (
     <Group
       name={label}
-      note={joined(project !== null && !label.includes(project) && project, terminal, ageOf(session))}
+      note={joined(project !== null && !label.includes(project) && project, terminal, age && `open ${age}`)}
       badge={<span className={`state badge ${tone}`}>{capitalised(text)}</span>}
       doing={describeDoing(session, turn)}
       bytes={session.bytes}
@@ -101,7 +102,7 @@ function Card({ host: streamed, title }: { host: HostStatus; title: string }): R
   const notable = sessions.filter(
     (session, index) => index < SESSIONS_UNFOLDED || session.state === "asking" || isPaused(session),
   );
-  const largestBytes = Math.max(1, totalBytesOf(leftovers), unowned?.bytes ?? 0, ...sessions.map(({ bytes }) => bytes));
+  const largestBytes = Math.max(1, ...sessions.map(({ bytes }) => bytes));
   return (
     <section className="card sessions" aria-label={title}>
       <div className="card-title wraps">
@@ -135,7 +136,6 @@ function Card({ host: streamed, title }: { host: HostStatus; title: string }): R
           name="Left by ended turns"
           doing={counted(leftovers.length, "leftover")}
           bytes={totalBytesOf(leftovers)}
-          largestBytes={largestBytes}
           parts={leftovers}
         />
       )}
@@ -145,7 +145,6 @@ function Card({ host: streamed, title }: { host: HostStatus; title: string }): R
           doing="The machine's other programs"
           bytes={unowned.bytes}
           cores={unowned.cores}
-          largestBytes={largestBytes}
           parts={unowned.programs.map((each) => ({ ...each, role: each.count > 1 ? `${each.count} processes` : "" }))}
         />
       )}

@@ -1,4 +1,4 @@
-import { formatDuration, type Report, type ReportSection } from "@turngate/contracts";
+import { formatTime, type Report, type ReportSection } from "@turngate/contracts";
 import type { LimitWait } from "./evidence.ts";
 import type { Level } from "./levels.ts";
 
@@ -122,7 +122,7 @@ export function narrowestOf(waits: readonly LimitWait[]): Report["narrowest"] {
   const { reason, name, waitedMs, turns } = waits.reduce((most, each) => (each.waitedMs > most.waitedMs ? each : most));
   const share = waitedMs / waits.reduce((total, each) => total + each.waitedMs, 0);
   const limit = `${LIMIT_NAMES[reason] ?? `${reason} of`} ${name}`;
-  const waited = `${turns} ${turns === 1 ? "turn" : "turns"} waited ${formatDuration(waitedMs)} for it in all`;
+  const waited = `${turns} ${turns === 1 ? "turn" : "turns"} waited ${formatTime(waitedMs)} for it in all`;
   const caution = turns < ENOUGH_WAITS ? " That is thin evidence." : "";
   const finding = `The narrowest limit is ${limit}: ${waited}, ${percent(share)} of the waiting on limits.${caution}`;
   return { reason, name, waitedMs, share, finding };
