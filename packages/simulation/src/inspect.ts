@@ -23,6 +23,10 @@ export function figuresOf(scheduler: Scheduler): Forecast {
   };
 }
 
+/** A load rightly gives such room up: no drain outlives it, and the copy of the workers only pretends that one does. */
+export const keepsRoomForDrain = (scheduler: Scheduler): boolean =>
+  [...stateOf(scheduler).awaitedByDrains].some(({ progress }) => progress.reservation?.scopes.length);
+
 /** The same hosts and workers, for a second scheduler. Loading would detach the workers, so the copy refuses to. */
 export function copyOfPresence(scheduler: Scheduler): Presence {
   const { localHost, isFleet, monitors, workers } = stateOf(scheduler).presence;

@@ -11,7 +11,7 @@ import {
   checkStart,
   isExpired,
 } from "./checks.ts";
-import { copyOfPresence, figuresOf, hasLearnedLimit } from "./inspect.ts";
+import { copyOfPresence, figuresOf, hasLearnedLimit, keepsRoomForDrain } from "./inspect.ts";
 import { Clocks } from "./model/clocks.ts";
 import { Front } from "./model/front.ts";
 import { Holders } from "./model/holders.ts";
@@ -190,7 +190,8 @@ export class Service {
       throw new Violation("lost turn", `the store has turns [${[...store.turns.keys()]}] of ${world.rows.length} live`);
     }
     checkLedger(world, store);
-    if (this.checksReload && changes !== null) checkReload(scheduler, this.load(copyOfPresence(scheduler)));
+    if (this.checksReload && changes !== null && !keepsRoomForDrain(scheduler))
+      checkReload(scheduler, this.load(copyOfPresence(scheduler)));
   }
 
   private start(id: string, hostName: string | undefined): void {

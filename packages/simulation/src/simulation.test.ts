@@ -51,6 +51,7 @@ it.each([
   [5_000_124, "a small turn starts behind a large one that was looked at for another's start"],
   [5_005_069, "a turn that is made interactive has waited since it was submitted"],
   [5_013_103, "a child passes its own tenant's earlier turn, though it passes another tenant's too"],
+  [6_062_692, "a child is refused a route whose holder waits for a turn behind it on its thread"],
 ])("passes seed %i: %s", (seed) => {
   expect(run(generate(seed)).violation).toBeUndefined();
 });

@@ -91,6 +91,8 @@ export function lockedIn({ quotas, hosts }: Needs, isLocked: (scope: Slots) => b
 /** A dependent that is about to wait: who waits for it, what it needs, and the slots that come free as it does. */
 interface Proposal {
   awaiter: LiveTurn | null;
+  /** The dependent itself, if it exists already. The turns behind it on its thread wait for it too. */
+  moving: LiveTurn | undefined;
   frees: (holder: LiveTurn, scope: Slots) => boolean;
 }
 
@@ -118,7 +120,7 @@ function findStuck(
   proposal?: Proposal,
 ): { stuck: Set<LiveTurn>; isLocked: (scope: Slots) => boolean } {
   // The proposal's ancestors wait for it, so it is enough to know whether it could start.
-  const ancestors = new Set<LiveTurn>();
+  const ancestors = new Set<LiveTurn>(proposal?.moving && [proposal.moving]);
   for (let turn = proposal?.awaiter ?? null; turn !== null; turn = turn.parent) ancestors.add(turn);
   const stuck = new Set<LiveTurn>();
   const suspects = new Map<Slots, LiveTurn[]>();
@@ -164,7 +166,7 @@ export function checkCanStart(state: State, parent: LiveTurn, start: Start, movi
   const frees = (holder: LiveTurn, scope: Slots): boolean =>
     holder === moving || (holder === parent && (spec.blocksParent === true || scopes.includes(scope)));
   const awaiter = progress.away ? null : parent;
-  const locked = lockedIn(needs, findStuck(state, scopes, { awaiter, frees }).isLocked);
+  const locked = lockedIn(needs, findStuck(state, scopes, { awaiter, moving, frees }).isLocked);
   if (locked === undefined) return;
   const problem = `every slot of ${locked.label} is held by a turn that waits, at some depth, for turn ${parent.id}; name what the work needs on the outermost turn, or raise a limit`;
   throw fieldError("would_deadlock", "parentId", problem);

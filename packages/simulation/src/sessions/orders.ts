@@ -43,7 +43,9 @@ function checkLargest({ sizes, roots }: Listing, resident: Process): void {
 function endForMemory(world: World, listing: Listing, tops: Process[]): void {
   const { table, service } = world;
   const isTooSoon = table.nowMs - world.guardEndedAtMs < ENDING_MS;
-  if (isTooSoon || new Set(tops.map((top) => listing.rootOf(top))).size > 1)
+  // What was started inside a command ends with it.
+  const outermost = tops.filter((top) => !top.line().some((each) => each !== top && tops.includes(each)));
+  if (isTooSoon || new Set(outermost.map((top) => listing.rootOf(top))).size > 1)
     throw new Violation("one at a time", `${tops.map(nameOf)} ended, after another at ${world.guardEndedAtMs} ms`);
   world.guardEndedAtMs = table.nowMs;
   const [runaway] = tops.filter((top) => listing.residents.has(top));
