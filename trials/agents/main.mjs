@@ -57,11 +57,16 @@ const asked = readArguments();
 for (const probe of ["tmux -V", "git --version", "unshare --map-root-user --net true"]) {
   if (spawnSync("/bin/sh", ["-c", probe]).status !== 0) refuse(`This needs Linux, on which \`${probe}\` works.`);
 }
-await Promise.all(AGENTS.filter(({ name }) => asked.agent.includes(name)).map(install));
+const chosen = AGENTS.filter(({ name }) => asked.agent.includes(name));
+for (const { name, node = "0" } of chosen) {
+  if (process.versions.node.localeCompare(node, "en", { numeric: true }) < 0)
+    refuse(`${name} needs Node ${node} or later. Run this with such a Node, or name the other agents with --agent.`);
+}
+await Promise.all(chosen.map(install));
 
 const runs = asked.scenarios.flatMap((scenario) => {
-  const { together, only = NAMES } = SCENARIOS[scenario];
-  const names = asked.agent.filter((name) => only.includes(name));
+  const { together, only = NAMES, except = [] } = SCENARIOS[scenario];
+  const names = asked.agent.filter((name) => only.includes(name) && !except.includes(name));
   return together ? [{ scenario, names }] : names.map((name) => ({ scenario, names: [name] }));
 });
 const work = async () => {

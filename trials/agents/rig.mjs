@@ -15,6 +15,8 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** The user's own permission rules. Each of the three has a heavy command. */
 const RULES = { allow: ["npm test", "ls", "git status"], ask: ["npm run build"], deny: ["npm install"] };
 
+const ruleFlagsOf = (agent) => agent.flags?.(RULES) ?? [];
+
 /** The folders that the agents trust. Most scenarios use the first alone. */
 export const PROJECTS = ["project", "shop", "blog"];
 
@@ -41,7 +43,7 @@ export class Rig {
     // With any plugin, OpenCode starts only once npm has given up on the registry.
     this.write(".npmrc", "offline=true\nfetch-retries=0\nupdate-notifier=false\n");
     for (const agent of agents) {
-      Object.assign(this.env, agent.env(provider.url));
+      Object.assign(this.env, agent.env(provider.url, folderOf(cache, agent)));
       const files = agent.files({ url: provider.url, projects, rules: RULES });
       for (const [path, content] of Object.entries(files)) this.write(path, content);
     }
@@ -155,14 +157,15 @@ export class Rig {
   }
 
   headless(agent, name, flags = []) {
-    return this.#run(this.programOf(agent), ...agent.headless(promptOf(name)), ...flags);
+    return this.#run(this.programOf(agent), ...agent.headless(promptOf(name)), ...ruleFlagsOf(agent), ...flags);
   }
 
   terminal(agent, { before = [], flags = [] } = {}) {
     const place = { socket: join(this.dir, "tmux"), cwd: this.project, env: this.env };
     const terminal = new Terminal(agent, `${agent.name}-${this.terminals.length + 1}`, place);
     this.terminals.push(terminal);
-    return terminal.open([...before, this.programOf(agent), ...flags].join(" "));
+    const rules = ruleFlagsOf(agent).map((flag) => `'${flag}'`);
+    return terminal.open([...before, this.programOf(agent), ...rules, ...flags].join(" "));
   }
 
   /** Saves the screens, the processes and the turns, for whoever looks into a failure. */

@@ -99,7 +99,7 @@ ${COMMANDS.map(({ name, summary }) => `  ${name.padEnd(width)}  ${summary}`).joi
 To look around:
   turngate demo
 
-To gate Claude Code, Codex, OpenCode and Gemini CLI:
+To gate the coding agents on this machine:
   turngate setup
 
 To gate any command:

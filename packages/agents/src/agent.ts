@@ -26,6 +26,8 @@ export interface Running {
   modeOf(args: readonly string[], env: Env): AgentMode;
   /** Variables, as `NAME=value`, that the agent gives its shell commands. An orphan that has one is known for theirs. */
   marks(session: string, pid: number): string[];
+  /** A line that a waiting hook prints each time its reason or its place changes, where the agent shows such lines. */
+  progress?(message: string): object;
   /** The hook's output that shows the user a message, and lets the agent go on. */
   notice(message: string): object;
   /** The hook's output that drops a prompt or a command which was removed while it waited. */
@@ -75,8 +77,11 @@ export interface Config {
   hooksFile: string;
   /** Where its files set environment variables for it, such as a proxy's. */
   variables?: Omit<Setting, "value">;
-  /** What `hooksFile` holds: an entry for each hook, given its shell command, or a program that is all turngate's. */
-  wiring: { handler(hook: Hook, command: string): object } | { plugin(command: readonly string[]): string };
+  /** What `hooksFile` holds: an entry for each hook among the user's, or a program or a list of hooks that is all turngate's. */
+  wiring:
+    | { handler(hook: Hook, command: string): object }
+    | { plugin(command: readonly string[]): string }
+    | { ownFile(command: string): string };
   /** Has the agent show the output of a shell command. */
   statusLine?(command: string): Setting;
   /** A text in the list tells the user of calls that its files cannot route. */
@@ -100,6 +105,10 @@ export interface Agent {
   /** Its program, its profile, and the argument of `turngate hook`. */
   name: string;
   title: string;
+  /** What else its process may be called: its package, or its script. */
+  aliases: readonly string[];
+  /** The variables that it gives its children, which a server must not inherit, and those that a server needs for its sake. */
+  environment: { own: RegExp; needed: readonly string[] };
   running: Running;
   calls: Calls;
   config: Config;
@@ -111,6 +120,9 @@ export const WAITING_HOOK_MS = 86_400_000;
 export const TELLING_HOOK_MS = 120_000;
 /** The hook of a session's end starts no server, and must not keep the agent from exiting. */
 export const EXIT_HOOK_MS = 10_000;
+
+/** By this, `setup` knows a file that is all its own. */
+export const WRITTEN_BY_SETUP = "Written by `turngate setup`, and removed by `turngate setup --remove`.";
 
 export const WAITING_FOR_TURN = "turngate: waiting for a turn (`turngate status` says why)";
 export const WAITING_FOR_ROOM = "turngate: waiting for room to run this (`turngate status` says why)";

@@ -155,4 +155,12 @@ const config: Config = {
       : undefined,
 };
 
-export const claude: Agent = { name: "claude", title: "Claude Code", running, calls, config };
+export const claude: Agent = {
+  name: "claude",
+  title: "Claude Code",
+  aliases: ["claude-code"],
+  environment: { own: /^CLAUDE(CODE|_.*)$/, needed: ["CLAUDE_CONFIG_DIR"] },
+  running,
+  calls,
+  config,
+};

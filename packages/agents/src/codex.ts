@@ -122,4 +122,12 @@ const config: Config = {
   },
 };
 
-export const codex: Agent = { name: "codex", title: "Codex", running, calls, config };
+export const codex: Agent = {
+  name: "codex",
+  title: "Codex",
+  aliases: ["codex.js"],
+  environment: { own: /^CODEX_.*$/, needed: ["CODEX_HOME", "CODEX_CA_CERTIFICATE"] },
+  running,
+  calls,
+  config,
+};

@@ -8,7 +8,7 @@ export function valueAt(value: unknown, ...path: readonly (string | number)[]): 
   );
 }
 
-/** A hook as Claude Code and Codex both write it. */
+/** A hook in the shape that several agents share. */
 export function handlerInSeconds({ timeoutMs, statusMessage }: Hook, command: string): object {
   return { type: "command", command, timeout: timeoutMs / 1000, ...(statusMessage && { statusMessage }) };
 }

@@ -117,4 +117,12 @@ const config: Config = {
       : undefined,
 };
 
-export const gemini: Agent = { name: "gemini", title: "Gemini CLI", running, calls, config };
+export const gemini: Agent = {
+  name: "gemini",
+  title: "Gemini CLI",
+  aliases: ["gemini-cli", "gemini.js"],
+  environment: { own: /^GEMINI_(CLI|SESSION_ID)$/, needed: ["GEMINI_CLI_HOME"] },
+  running,
+  calls,
+  config,
+};

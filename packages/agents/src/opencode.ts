@@ -1,9 +1,8 @@
-import type { spawn as Spawn } from "node:child_process";
 import { join } from "node:path";
-import { SESSION_EVENTS } from "@turngate/contracts";
 import { type Agent, type Calls, type Config, type Running, textAt } from "./agent.ts";
 import { valueAt } from "./config.ts";
 import type { AgentEvent } from "./event.ts";
+import { type Answer, type CallHook, pluginFile, throughPlugin } from "./plugin.ts";
 
 // Running
 
@@ -33,19 +32,12 @@ interface ToolResult {
   content?: Part[];
 }
 
-interface Answer {
-  notice?: string;
-  refusal?: string;
-  note?: string;
-}
-
 interface BusEvent {
   type: string;
   properties: { sessionID?: string; info?: { id: string; parentID?: string }; error?: { name?: string } };
 }
 
-/** Its source is copied into OpenCode's plugin folder, so it may use nothing but its arguments. */
-function plugin(spawn: typeof Spawn, [program = "", ...args]: readonly string[], { client, directory }: PluginInput) {
+function plugin(callHook: CallHook, { client, directory }: PluginInput) {
   const parents = new Map<string, string>();
   const outcomes = new Map<string, AgentEvent["outcome"]>();
   /** The sessions of the commands that have not come back, and the last notes on those that failed, by call. */
@@ -53,49 +45,32 @@ function plugin(spawn: typeof Spawn, [program = "", ...args]: readonly string[],
   const notes = new Map<string, string>();
   const notesKept = 100;
   let told: Promise<unknown> = Promise.resolve();
-  let hasWarned = false;
 
   const show = (message: string): void => {
     client.tui.showToast({ body: { message, variant: "info" } }).catch(() => undefined);
   };
   const rootOf = (id: string): string => (parents.has(id) ? rootOf(parents.get(id) as string) : id);
 
-  const callHook = (id: string, event: Partial<AgentEvent>): Promise<Answer> =>
-    new Promise((resolve) => {
-      const hook = spawn(program, args, { stdio: "pipe" });
-      let output = "";
-      // A toast lasts 5 s, and nothing else on the screen shows that a prompt waits.
-      let reminder: NodeJS.Timeout | undefined;
-      const failOpen = (): void => {
-        if (!hasWarned) show("turngate cannot be run, so prompts are not gated");
-        hasWarned = true;
-        resolve({});
-      };
-      hook.on("error", failOpen).on("close", (code) => {
-        clearInterval(reminder);
-        if (code !== 0) return failOpen();
-        const answer: Answer = output.startsWith("{") ? JSON.parse(output) : {};
-        if (answer.notice) show(answer.notice);
-        resolve(answer);
-      });
-      hook.stdout.on("data", (chunk) => (output += chunk));
-      hook.stderr.on("data", (chunk) => {
-        const message = String(chunk).trim();
-        if (!message.startsWith("turngate")) return;
-        show(message);
-        clearInterval(reminder);
-        reminder = setInterval(show, 4000, message);
-      });
-      const subagent = parents.has(id) ? id : undefined;
-      hook.stdin.on("error", () => undefined);
-      hook.stdin.end(JSON.stringify({ ...event, session: rootOf(id), subagent, cwd: directory }));
-    });
+  const send = async (id: string, event: Partial<AgentEvent>): Promise<Answer> => {
+    // A toast lasts 5 s, and nothing else on the screen shows that a prompt waits.
+    let reminder: NodeJS.Timeout | undefined;
+    const onWait = (message: string): void => {
+      show(message);
+      clearInterval(reminder);
+      reminder = setInterval(show, 4000, message);
+    };
+    const subagent = parents.has(id) ? id : undefined;
+    const answer = await callHook({ ...event, session: rootOf(id), subagent, cwd: directory }, { onWait });
+    clearInterval(reminder);
+    if (answer.notice) show(answer.notice);
+    return answer;
+  };
 
   // OpenCode does not await `event`, so a turn's end could otherwise be overtaken by the next prompt.
-  const tell = (id: string, event: Partial<AgentEvent>) => (told = told.then(() => callHook(id, event)));
+  const tell = (id: string, event: Partial<AgentEvent>) => (told = told.then(() => send(id, event)));
   /** Resolves with the note for the model, if there is one. */
   const ask = async (id: string, event: Partial<AgentEvent>): Promise<string | undefined> => {
-    const { refusal, note } = await told.then(() => callHook(id, event));
+    const { refusal, note } = await told.then(() => send(id, event));
     if (refusal) throw new Error(refusal);
     return note;
   };
@@ -161,39 +136,13 @@ function plugin(spawn: typeof Spawn, [program = "", ...args]: readonly string[],
   };
 }
 
-/** The whole of the plugin's file. `command` is the program and arguments that run `turngate hook opencode`. */
-function opencodePlugin(command: readonly string[]): string {
-  return `// Written by \`turngate setup\`, and removed by \`turngate setup --remove\`.
-import { spawn } from "node:child_process";
-
-export const Turngate = async (input) => (${plugin})(spawn, ${JSON.stringify(command)}, input);
-`;
-}
-
 const running: Running = {
-  // The plugin takes their place.
-  hooks: [],
-  decode(payload) {
-    const [type, session] = [SESSION_EVENTS.find((each) => each === payload.type), textAt(payload, "session")];
-    if (type === undefined || type === "abandon" || session === undefined) return undefined;
-    return {
-      type,
-      session,
-      subagent: textAt(payload, "subagent"),
-      toolId: textAt(payload, "toolId"),
-      command: textAt(payload, "command"),
-      cwd: textAt(payload, "cwd"),
-      outcome: payload.outcome === "failed" || payload.outcome === "cancelled" ? payload.outcome : undefined,
-    };
-  },
+  ...throughPlugin,
   modeOf(args) {
     if (args.includes("run")) return "headless";
     return args.includes("serve") || args.includes("web") ? "shared" : "interactive";
   },
   marks: (_session, pid) => [`OPENCODE_PID=${pid}`],
-  notice: (notice) => ({ notice }),
-  note: (note) => ({ note }),
-  refusal: (refusal) => ({ refusal }),
 };
 
 // Calls
@@ -207,7 +156,7 @@ const calls: Calls = {
 const config: Config = {
   folder: (env, home) => env.OPENCODE_CONFIG_DIR || join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode"),
   hooksFile: "plugins/turngate.js",
-  wiring: { plugin: opencodePlugin },
+  wiring: { plugin: (command) => pluginFile("const Turngate =", plugin, command) },
   routes(read, env) {
     const file = read("opencode.jsonc") === undefined ? "opencode.json" : "opencode.jsonc";
     const usual = new Map([
@@ -226,4 +175,12 @@ const config: Config = {
   nextStep: "Restart the sessions that are open.",
 };
 
-export const opencode: Agent = { name: "opencode", title: "OpenCode", running, calls, config };
+export const opencode: Agent = {
+  name: "opencode",
+  title: "OpenCode",
+  aliases: ["opencode-ai"],
+  environment: { own: /^OPENCODE(_.*)?$/, needed: ["OPENCODE_CONFIG_DIR"] },
+  running,
+  calls,
+  config,
+};

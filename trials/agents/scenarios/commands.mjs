@@ -105,4 +105,25 @@ async function rules(rig, agent) {
   await rig.count(0, { state: "running", kind: "tool" });
 }
 
-export const commands = { heavy: { play: heavy }, "heavy-forecast": { play: heavyForecast }, rules: { play: rules } };
+/** A command that waits shows its place. Once it is removed it never runs, and the model is told so. */
+async function cancelCommand(rig, agent) {
+  const log = writeProject(rig);
+  await rig.setUp({ maxRunningTools: 1 });
+  await rig.occupy({ kind: "tool" });
+  rig.provider.script("a", { tool: agent.shell("npm test") });
+  const terminal = await rig.terminal(agent);
+  await terminal.say("a");
+  const [{ id }] = await rig.count(1, { ...WAITING, kind: "tool" });
+  await terminal.shows(/turngate.*in line/i);
+  await rig.turngate("cancel", id);
+  assert.match((await rig.called("a", 1)).result, /turngate: /);
+  await terminal.answers("a");
+  assert.equal(log(), "");
+}
+
+export const commands = {
+  heavy: { play: heavy },
+  "heavy-forecast": { play: heavyForecast },
+  rules: { play: rules, except: ["pi"] },
+  "cancel-command": { play: cancelCommand, only: ["copilot", "pi"] },
+};

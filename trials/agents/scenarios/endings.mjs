@@ -77,9 +77,9 @@ async function escWaiting(rig, agent) {
 
 export const endings = {
   esc: midReply((terminal, keys) => terminal.press(...keys.interrupt)),
-  "ctrl-c": midReply((terminal, keys) => terminal.press("C-c", ...(keys.afterCtrlC ?? []))),
+  "ctrl-c": { ...midReply((terminal, keys) => terminal.press("C-c", ...(keys.afterCtrlC ?? []))), except: ["pi"] },
   "api-error": { play: apiError },
-  refused: { play: refused },
+  refused: { play: refused, except: ["pi"] },
   closed: midReply((terminal) => terminal.close(), { endsProcess: true }),
   killed: midReply((terminal) => terminal.kill(), { endsProcess: true }),
   daemon: { play: daemon, only: ["codex"] },

@@ -1,7 +1,7 @@
 // With turngate broken or gone, an agent still runs its commands and answers.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { processesWith } from "../processes.mjs";
 import { until } from "../until.mjs";
@@ -69,9 +69,17 @@ async function uninstalled(rig, agent) {
   await stillAnswers(rig, agent);
 }
 
+/** Every hook dies of a signal. */
+async function crashing(rig, agent) {
+  await rig.setUp({});
+  writeFileSync(rig.cli[1], 'process.kill(process.pid, "SIGKILL");');
+  await stillAnswers(rig, agent);
+}
+
 export const failures = {
   "server-killed": { play: serverKilled },
   "slow-restart": { play: slowRestart },
   unwritable: { play: unwritable },
+  crashing: { play: crashing, only: ["copilot", "pi"] },
   uninstalled: { play: uninstalled },
 };

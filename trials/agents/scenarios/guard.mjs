@@ -175,5 +175,5 @@ export const guard = {
   paused: { play: paused },
   "paused-no-server": { play: pausedServerKilled },
   "paused-esc": { play: interruptPaused(({ keys }) => keys.interrupt) },
-  "paused-ctrl-c": { play: interruptPaused(({ keys }) => ["C-c", ...(keys.afterCtrlC ?? [])]) },
+  "paused-ctrl-c": { play: interruptPaused(({ keys }) => ["C-c", ...(keys.afterCtrlC ?? [])]), except: ["pi"] },
 };

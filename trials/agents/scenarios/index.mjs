@@ -9,7 +9,7 @@ import { setups } from "./setups.mjs";
 import { waits } from "./waits.mjs";
 
 /**
- * `play(rig, agent)` throws, or resolves with a remark. It is called for each agent, or for each of `only`.
+ * `play(rig, agent)` throws, or resolves with a remark. It is called for each agent, or for each of `only`, but for none of `except`.
  * With `together`, it is called once, on a rig that has them all.
  */
 export const SCENARIOS = {

@@ -87,6 +87,24 @@ async function subagent(rig, agent) {
   await rig.count(0, RUNNING);
 }
 
+/** A subagent's subagent does not name the session. The first one then fails, and has no hook for its end. */
+async function nestedSubagent(rig, agent) {
+  await rig.setUp({ maxRunningTurns: 1 });
+  rig.write("project/package.json", { scripts: { test: "true" } });
+  rig.provider.script("a", { tool: agent.subagent(promptOf("helper")) });
+  rig.provider.script("helper", { tool: agent.subagent(promptOf("inner")) }, { fail: true });
+  rig.provider.script("inner", { tool: agent.shell("npm test") });
+  const terminal = await rig.terminal(agent);
+  await terminal.say("a");
+  await terminal.answers("a");
+  await until("the turn to end", async () => (await rig.turns(RUNNING)).length === 0, 10_000);
+  const [turns, tools] = await Promise.all([rig.turns(), rig.turns({ kind: "tool" })]);
+  assert.deepEqual(
+    [turns.map(({ outcome }) => outcome), tools.map(({ parentId }) => parentId)],
+    [["completed"], [turns[0].id]],
+  );
+}
+
 async function midTurn(rig, agent) {
   await rig.setUp({ maxRunningTurns: 1 });
   for (const name of ["a", "b"]) rig.provider.script(name, HOLD);
@@ -116,6 +134,7 @@ export const prompts = {
   "four-terminals": { play: fourTerminals, together: true },
   headless: { play: headless },
   waiting: { play: waiting },
-  subagent: { play: subagent },
+  subagent: { play: subagent, except: ["pi"] },
+  "nested-subagent": { play: nestedSubagent, only: ["copilot"] },
   "mid-turn": { play: midTurn },
 };

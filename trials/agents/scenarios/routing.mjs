@@ -60,8 +60,8 @@ async function killedInReply(rig, agent) {
 }
 
 export const routing = {
-  "port-taken": { play: portTaken },
+  "port-taken": { play: portTaken, except: ["copilot"] },
   alias: { play: alias, only: ["claude"] },
   // Gemini CLI does not retry a reply whose connection was closed.
-  "killed-in-reply": { play: killedInReply, only: ["claude", "codex", "opencode"] },
+  "killed-in-reply": { play: killedInReply, only: ["claude", "codex", "opencode", "pi"] },
 };

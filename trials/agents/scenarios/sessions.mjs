@@ -67,7 +67,7 @@ const background = (leave) => async (rig, agent) => {
   await terminal.say("a");
   // Claude Code asks about every `&`.
   await until("the call to come back", async () => {
-    if (agent.asking.test(terminal.screen())) await terminal.press(...agent.keys.allow);
+    if (agent.asking?.test(terminal.screen())) await terminal.press(...agent.keys.allow);
     return rig.provider.call("a", 1);
   });
   await until("a build to start", log);
@@ -80,7 +80,8 @@ const background = (leave) => async (rig, agent) => {
   assert.equal(`${tools.map(({ state }) => state)}: ${log()}`, "running,waiting: start");
   await until("the build to be measured", async () => (await rig.turns({ kind: "tool" }))[0].peakBytes > 100 * MIB);
   rig.write("project/go", "");
-  await rig.called("a", 2);
+  // Copilot CLI adds a result of its own when the first build ends, and so skips a step.
+  await until("the second call to come back", () => rig.provider.calls.some(({ step }) => step >= 2));
   assert.equal(log(), "start end start end");
   await rig.count(2, { kind: "tool", outcome: "completed" });
 };
@@ -193,13 +194,13 @@ async function idle(rig, agent) {
 export const sessions = {
   "nested-run": { play: nestedRun },
   "through-mcp": { play: throughMcp },
-  background: { play: background(BY_AGENT), only: ["claude", "codex", "gemini"] },
+  background: { play: background(BY_AGENT), only: ["claude", "codex", "gemini", "copilot"] },
   ampersand: { play: background(BY_SHELL) },
   setsid: { play: background(BY_SETSID) },
   // Codex will not open a conversation that another of its processes has open.
-  "two-terminals": { play: twoTerminals, only: ["claude", "opencode", "gemini"] },
+  "two-terminals": { play: twoTerminals, only: ["claude", "opencode", "gemini", "copilot", "pi"] },
   "status-line": { play: statusLine, only: ["claude"] },
-  // No hook of Codex fires before the first prompt.
-  opened: { play: opened, only: ["claude", "opencode", "gemini"] },
+  // No hook of Codex or Copilot CLI fires before the first prompt.
+  opened: { play: opened, except: ["codex", "copilot"] },
   idle: { play: idle },
 };

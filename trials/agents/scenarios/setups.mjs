@@ -57,7 +57,7 @@ async function sandboxed(rig, agent) {
 }
 
 export const setups = {
-  gateway: { play: gateway },
+  gateway: { play: gateway, except: ["copilot"] },
   "under-run": { play: underRun },
   "mcp-caller": { play: mcpCaller, only: ["codex"] },
   sandboxed: { play: sandboxed, only: ["codex"] },

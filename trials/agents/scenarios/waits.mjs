@@ -32,4 +32,4 @@ async function atGateway(rig, agent) {
   await waitBehind(rig, agent, { kind: "request", provider: await rig.setUpGateway() });
 }
 
-export const waits = { "long-wait": { play: forHost }, "long-gateway-wait": { play: atGateway } };
+export const waits = { "long-wait": { play: forHost }, "long-gateway-wait": { play: atGateway, except: ["copilot"] } };

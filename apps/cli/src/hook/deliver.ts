@@ -3,7 +3,6 @@ import { HOOK_BOUNDS, HOOK_PATH, type HookCall, type HookLine } from "@turngate/
 import { messageOf, TurngateError } from "@turngate/contracts";
 // By subpath, or every hook would load the whole gate.
 import { createLocator, defaultDataDir } from "@turngate/gate/discovery";
-import { say } from "../terminal/output.ts";
 import type { Outage } from "./outage.ts";
 import { hangUp, sendOnce } from "./send-once.ts";
 
@@ -65,23 +64,22 @@ export async function deliver(
   call: HookCall,
   dataDir: string | undefined,
   { hasBegun, isRecent }: Outage,
+  show?: (reason: string) => void,
 ): Promise<HookLine> {
   const isOurs = dataDir !== undefined || !process.env.TURNGATE_URL;
   let mayStart = isOurs && !isRecent && call.type !== "end" && call.type !== "close";
-  let shown: string | undefined;
+  let wasWaiting = false;
   let lostAtMs: number | undefined;
   let startFailure: unknown;
   const onWait = (message: string): void => {
-    // Figures in a reason change all the time.
-    if (message.replace(/[\d.]+/g, "") !== shown) say(message);
-    shown = message.replace(/[\d.]+/g, "");
+    show?.(message);
+    wasWaiting = true;
     [lostAtMs, startFailure, mayStart] = [undefined, undefined, isOurs];
   };
   for (;;) {
     try {
       return await post(call, dataDir, isRecent ? SILENCE_IN_OUTAGE_MS : SILENCE_MS, onWait);
     } catch (error) {
-      const wasWaiting = shown !== undefined;
       // Such a server is not coming back, and a new one would bring back what the user has deleted.
       const removed = wasWaiting && isOurs && [dataDir ?? defaultDataDir(), CLI].find((path) => !existsSync(path));
       if (removed) throw new Error(`${removed} has been removed`, { cause: error });

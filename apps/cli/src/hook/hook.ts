@@ -5,7 +5,7 @@ import { isJsonObject, messageOf } from "@turngate/contracts";
 import { defaultDataDir } from "@turngate/gate/discovery";
 import { defineCommand, UsageError } from "../arguments.ts";
 import { addressesIn, readUndos, undosFileOf } from "../setup/undo.ts";
-import { writeAside } from "../terminal/output.ts";
+import { say, writeAside } from "../terminal/output.ts";
 import { plain } from "../terminal/text.ts";
 import { deliver } from "./deliver.ts";
 import { outageOf } from "./outage.ts";
@@ -72,6 +72,20 @@ async function startServer(dataDir: string | undefined): Promise<string | undefi
   return ensureServer(dataDir).then(() => undefined, messageOf);
 }
 
+const printLine = (output: object): void => writeAside(`${JSON.stringify(output)}\n`, 1);
+
+/** An agent that redraws the line is told each change. A log is spared those of the figures, which change all the time. */
+function waitShower({ running }: Agent): (reason: string) => void {
+  let shown: string | undefined;
+  return (reason) => {
+    const gist = running.progress ? reason : reason.replace(/[\d.]+/g, "");
+    if (gist === shown) return;
+    shown = gist;
+    if (running.progress) printLine(running.progress(`turngate: ${plain(reason)}`));
+    else say(reason);
+  };
+}
+
 /** What the agent is to be told. Whatever goes wrong with the server, it goes on, unless its calls need the server. */
 async function answer(agent: Agent, dataDir: string | undefined): Promise<object> {
   const payload = await readPayload();
@@ -93,7 +107,7 @@ async function answer(agent: Agent, dataDir: string | undefined): Promise<object
   let failure: string | undefined;
   let note: string | undefined;
   try {
-    const reply = await deliver(call, dataDir, outage);
+    const reply = await deliver(call, dataDir, outage, waitShower(agent));
     const { refusal } = reply;
     note = reply.note;
     outage.end();
@@ -128,7 +142,7 @@ goes on ungated, with one notice.`,
   async (flags, [name]) => {
     const agent = agentNamed(name);
     if (agent === undefined) throw new UsageError(`Name the agent: one of ${NAMES}.`);
-    writeAside(`${JSON.stringify(await answer(agent, flags["data-dir"]))}\n`, 1);
+    printLine(await answer(agent, flags["data-dir"]));
     return 0;
   },
 );

@@ -10,7 +10,7 @@ const NAME = "turngate-launcher.sh";
 const HEADING = "# Written by `turngate setup`. Agents run turngate through it.";
 const GONE = "turngate is no longer installed, so prompts are not gated. Its hooks do nothing, and may be deleted.";
 
-/** Agents run turngate through this script, so an upgrade changes none of their files and Codex's trust holds. */
+/** Agents run turngate through this script, so an upgrade changes none of their files and hooks that were trusted stay so. */
 export const launcherOf = (dataDir: string): string => join(dataDir, NAME);
 export const noticeMarkOf = (dataDir: string): string => join(dataDir, "uninstalled");
 

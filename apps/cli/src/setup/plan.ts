@@ -54,7 +54,7 @@ export class Plan {
 
   get isWired(): boolean {
     const draft = this.draft(this.agent.config.hooksFile);
-    return "plugin" in this.agent.config.wiring ? isOurCommand(draft.before) : ourHandlers(draft).length > 0;
+    return "handler" in this.agent.config.wiring ? ourHandlers(draft).length > 0 : isOurCommand(draft.before);
   }
 
   get changed(): Draft[] {
@@ -86,7 +86,11 @@ export class Plan {
       draft.replace("the plugin", config.wiring.plugin(["/bin/sh", "-c", command]));
       return;
     }
-    // Hooks that are still wanted keep their places, by which Codex remembers its trust.
+    if ("ownFile" in config.wiring) {
+      draft.replace("the hooks", config.wiring.ownFile(shellCommand(this.#dataDir, `hook ${name}`)));
+      return;
+    }
+    // Hooks that are still wanted keep their places, by which an agent may remember its trust.
     const unclaimed = new Set(running.hooks);
     for (const path of ourHandlers(draft)) {
       const matcher = draft.read(...path.slice(0, -2), "matcher") || undefined;
@@ -140,7 +144,7 @@ export class Plan {
     if (line && isOurCommand(this.draft(line.file).read(...line.path, "command")))
       this.draft(line.file).remove(line.path);
     const draft = this.draft(hooksFile);
-    if ("plugin" in wiring) draft.replace("the plugin", undefined);
-    else for (const path of ourHandlers(draft)) removeHandler(draft, path);
+    if ("handler" in wiring) for (const path of ourHandlers(draft)) removeHandler(draft, path);
+    else draft.replace("plugin" in wiring ? "the plugin" : "the hooks", undefined);
   }
 }

@@ -25,6 +25,8 @@ test("setup wires every agent, a repeat changes nothing, and removal gives back 
       CODEX_TRUST,
     ".gemini/settings.json": GEMINI_BY_KEY,
     ".claude/other": "",
+    ".pi/agent/settings.json": '{ "defaultProvider": "mine" }',
+    ".pi/agent/models.json": '{ "providers": { "mine": { "baseUrl": "http://127.0.0.1:5/v1" } } }',
   });
   fs.symlinkSync("../dotfiles/claude.json", join(box.dir, ".claude/settings.json"));
   fs.chmodSync(join(box.dir, "dotfiles/claude.json"), 0o640);
@@ -50,6 +52,7 @@ test("setup wires every agent, a repeat changes nothing, and removal gives back 
       anthropic: { upstream: "http://127.0.0.1:1" },
       m: { upstream: "http://127.0.0.1:2/v1" },
       gemini: { upstream: "http://127.0.0.1:3" },
+      mine: { upstream: "http://127.0.0.1:5/v1" },
       "anthropic-2": { upstream: "http://127.0.0.1:4/v1" },
     },
   });
@@ -67,7 +70,7 @@ test("setup wires every agent, a repeat changes nothing, and removal gives back 
   expect(JSON.parse(box.read("codex/hooks.json")).hooks.UserPromptSubmit[0].hooks[0].timeout).toBe(86_400);
 
   const wired = snapshot(box.dir);
-  expect((await setup("--gateway")).stdout.match(/already set up/g)).toHaveLength(4);
+  expect((await setup("--gateway")).stdout.match(/already set up/g)).toHaveLength(AGENTS.length);
   expect(snapshot(box.dir)).toEqual(wired);
 
   expect(await setup("--remove")).toMatchObject({ code: 0, stderr: "" });
@@ -152,10 +155,12 @@ test("doctor tells each agent's state, and names the mend", async ({ box }) => {
     );
   };
   save(box.dir, { ".gemini/settings.json": "{}" });
-  await box.cli("setup", "claude", "codex");
+  await box.cli("setup", "claude", "codex", "copilot", "pi");
   expect(await doctor()).toEqual({
     claude: "wired",
     codex: "wired",
+    copilot: "wired",
+    pi: "wired",
     opencode: "not installed",
     gemini: expect.stringMatching(/^not set up.*"turngate setup gemini"/),
   });
@@ -166,11 +171,13 @@ test("doctor tells each agent's state, and names the mend", async ({ box }) => {
     ".claude/settings.json": JSON.stringify({ hooks: { ...hooks, Stop: [] }, env }),
     ".codex/config.toml": "[features]\nhooks = false\n",
     ".gemini/settings.json": "{",
+    ".copilot/settings.json": '{ "disableAllHooks": true }',
   });
   fs.rmSync(join(box.dataDir, "turngate-launcher.sh"));
   expect(await doctor()).toMatchObject({
     claude: expect.stringMatching(/^broken.*incomplete.*cannot start turngate.*"turngate setup claude --gateway"/),
     codex: expect.stringContaining('Remove "hooks = false"'),
+    copilot: expect.stringContaining("Remove disableAllHooks from settings.json"),
     gemini: expect.stringMatching(/^broken.*line 1/),
   });
 });

@@ -65,7 +65,7 @@ const HELD_BYTES = 256 * 2 ** 20;
 /** How long a call's finish is retried through an outage. After that, its lease frees the slot. */
 const FINISH_RETRY_MS = 2500;
 
-/** Codex falls back to HTTP on this status. */
+/** An agent that tries a WebSocket falls back to HTTP on this status. */
 const NO_WEBSOCKETS = {
   status: 426,
   code: "websocket_unsupported",

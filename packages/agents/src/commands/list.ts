@@ -1,6 +1,6 @@
+import { takesPrompt } from "../index.ts";
 import { familyOf, launchIn, startsIn } from "./launchers.ts";
 import * as list from "./programs.ts";
-import { AGENTS } from "./signature.ts";
 
 export interface Verdict {
   isHeavy: boolean;
@@ -78,7 +78,7 @@ function ofProgram(words: string[]): Verdict | undefined {
   const byName = isScript ? ofTask(program) : undefined;
   if (byName !== undefined) return byName;
   if (list.LIGHT_PROGRAMS.test(program)) return { isHeavy: false };
-  const isJob = list.JOB_SUBCOMMANDS.test(first) && !AGENTS.test(program) && launchIn(words) === undefined;
+  const isJob = list.JOB_SUBCOMMANDS.test(first) && !takesPrompt(program) && launchIn(words) === undefined;
   return isJob ? { isHeavy: true, cue: first } : undefined;
 }
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import { takesPrompt } from "../index.ts";
 import { launchIn, programOf, type Starts, startsIn } from "./launchers.ts";
 
 /** What tells one kind of command from another. */
@@ -25,8 +26,6 @@ const WITH_SUBCOMMANDS =
   gradlew? mvnw? sbt bazel dotnet swift zig mix rake bundle composer uv poetry pip3? git docker podman`);
 /** Subcommands whose next word says what is done. */
 const GROUPS = anyOf("run run-script task compose");
-/** These take a prompt as their first argument. */
-export const AGENTS = anyOf("claude codex gemini opencode aider goose amp copilot cursor-agent qwen");
 const AGENT_SUBCOMMANDS = anyOf("exec run review serve mcp");
 /** In a script, these prepare for the work or trim its output. */
 export const INCIDENTAL =
@@ -127,6 +126,6 @@ export function signatureOf(words: string[]): Signature {
       own,
       fromOperand(args, (operands) => ofSubcommand(program, operands)),
     );
-  if (AGENTS.test(program)) return AGENT_SUBCOMMANDS.test(first) ? { shown: [program, first] } : own;
+  if (takesPrompt(program)) return AGENT_SUBCOMMANDS.test(first) ? { shown: [program, first] } : own;
   return PLAIN_WORD.test(first) ? { ...own, hidden: [first] } : own;
 }

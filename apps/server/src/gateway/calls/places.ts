@@ -37,7 +37,7 @@ export interface PlaceOptions {
   keepPlaceForMs?: number;
 }
 
-/** Half the shortest timeout of the agents, Gemini CLI's. */
+/** Half the shortest timeout that any of the agents has. */
 const KEEP_AFTER_MS = 30_000;
 /** Twice the longest pause between an agent's tries. */
 const KEEP_FOR_MS = 90_000;
