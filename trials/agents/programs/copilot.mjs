@@ -23,7 +23,6 @@ export const copilot = {
   flags: (rules) =>
     Object.entries(FLAGS).flatMap(([rule, flag]) => rules[rule].map((command) => `${flag}=shell(${command})`)),
   headless: (prompt) => ["-p", prompt],
-  greeting: { shown: /Session in use/, keys: ["Up", "Enter"] },
   ready: /\/ commands/,
   asking: /Do you want to run/,
   keys: { interrupt: ["Escape", "Escape"], refuse: ["Escape"], allow: ["Enter"] },
@@ -31,6 +30,7 @@ export const copilot = {
   background: (command) => ({ name: "bash", input: { command, description: "Run it", mode: "async" } }),
   unasked: ["--allow-all"],
   resume: (session) => [`--resume=${session}`],
+  inUse: { shown: /Session in use/, keys: ["1"] },
   // It keeps its provider's variables from an MCP server, unless they are listed.
   addMcp(rig, [command, ...args]) {
     const env = Object.fromEntries(Object.entries(rig.env).filter(([name]) => name.startsWith("COPILOT_")));

@@ -128,6 +128,7 @@ async function twoTerminals(rig, agent) {
   const [{ threadId }] = await rig.count(1, { outcome: "completed" });
   const flags = agent.resume(threadId);
   const second = await rig.terminal({ ...agent, ready: new RegExp(answerOf("a")) }, { flags });
+  if (agent.inUse) await second.shows(agent.inUse.shown).then(() => second.press(...agent.inUse.keys));
   for (const name of ["b", "c"]) rig.provider.script(name, HOLD);
   await first.say("b");
   await rig.called("b");
