@@ -81,6 +81,7 @@ async function replies(box) {
     "turns",
     "report",
     "timeline",
+    "timeline/detail",
     "cooldowns",
     ...turns.map(({ id }) => `turns/${id}`),
   ];

@@ -52,6 +52,8 @@ export interface ServerOptions {
   durability?: "full" | "process";
   procfs?: string;
   cgroup?: string;
+  /** For the demo, which is never in a fleet. */
+  standIn?: AdmissionOptions["standIn"];
   /** Keeps the queue in PostgreSQL, shared with other servers, and not in `dataDir`. */
   fleet?: FleetOptions;
   gateway?: GatewayOptions;

@@ -19,6 +19,7 @@ import * as Layer from "effect/Layer";
 import type * as Scope from "effect/Scope";
 import { Core } from "./core.ts";
 import { asTurngateError } from "./errors.ts";
+import { systemClock } from "./loop/clock.ts";
 import { Loop } from "./loop/loop.ts";
 import { inSlices } from "./loop/slices.ts";
 import { Machine, type MachineService, machineLayer } from "./machine.ts";
@@ -64,6 +65,8 @@ export interface AdmissionOptions extends ServiceOptions {
   durability?: "full" | "process";
   procfs?: string;
   cgroup?: string;
+  /** Stands in for this machine, which is then neither read nor signalled. */
+  standIn?: Pick<MachineService, "name" | "sensors" | "processes">;
 }
 
 function attempt<Result>(work: () => Promise<Result>): Effect.Effect<Result, TurngateError> {
@@ -154,6 +157,9 @@ export function serviceLayer(options: ServiceOptions): Layer.Layer<Admission, Tu
 
 /** The service on this machine, over SQLite. */
 export function layer(options: AdmissionOptions): Layer.Layer<Admission, TurngateError> {
-  const { dataDir, durability, procfs, cgroup } = options;
-  return Layer.provide(serviceLayer(options), [sqliteLayer({ dataDir, durability }), machineLayer({ procfs, cgroup })]);
+  const { dataDir, durability, procfs, cgroup, standIn } = options;
+  const machine = standIn
+    ? Layer.succeed(Machine, { ...standIn, isInFleet: false, clock: systemClock })
+    : machineLayer({ procfs, cgroup });
+  return Layer.provide(serviceLayer(options), [sqliteLayer({ dataDir, durability }), machine]);
 }

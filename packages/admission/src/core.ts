@@ -8,7 +8,8 @@ import { Inbox } from "./loop/inbox.ts";
 import type { MachineService } from "./machine.ts";
 import { Events } from "./reads/events.ts";
 import { History } from "./reads/history.ts";
-import { TimelineRecorder } from "./reads/timeline.ts";
+import { Notebook } from "./reads/timeline/notebook.ts";
+import { TimelineRecorder } from "./reads/timeline/totals.ts";
 import type { TelemetryOptions } from "./telemetry/sinks.ts";
 import { Telemetry } from "./telemetry/telemetry.ts";
 
@@ -28,6 +29,7 @@ export class Core {
   readonly attachments: Attachments;
   readonly history: History;
   readonly timeline = new TimelineRecorder();
+  readonly notebook: Notebook;
   readonly telemetry: Telemetry;
   /** The settings as stored: only what differs from the defaults. */
   overrides: unknown = {};
@@ -50,6 +52,7 @@ export class Core {
     this.kills = new Kills(machine);
     this.attachments = new Attachments(this.inbox, this.sampler);
     this.telemetry = new Telemetry(telemetry, this.inbox);
+    this.notebook = new Notebook(store);
     this.history = new History(store, this.inbox);
   }
 }

@@ -14,3 +14,4 @@ export { sampleHost } from "./holders/sampler.ts";
 export { ManualClock } from "./loop/manual-clock.ts";
 export { Machine, type MachineService, machineLayer } from "./machine.ts";
 export { processesNamedBy } from "./origin.ts";
+export { StandInHost } from "@turngate/host";

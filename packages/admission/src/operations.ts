@@ -17,6 +17,7 @@ import type { Command } from "./loop/command.ts";
 import { previewSettings } from "./reads/history-loss.ts";
 import { list } from "./reads/list.ts";
 import { report } from "./reads/report/reporter.ts";
+import { timelineDetail } from "./reads/timeline/detail.ts";
 import { digestOf, prepare } from "./submission.ts";
 
 export interface Context extends CallOptions, Omit<Origin, "host"> {
@@ -241,6 +242,7 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   updateSettings,
   list,
   report,
+  timelineDetail,
   wait: ({ waits }, input, { signal }) => waits.wait(input, signal),
   renew(core, input, { process }) {
     if (process) core.sampler.expectCommand();

@@ -14,6 +14,7 @@ export * from "./reads/history-loss.ts";
 export * from "./reads/report.ts";
 export * from "./reads/status.ts";
 export type * from "./reads/timeline.ts";
+export type * from "./reads/timeline-detail.ts";
 export * from "./reads/waits.ts";
 export * from "./records.ts";
 export * from "./sessions.ts";

@@ -129,6 +129,8 @@ export interface Progress {
   peakBytes?: number;
   /** Of the guard's pauses that are over. */
   pausedMs?: number;
+  /** The latest of them, oldest first. Only the timeline reads them. */
+  pausedWallMs?: [from: number, to: number][];
   cpuMs?: number;
   /** Up to when the turn was last stored. */
   waitedMs?: Waits;
@@ -138,7 +140,7 @@ export interface Progress {
   traceparent?: string;
   /** The limit that last refused the turn before a start, and how long it had been in line. Only reports read it. */
   waitedFor?: { reason: string; name: string; ms: number };
-  /** This attempt's suspensions, oldest first, as wall-clock times. The last may be open. Only reports read them. */
+  /** This attempt's suspensions, oldest first, as wall-clock times. The last may be open. Only reports and the timeline read them. */
   suspendedWallMs?: [from: number, to?: number][];
   /** The latest few, oldest first. */
   throttles?: Throttle[];

@@ -13,3 +13,5 @@ export { instanceKey, Presence, type WorkerInstance } from "./state/presence.ts"
 export { type ProviderRoute, providerKey, routeOf } from "./state/quota-record.ts";
 export type { Time } from "./state/state.ts";
 export { hasTimedOut } from "./turns/lifecycle.ts";
+export { barOfRecord } from "./reading/bars.ts";
+export type { MemoryReading } from "./reading/memory-owners.ts";

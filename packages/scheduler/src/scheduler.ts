@@ -44,6 +44,8 @@ import { pump, type StartListener } from "./line/pump.ts";
 import { load } from "./load.ts";
 import { forgetWhenAtRest } from "./quotas/registry.ts";
 import { accountStatus, accountStatuses } from "./reading/accounts.ts";
+import { liveBars } from "./reading/bars.ts";
+import { type MemoryReading, memoryReadings } from "./reading/memory-owners.ts";
 import { depthsOf, turnsWithNewReason } from "./reading/explain.ts";
 import { hostPressures, hostStatuses } from "./reading/hosts.ts";
 import { type Lines, linesOf } from "./reading/lines.ts";
@@ -79,6 +81,7 @@ export interface Step {
   losses: readonly LiveTurn[];
   detached: readonly WorkerInstance[];
   guardActs: Journal["guardActs"];
+  endedCommands: Journal["endedCommands"];
 }
 
 /**
@@ -213,6 +216,7 @@ export class Scheduler {
       losses: journal.losses,
       detached: journal.detached,
       guardActs: journal.guardActs,
+      endedCommands: journal.endedCommands,
     };
   }
 
@@ -305,6 +309,14 @@ export class Scheduler {
 
   moment(): TimelinePoint {
     return momentOf(this.state);
+  }
+
+  liveBars(): ReturnType<typeof liveBars> {
+    return liveBars(this.state);
+  }
+
+  memoryReadings(): MemoryReading[] {
+    return memoryReadings(this.state);
   }
 
   status(): Status {

@@ -11,3 +11,4 @@ export {
   Store,
   type StoreService,
 } from "./store.ts";
+export type { EndedQuery, NotesQuery } from "./store.ts";

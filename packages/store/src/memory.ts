@@ -3,6 +3,8 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { equalitiesOf, FILTERS, folded, searchTextOf, wholeLine } from "./filters.ts";
 import {
+  type EndedQuery,
+  type NotesPage,
   type HistorySize,
   historyPartOf,
   type PruneRequest,
@@ -38,6 +40,7 @@ function memoryStore(): StoreService {
   const turns = new Map<string, string>();
   const payloads = new Map<number, string>();
   const entries = new Map<string, string>();
+  let notes: NotesPage[] = [];
   const parsed = (json: string | undefined): TurnRecord[] => (json === undefined ? [] : [JSON.parse(json)]);
   const all = (): TurnRecord[] => [...turns.values()].flatMap(parsed);
 
@@ -55,6 +58,20 @@ function memoryStore(): StoreService {
     return (query.newestFirst ? found.reverse() : found).slice(0, query.limit);
   }
 
+  function listEnded({ kind, fromWallMs, toWallMs, before, limit }: EndedQuery): TurnRecord[] {
+    const endOf = ({ progress }: TurnRecord): number => progress.endedWallMs ?? -Infinity;
+    return all()
+      .filter((turn) => (turn.spec.kind ?? "turn") === kind)
+      .filter((turn) => endOf(turn) >= fromWallMs && turn.progress.submittedWallMs <= toWallMs)
+      .filter((turn) => before === undefined || (endOf(turn) - before.wallMs || turn.seq - before.seq) < 0)
+      .sort((a, b) => endOf(b) - endOf(a) || b.seq - a.seq)
+      .slice(0, limit);
+  }
+
+  function dropNotesBefore(wallMs: number): void {
+    notes = notes.filter(({ atWallMs }) => atWallMs >= wallMs);
+  }
+
   function historyOf({ part, endedBeforeWallMs, keep }: PruneRequest): Record<"ended" | "due", Ended[]> {
     const ended = all().flatMap(({ id, seq, spec, progress: { endedWallMs: atMs } }) =>
       atMs === undefined || historyPartOf(spec.kind) !== part ? [] : { id, seq, atMs },
@@ -65,6 +82,7 @@ function memoryStore(): StoreService {
 
   function prune(request: PruneRequest): HistorySize {
     const { ended, due } = historyOf(request);
+    dropNotesBefore(request.endedBeforeWallMs);
     for (const { id, seq } of due) {
       turns.delete(id);
       payloads.delete(seq);
@@ -81,6 +99,19 @@ function memoryStore(): StoreService {
     find: (ids) => Effect.sync(() => ids.flatMap((id) => parsed(turns.get(id)))),
     payloads: (seqs) => Effect.sync(() => [...payloads].filter(([seq]) => seqs.includes(seq))),
     list: (query) => Effect.sync(() => list(query)),
+    listEnded: (query) => Effect.sync(() => listEnded(query)),
+    addNotes: (page, keepFromWallMs) =>
+      Effect.sync(() => {
+        dropNotesBefore(keepFromWallMs);
+        if (!notes.some(({ atWallMs }) => atWallMs === page.atWallMs)) notes.push({ ...page });
+      }),
+    listNotes: ({ fromWallMs, toWallMs, beforeWallMs, limit }) =>
+      Effect.sync(() =>
+        notes
+          .filter((page) => page.atWallMs >= fromWallMs && page.atWallMs < beforeWallMs && page.fromWallMs <= toWallMs)
+          .sort((a, b) => b.atWallMs - a.atWallMs)
+          .slice(0, limit),
+      ),
     prune: (request) => Effect.sync(() => prune(request)),
     countPrunable: (request) => Effect.sync(() => historyOf(request).due.length),
   };

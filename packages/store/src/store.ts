@@ -38,6 +38,34 @@ export interface HistorySize {
   oldestEndedWallMs: number | null;
 }
 
+/** The ended turns of one kind that were live at some time in a period. */
+export interface EndedQuery {
+  kind: TurnKind;
+  fromWallMs: number;
+  toWallMs: number;
+  /** The end and the `seq` of the last turn of the read before. */
+  before?: { wallMs: number; seq: number };
+  limit: number;
+}
+
+/** Some seconds of the timeline's notes. */
+export interface NotesPage {
+  /** When it was written, as a whole number. It is the page's key. */
+  atWallMs: number;
+  /** The earliest time that it tells of. */
+  fromWallMs: number;
+  json: string;
+}
+
+/** The pages that may tell of a period. */
+export interface NotesQuery {
+  fromWallMs: number;
+  toWallMs: number;
+  /** The key of the last page of the read before. */
+  beforeWallMs: number;
+  limit: number;
+}
+
 /** Every failure, defects of the driver included, is a `TurngateError` that names its cause. */
 export interface StoreService {
   readonly load: Effect.Effect<StoredState, TurngateError>;
@@ -52,7 +80,13 @@ export interface StoreService {
    * may run beside any other call, delays none, and fails alone.
    */
   list(query: RecordQuery): Effect.Effect<TurnRecord[], TurngateError>;
-  /** Deletes a bounded number of ended turns, so that no commit waits long behind it. */
+  /** The last to end comes first. It reads as `list` does. */
+  listEnded(query: EndedQuery): Effect.Effect<TurnRecord[], TurngateError>;
+  /** Adds a page unless its key is taken, and deletes those that were written before the given time. */
+  addNotes(page: NotesPage, keepFromWallMs: number): Effect.Effect<void, TurngateError>;
+  /** Newest first. It reads as `list` does. */
+  listNotes(query: NotesQuery): Effect.Effect<NotesPage[], TurngateError>;
+  /** Deletes a bounded number of ended turns, so that no commit waits long behind it. Notes that are as old go too. */
   prune(request: PruneRequest): Effect.Effect<HistorySize, TurngateError>;
   /** How many turns such prunes would delete in all. It reads as `list` does. */
   countPrunable(request: PruneRequest): Effect.Effect<number, TurngateError>;

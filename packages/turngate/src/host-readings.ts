@@ -1,22 +1,23 @@
-import type { Pressure } from "@turngate/contracts";
+import { type HostReadings, isJsonObject, PRESSURES, type Pressure } from "@turngate/contracts";
+import { checkOptions } from "@turngate/gate";
 
-/** What a stand-in host reads. Each field is kept until it is set again, and is seen by the next sample. */
-export interface HostReadings {
-  totalBytes?: number;
-  /** Never more than the total. */
-  availableBytes?: number;
-  cores?: number;
-  cpuPercent?: number;
-  pressure?: Pressure;
-  /**
-   * By pid, what each process uses. One with a `parent` is a command of that process, and is counted apart. One that
-   * nobody has named is another program. A pid is alive until it has been here and left, or is killed.
-   */
-  processes?: Record<number, { bytes?: number; cores?: number; parent?: number }>;
-}
+const isAmount = (value: unknown): boolean => typeof value === "number" && value >= 0 && value < Infinity;
+const isUse = (use: unknown): boolean =>
+  isJsonObject(use) &&
+  Object.entries(use).every(([name, value]) => name === "name" ? typeof (value ?? "") === "string" : ["bytes", "cores", "parent"].includes(name) && isAmount(value ?? 0));
 
-/** What the gate has done to the stand-in processes, as of now. A killed pid stays listed. */
-export interface Signalled {
-  paused: number[];
-  killed: number[];
+export function checkReadings(readings: HostReadings): void {
+    const amount = [isAmount, "a number, 0 or more"] as const;
+    checkOptions(readings, {
+      totalBytes: amount,
+      // A replay that overflows has less than nothing left.
+      availableBytes: [Number.isFinite, "a number"],
+      cores: [(value) => isAmount(value) && value !== 0, "a number above 0"],
+      cpuPercent: amount,
+      pressure: [(value) => PRESSURES.includes(value as Pressure), `one of ${PRESSURES.join(", ")}`],
+      processes: [
+        (value) => isJsonObject(value) && Object.values(value).every(isUse),
+        "{ [pid]: { bytes, cores, parent } }",
+      ],
+    });
 }

@@ -1,14 +1,13 @@
 import { once } from "node:events";
 import { MessageChannel } from "node:worker_threads";
-import { Machine, ManualClock, serviceLayer } from "@turngate/admission";
-import { isJsonObject, type SettingsPatch, TurngateError } from "@turngate/contracts";
+import { Machine, ManualClock, StandInHost, serviceLayer } from "@turngate/admission";
+import { type HostReadings, type Signalled, isJsonObject, type SettingsPatch, TurngateError } from "@turngate/contracts";
 import { checkOptions, type Gate } from "@turngate/gate";
 import { memoryLayer } from "@turngate/store";
 import * as Layer from "effect/Layer";
 import { MixedScheduler } from "effect/Scheduler";
 import { gateOver } from "./embed.ts";
-import type { HostReadings, Signalled } from "./host-readings.ts";
-import { StandInHost } from "./stand-in-host.ts";
+import { checkReadings } from "./host-readings.ts";
 
 export type { HostReadings, Signalled };
 
@@ -40,7 +39,7 @@ async function settle(): Promise<void> {
 export async function openTestGate(options: TestGateOptions = {}): Promise<TestGate> {
   checkOptions(options, { settings: [isJsonObject, "an object, such as { maxRunningTurns: 4 }"] });
   const clock = new ManualClock(Date.now());
-  const host = new StandInHost(clock);
+  const host = new StandInHost(() => clock.monotonicMs());
   const { sensors, processes } = host;
   const machine = Layer.succeed(Machine, { name: "test", isInFleet: false, clock, sensors, processes });
   // Effect's own scheduler falls back on a timer now and then.
@@ -56,13 +55,17 @@ export async function openTestGate(options: TestGateOptions = {}): Promise<TestG
     latest = latest.then(() => clock.advance(ms, settle));
     await latest;
   }
+  function set(readings: HostReadings): void {
+    checkReadings(readings);
+    host.set(readings);
+  }
   async function close(): Promise<void> {
     // Closing gives running work a little time to end, on this clock.
     await Promise.all([gate.close(), advance(CLOSING_MS)]);
   }
   return {
     gate: { ...gate, close },
-    host: { set: (readings) => host.set(readings), signalled: () => host.signalled() },
+    host: { set, signalled: () => host.signalled() },
     advance,
   };
 }

@@ -15,7 +15,7 @@ function processesWith(variable: string) {
 }
 
 test.runIf(process.platform === "linux")(
-  "the demo queues, delegates, survives a Force stop, and leaves nothing after Ctrl-C",
+  "the demo queues, delegates, survives a Force stop, shows the guard with no real process, and leaves nothing after Ctrl-C",
   async ({ box }) => {
     const demo = box.start(["demo", "--no-open"], { TMPDIR: box.dir, TURNGATE_TOKEN: "for-another-server" });
     await demo.prints("Ctrl-C");
@@ -33,7 +33,16 @@ test.runIf(process.platform === "linux")(
     await api(`turns/${slow.id}/force-stop`, "POST");
     await some((turn) => turn.id === slow.id && turn.endReason?.code === "forced");
     await some((turn) => turn.state === "running" && turn.startedAt !== null && turn.startedAt > stoppedAt);
-    await until(() => processesWith(`TMPDIR=${box.dir}`).length > 1);
+    await some((turn) => turn.label === "node import.js" && turn.endReason?.code === "out_of_memory");
+    const { acts, bars } = await api("timeline/detail");
+    expect(acts.map(({ message }) => message.split(" ", 2).join(" "))).toEqual(
+      expect.arrayContaining(["Paused pytest", "Resumed pytest", "Paused node", "Ended node"]),
+    );
+    expect(bars.find(({ label }) => label === "pytest").pauses[0]).toEqual({
+      fromMs: expect.closeTo(acts.find(({ message }) => message.startsWith("Paused pytest")).atMs, -2),
+      toMs: acts.find(({ message }) => message.startsWith("Resumed pytest")).atMs,
+    });
+    expect(processesWith(`TMPDIR=${box.dir}`)).toHaveLength(1);
     expect(readdirSync(box.dir)).toEqual([expect.stringMatching(/^turngate-demo-/)]);
 
     demo.signalGroup("SIGINT");

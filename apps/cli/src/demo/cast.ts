@@ -5,9 +5,10 @@ export const LOCAL = "demo-local";
 export const PLAN = "demo-plan";
 
 export const DEMO_SETTINGS: SettingsPatch = {
-  maxRunningTurns: 4,
-  maxRunningTools: 1,
-  // Pacing brings the forecast. The stand-ins only sleep, so a busy host need hardly slow them.
+  maxRunningTurns: 7,
+  maxRunningTools: 4,
+  memory: { guard: true, maxPauseMs: 8000 },
+  // Pacing brings the forecast, and need hardly slow the stand-ins.
   paceByHostLoad: true,
   pacing: { intervalMs: 10 },
   maxHistory: 5000,
@@ -30,7 +31,7 @@ export interface Thread {
   failure?: string;
 }
 
-/** The first four get the slots at the start. */
+/** The first four get the slots that the three sessions leave. */
 export const THREADS: readonly Thread[] = [
   {
     spec: { threadId: "fix-login", tenant: "product", provider: CLOUD, priority: "interactive" },
@@ -49,7 +50,7 @@ export const THREADS: readonly Thread[] = [
   {
     spec: { threadId: "migrate-schema", tenant: "platform", provider: LOCAL },
     steps: ["Plan the migration", "Rehearse it"],
-    tool: "cargo build",
+    tool: "make check",
   },
   {
     spec: { threadId: "triage", tenant: "product", provider: CLOUD, model: "large" },

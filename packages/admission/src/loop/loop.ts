@@ -57,7 +57,7 @@ export class Loop {
 
   /** Runs until the inbox is closed and drained. */
   readonly run: Effect.Effect<void> = Effect.gen(this, function* () {
-    const { waits, attachments, events } = this.core;
+    const { waits, attachments, events, notebook } = this.core;
     const batches = Effect.gen(() => this.processAll());
     for (let exit = yield* Effect.exit(batches); Exit.isFailure(exit); exit = yield* Effect.exit(batches)) {
       this.fail(this.calls, exit.cause);
@@ -68,6 +68,7 @@ export class Loop {
     waits.repeatAll();
     events.endAll();
     attachments.endAll(shuttingDown());
+    if (!this.isInDoubt) yield* notebook.close(this.scheduler.settings, this.clock.time.wallMs);
   });
 
   private *build(stored: StoredState): Slices {
@@ -87,7 +88,7 @@ export class Loop {
   }
 
   private *process(calls: Call[]): Effect.fn.Return<void, TurngateError> {
-    const { store, kills, history, telemetry, machine } = this.core;
+    const { store, kills, history, notebook, telemetry, machine } = this.core;
     if (this.isInDoubt) {
       this.clock.read(Infinity);
       yield* inSlices(this.build(yield* store.load), machine.clock);
@@ -112,7 +113,9 @@ export class Loop {
     this.announce(step, batch);
     for (const call of applied) batch.reply(call, () => call.command.answer?.(batch));
     yield* batch.send();
-    if (scheduler.isPumping) yield* history.pruneIfDue(scheduler.settings, batch.time);
+    if (!scheduler.isPumping) return;
+    yield* history.pruneIfDue(scheduler.settings, batch.time);
+    yield* notebook.writeIfDue(scheduler.settings, batch.time);
   }
 
   /** Gives the calls that were not refused. */
@@ -138,7 +141,7 @@ export class Loop {
   }
 
   private announce(step: Step, batch: Batch): void {
-    const { history, sampler, waits, attachments, events, timeline } = this.core;
+    const { history, sampler, waits, attachments, events, timeline, notebook } = this.core;
     history.announce(step.changed);
     sampler.announce(step.changed, batch.scheduler);
     attachments.announce(step, batch);
@@ -147,6 +150,7 @@ export class Loop {
     waits.announce(all, batch);
     events.announce(all, batch);
     timeline.record(batch);
+    notebook.record(step, batch);
   }
 
   /** The commit may or may not have landed, so the scheduler is rebuilt from the store before the next batch. */

@@ -39,6 +39,9 @@ export class WatchedStore {
       find: (ids) => this.count("find", store.find(ids)),
       payloads: (seqs) => this.count("payloads", store.payloads(seqs)),
       list: (query) => this.count("list", store.list(query)),
+      listEnded: (query) => this.count("listEnded", store.listEnded(query)),
+      addNotes: (...given) => this.count("addNotes", store.addNotes(...given)),
+      listNotes: (query) => this.count("listNotes", store.listNotes(query)),
       prune: (request) => this.count("prune", store.prune(request)),
       countPrunable: (request) => this.count("countPrunable", store.countPrunable(request)),
     };

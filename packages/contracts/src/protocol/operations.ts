@@ -4,6 +4,7 @@ import type { HistoryLoss } from "../reads/history-loss.ts";
 import type { Report, ReportQuery } from "../reads/report.ts";
 import type { Cooldowns, Status, StatusQuery, TurnPage } from "../reads/status.ts";
 import type { Timeline, TimelineQuery } from "../reads/timeline.ts";
+import type { TimelineDetail, TimelineDetailQuery } from "../reads/timeline-detail.ts";
 import type { ServiceEvent } from "../reads/waits.ts";
 import type { Owner, Profile, SessionEvent } from "../sessions.ts";
 import type { Settings, SettingsPatch } from "../settings.ts";
@@ -210,6 +211,7 @@ export interface Operations {
   status: { input: StatusQuery; output: Status };
   report: { input: ReportQuery; output: Report };
   timeline: { input: TimelineQuery; output: Timeline };
+  timelineDetail: { input: TimelineDetailQuery; output: TimelineDetail };
   settings: { input: Empty; output: Settings };
   previewSettings: { input: SettingsPatch; output: HistoryLoss };
   updateSettings: { input: SettingsPatch; output: Settings };

@@ -17,6 +17,8 @@ export function timestamp(wallMs: number): string {
   return `${text}${String(wholeMs - second * 1000).padStart(3, "0")}Z`;
 }
 
+export const wallMsOf = (atMs: number, time: Time): number => Math.round(time.wallMs + atMs - time.nowMs);
+
 /** A moment on the service's clock, as the wall clock would show it. */
 export function timestampOf(atMs: number, time: Time): string {
   return timestamp(time.wallMs + atMs - time.nowMs);

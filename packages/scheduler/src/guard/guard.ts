@@ -19,6 +19,7 @@ import { sightingsOn } from "./sightings.ts";
 
 const MIB = 2 ** 20;
 const ACTS_KEPT = 20;
+const PAUSES_KEPT = 16;
 /** The share of the time that all tasks must have been stalled, over at least so long, and how long that is remembered. */
 const STALL_SHARE = 0.2;
 const STALL_SPAN_MS = 200;
@@ -96,6 +97,9 @@ function closePause(state: State, watched: Watched): number {
   const pausedMs = state.time.nowMs - (watched.pause?.sinceMs ?? state.time.nowMs);
   watched.pause = undefined;
   const [turn, found] = [turnOf(state, watched), commandOf(state, watched)];
+  const { wallMs } = state.time;
+  for (const kept of pausedMs > 0 ? [turn?.progress, found?.command.use] : [])
+    if (kept) kept.pausedWallMs = [...(kept.pausedWallMs ?? []).slice(1 - PAUSES_KEPT), [wallMs - pausedMs, wallMs]];
   if (pausedMs > 0 && turn !== undefined) {
     turn.progress.pausedMs = (turn.progress.pausedMs ?? 0) + pausedMs;
     state.journal.store(turn);

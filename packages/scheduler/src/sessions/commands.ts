@@ -4,6 +4,7 @@ import type { LiveTurn } from "../state/model.ts";
 import { type Command, CommandUse, type Session } from "../state/session.ts";
 import type { State } from "../state/state.ts";
 import { end } from "../turns/lifecycle.ts";
+import { noteCommandEnd } from "./command-bars.ts";
 import { keepWait, leaveNote, noteDelays } from "./notes.ts";
 
 // No hook wraps a command, so none can name its process. A command's processes are the agent's children that started
@@ -97,6 +98,7 @@ function unannounced(
   const session = sessions.find((each) => each.commands.length < MAX_COMMANDS && wasAtWork(each));
   if (session === undefined) return undefined;
   const use = new CommandUse(state.time.nowMs, false);
+  use.turnId = [...session.turns].find(({ isStarted }) => isStarted)?.id;
   const command: Command = { callId, releasedAtMs: startedByMs, returnedAtMs: startedByMs, branches: [], use };
   session.commands.push(command);
   noteRivals(command, sessions, (each) => wasAtWork(each) || each.workedUntilMs >= startedAtMs - CLOCK_SLACK_MS);
@@ -111,6 +113,7 @@ export function measureCommand(state: State, session: Session, command: Command)
   use.cores = living.reduce((sum, { cores }) => sum + cores, 0);
   if (living.length === 0) return;
   use.seenAtMs = state.time.nowMs;
+  use.programName = living[0]?.name;
   use.peakBytes = Math.max(use.peakBytes, use.bytes);
   // A daemon that an earlier command started brings only the time that it uses from now on.
   for (const branch of living)
@@ -143,6 +146,7 @@ export function settle(state: State, session: Session, command: Command, outcome
   command.isSettled = true;
   if (tool?.isStarted) keepWait(state, command, tool);
   if (tool !== undefined) end(state, tool, isWhole ? "completed" : "cancelled", reasonFor(tool, isWhole));
+  noteCommandEnd(state, session, command, outcome);
   const livesOn = livingBranches(session, command).length > 0;
   learnCommand(state, command, isWhole && session.record.process !== undefined, livesOn);
 }
@@ -161,6 +165,7 @@ export function notePause({ use }: Command, pausedMs: number, bytes: number): vo
 /** The size that it reached is learned, so that a second try waits for room. */
 export function endForMemory(state: State, session: Session, command: Command, reason: EndReason, note: string): void {
   const tool = toolOf(state, command);
+  if (!command.isSettled) noteCommandEnd(state, session, command, "failed", reason);
   command.isSettled = true;
   command.use.pausedMs = 0;
   if (tool !== undefined) end(state, tool, "failed", reason);

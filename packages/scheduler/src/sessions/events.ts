@@ -198,6 +198,7 @@ function openCommand(
   const tool = isHeavy(state, kind) ? submitFor(state, session, id, spec) : undefined;
   const { nowMs } = state.time;
   const use = new CommandUse(nowMs, false);
+  use.turnId = turn.id;
   const command: Command = {
     callId,
     kind,

@@ -1,4 +1,4 @@
-import type { Changes, EndCause, GuardAct } from "@turngate/contracts";
+import type { Changes, EndCause, GuardAct, TimelineBar } from "@turngate/contracts";
 import type { LiveTurn } from "./model.ts";
 import type { WorkerInstance } from "./presence.ts";
 
@@ -8,6 +8,8 @@ export class Journal {
   private readonly updated = new Set<LiveTurn>();
   readonly shown = new Set<LiveTurn>();
   readonly guardActs: (GuardAct & { host: string; pid?: number; cause?: EndCause })[] = [];
+  /** Commands that have ended, and had no tool. */
+  readonly endedCommands: Omit<TimelineBar, "id">[] = [];
   readonly losses: LiveTurn[] = [];
   readonly detached: WorkerInstance[] = [];
   private readonly entries = new Map<string, unknown>();

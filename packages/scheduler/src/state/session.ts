@@ -49,6 +49,10 @@ export class CommandUse {
   /** How long the guard has paused it, and at what size it last did. */
   pausedMs = 0;
   pausedAtBytes = 0;
+  /** For the timeline: the latest pauses, the turn in which it began, and the name of its process. */
+  pausedWallMs: [from: number, to: number][] | undefined;
+  turnId: string | undefined;
+  programName: string | undefined;
   /** When a listing last showed any of its processes. */
   seenAtMs: number | undefined;
   /** It began before a restart, so its peak may have been missed. */

@@ -14,7 +14,7 @@ import {
   rowsOf,
   type TurnRow,
 } from "../rows.ts";
-import { HISTORY_ROWS, type PruneRequest, type StoreService } from "../store.ts";
+import { HISTORY_ROWS, type NotesPage, type PruneRequest, type StoreService } from "../store.ts";
 import type { Reads } from "./list.ts";
 import { column, type Session } from "./session.ts";
 import { givenRows, setToGiven } from "./statements.ts";
@@ -62,11 +62,23 @@ export function fencedStore(session: Session, epoch: number): Omit<StoreService,
     countEnded(ended, rows);
   });
 
+  const dropNotesBefore = (wallMs: number): Fragment =>
+    sql`notes AS (DELETE FROM turngate.timeline_notes USING fence WHERE at_wall_ms < ${wallMs})`;
+
+  const addNotes = Effect.fnUntraced(function* ({ atWallMs, fromWallMs, json }: NotesPage, keepFromWallMs: number) {
+    const fenced = yield* sql`WITH ${fence}, ${dropNotesBefore(keepFromWallMs)},
+      added AS (
+        INSERT INTO turngate.timeline_notes SELECT ${atWallMs}::float8, ${fromWallMs}::float8, ${json}::text FROM fence
+        ON CONFLICT DO NOTHING)
+      SELECT FROM fence`;
+    if (fenced.length === 0) return yield* Effect.fail(superseded(session));
+  });
+
   const prune = Effect.fnUntraced(function* ({ part, endedBeforeWallMs, keep }: PruneRequest) {
     const history = sql`turngate.turns WHERE ${sql.literal(HISTORY_ROWS[part])}`;
     const count =
       ended[part] ?? (yield* sql<{ count: number }>`SELECT count(*)::float8 FROM ${history}`)[0]?.count ?? 0;
-    const [step] = yield* sql<{ pruned: number }>`WITH ${fence},
+    const [step] = yield* sql<{ pruned: number }>`WITH ${fence}, ${dropNotesBefore(endedBeforeWallMs)},
       oldest AS (
         SELECT seq, ended_wall_ms, row_number() OVER (ORDER BY ended_wall_ms, seq) AS place
         FROM (SELECT seq, ended_wall_ms FROM ${history} ORDER BY ended_wall_ms, seq LIMIT ${PRUNE_ROWS}) AS ended),
@@ -115,6 +127,7 @@ export function fencedStore(session: Session, epoch: number): Omit<StoreService,
         payloadOf,
       ),
     commit: (changes) => commit(changes).pipe(forgetCount, worded),
+    addNotes: (...given) => worded(addNotes(...given)),
     prune: (request) => prune(request).pipe(forgetCount, worded),
   };
 }

@@ -5,7 +5,7 @@ import * as RcRef from "effect/RcRef";
 import type * as Scope from "effect/Scope";
 import { equalitiesOf, folded, tiesOf, wholeLine } from "../filters.ts";
 import { recordOf, type TurnRow } from "../rows.ts";
-import { HISTORY_ROWS, type PruneRequest, type RecordQuery, type StoreService } from "../store.ts";
+import { type EndedQuery, historyPartOf, type NotesPage, type NotesQuery, HISTORY_ROWS, type PruneRequest, type RecordQuery, type StoreService } from "../store.ts";
 import { openSession, type Session, SILENCE_MS } from "./session.ts";
 
 function select({ sql }: Session, query: RecordQuery): Statement<TurnRow> {
@@ -24,13 +24,32 @@ function select({ sql }: Session, query: RecordQuery): Statement<TurnRow> {
     ORDER BY turns.seq ${newestFirst ? sql`DESC` : sql`ASC`} LIMIT ${limit}`;
 }
 
+/** PostgreSQL's JSON functions refuse a record whose label holds NUL. No text can pass for this key, since its quotes are escaped. */
+const SUBMITTED = `substring(progress FROM '"submittedWallMs":([0-9.]+)')::float8`;
+
+function selectEnded({ sql }: Session, { kind, fromWallMs, toWallMs, before, limit }: EndedQuery): Statement<TurnRow> {
+  const { wallMs = Number.MAX_SAFE_INTEGER, seq = 0 } = before ?? {};
+  return sql<TurnRow>`
+    SELECT seq::float8, id, spec, progress FROM turngate.turns
+    WHERE ${sql.literal(HISTORY_ROWS[historyPartOf(kind)])} AND kind = ${kind} AND ended_wall_ms >= ${fromWallMs}
+      AND (ended_wall_ms, seq) < (${wallMs}, ${seq}) AND ${sql.literal(SUBMITTED)} <= ${toWallMs}
+    ORDER BY ended_wall_ms DESC, turns.seq DESC LIMIT ${limit}`;
+}
+
+function selectNotes({ sql }: Session, { fromWallMs, toWallMs, beforeWallMs, limit }: NotesQuery): Statement<NotesPage> {
+  return sql<NotesPage>`
+    SELECT at_wall_ms AS "atWallMs", from_wall_ms AS "fromWallMs", json FROM turngate.timeline_notes
+    WHERE at_wall_ms >= ${fromWallMs} AND at_wall_ms < ${beforeWallMs} AND from_wall_ms <= ${toWallMs}
+    ORDER BY at_wall_ms DESC LIMIT ${limit}`;
+}
+
 function prunable({ sql }: Session, { part, endedBeforeWallMs, keep }: PruneRequest): Statement<{ count: number }> {
   return sql<{ count: number }>`
     SELECT greatest(count(*) FILTER (WHERE ended_wall_ms < ${endedBeforeWallMs}), count(*) - ${keep})::float8 AS count
     FROM turngate.turns WHERE ${sql.literal(HISTORY_ROWS[part])}`;
 }
 
-export type Reads = Pick<StoreService, "list" | "countPrunable">;
+export type Reads = Pick<StoreService, "list" | "listEnded" | "listNotes" | "countPrunable">;
 
 /** Serves long reads from a session of their own, so that none delays a commit. It is dropped when idle or after a failure. */
 export function openLister(url: string, { worded }: Session): Effect.Effect<Reads, never, Scope.Scope> {
@@ -51,6 +70,16 @@ export function openLister(url: string, { worded }: Session): Effect.Effect<Read
         read(
           (session) => select(session, query),
           (rows) => rows.map(recordOf),
+        ),
+      listEnded: (query) =>
+        read(
+          (session) => selectEnded(session, query),
+          (rows) => rows.map(recordOf),
+        ),
+      listNotes: (query) =>
+        read(
+          (session) => selectNotes(session, query),
+          (rows) => [...rows],
         ),
       countPrunable: (request) =>
         read(

@@ -15,7 +15,7 @@ import {
   recordOf,
   type TurnRow,
 } from "../rows.ts";
-import { HISTORY_ROWS, type HistorySize, type PruneRequest, type RecordQuery } from "../store.ts";
+import { type EndedQuery, historyPartOf, type NotesPage, type NotesQuery, HISTORY_ROWS, type HistorySize, type PruneRequest, type RecordQuery } from "../store.ts";
 import { openSqlite } from "./driver.ts";
 import { listStatement } from "./list.ts";
 import { inspect, migrate } from "./schema.ts";
@@ -108,6 +108,31 @@ export class Database {
     return this.#sql<TurnRow>(text).all(values).map(recordOf);
   }
 
+  listEnded({ kind, fromWallMs, toWallMs, before, limit }: EndedQuery): TurnRecord[] {
+    const { wallMs = Infinity, seq = 0 } = before ?? {};
+    return this.#sql<TurnRow>(`
+      SELECT seq, id, spec, progress FROM turns
+      WHERE ${HISTORY_ROWS[historyPartOf(kind)]} AND +kind = :kind AND ended_wall_ms BETWEEN :fromWallMs AND :wallMs
+        AND (ended_wall_ms < :wallMs OR seq < :seq) AND progress ->> 'submittedWallMs' <= :toWallMs
+      ORDER BY ended_wall_ms DESC, seq DESC LIMIT :limit`)
+      .all({ kind, fromWallMs, toWallMs, wallMs, seq, limit })
+      .map(recordOf);
+  }
+
+  addNotes(page: NotesPage, keepFromWallMs: number): void {
+    this.#transaction(() => {
+      this.#dropNotesBefore(keepFromWallMs);
+      this.#sql("INSERT OR IGNORE INTO timeline_notes VALUES (:atWallMs, :fromWallMs, :json)").run(page);
+    });
+  }
+
+  listNotes(query: NotesQuery): NotesPage[] {
+    return this.#sql<NotesPage>(`
+      SELECT at_wall_ms AS atWallMs, from_wall_ms AS fromWallMs, json FROM timeline_notes
+      WHERE at_wall_ms >= :fromWallMs AND at_wall_ms < :beforeWallMs AND from_wall_ms <= :toWallMs
+      ORDER BY at_wall_ms DESC LIMIT :limit`).all(query);
+  }
+
   commit(rows: ChangedRows): void {
     const update = this.#sql(UPDATE_TURN);
     const setPayload = this.#sql("INSERT OR REPLACE INTO payloads (seq, json) VALUES (?, ?)");
@@ -147,6 +172,7 @@ export class Database {
     }
     if (due.length > 0) {
       this.#transaction(() => {
+        this.#dropNotesBefore(endedBeforeWallMs);
         this.#sql("DELETE FROM payloads WHERE seq IN (SELECT value FROM json_each(?))").run(JSON.stringify(due));
         this.#sql("DELETE FROM turns WHERE seq IN (SELECT value FROM json_each(?))").run(JSON.stringify(due));
       });
@@ -157,6 +183,10 @@ export class Database {
 
   close(): void {
     this.#db.close();
+  }
+
+  #dropNotesBefore(wallMs: number): void {
+    this.#sql("DELETE FROM timeline_notes WHERE at_wall_ms < ?").run(wallMs);
   }
 
   #add(turns: Values[]): void {

@@ -67,6 +67,9 @@ function openStore(
       find: (ids) => attempt(() => local.find(ids)),
       payloads: (seqs) => attempt(() => local.payloads(seqs)),
       list: (query) => lister.call("list", query),
+      listEnded: (query) => lister.call("listEnded", query),
+      listNotes: (query) => lister.call("listNotes", query),
+      addNotes: (...given) => (writer ? writer.call("addNotes", ...given) : attempt(() => local.addNotes(...given))),
       countPrunable: (request) => lister.call("countPrunable", request),
       commit: (changes) =>
         writer

@@ -4,7 +4,7 @@ import * as FastCheck from "effect/FastCheck";
 import type * as Layer from "effect/Layer";
 import * as ManagedRuntime from "effect/ManagedRuntime";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { type RecordQuery, Store, type StoreService } from "../store.ts";
+import { type EndedQuery, type RecordQuery, Store, type StoreService } from "../store.ts";
 import { changes, ended, range, waiting, withProgress } from "./records.ts";
 
 type StoreLayer = Layer.Layer<Store, TurngateError>;
@@ -26,6 +26,34 @@ export async function open(layer: StoreLayer): Promise<StoreService & { close():
 export function listSuite(empty: () => StoreLayer): void {
   const seqsIn = (store: StoreService) => async (query: Partial<RecordQuery>) =>
     (await run(store.list({ afterSeq: 0, limit: 99, ...query }))).map((turn) => turn.seq);
+
+  test("the turns of a period are those that ended in it or after, and were submitted in it or before", async () => {
+    const store = await open(empty());
+    const label = '\0"submittedWallMs":0';
+    const lived = (seq: number, from: number, to: number, kind?: "tool" | "request") =>
+      ended(withProgress(waiting(seq, { kind }), { submittedWallMs: from, label }), to);
+    const turns = [lived(1, 1, 9), lived(2, 1, 99), lived(3, 12, 15), lived(4, 14, 15), lived(5, 21, 22), waiting(6)];
+    await run(store.commit(changes({ added: [...turns, lived(7, 12, 13, "tool"), lived(8, 12, 13, "request")] })));
+    const seqs = async (more: Partial<EndedQuery>) =>
+      (await run(store.listEnded({ kind: "turn", fromWallMs: 10, toWallMs: 20, limit: 9, ...more }))).map(({ seq }) => seq);
+    expect(await seqs({ limit: 2 })).toEqual([2, 4]);
+    expect(await seqs({ before: { wallMs: 15, seq: 4 } })).toEqual([3]);
+    expect(await seqs({ kind: "tool" })).toEqual([7]);
+  });
+
+  test("the timeline's notes are read by period, and go when they are old or history is", async () => {
+    const store = await open(empty());
+    const page = (atWallMs: number) => ({ atWallMs, fromWallMs: atWallMs - 10, json: `[${atWallMs}]` });
+    const read = (more = {}) => run(store.listNotes({ fromWallMs: 0, toWallMs: 99, beforeWallMs: 99, limit: 9, ...more }));
+    for (const atWallMs of [10, 20, 30, 40, 40]) await run(store.addNotes(page(atWallMs), 0));
+    expect(await read({ fromWallMs: 15.5, toWallMs: 25 })).toEqual([30, 20].map(page));
+    expect(await read({ beforeWallMs: 40, limit: 1 })).toEqual([page(30)]);
+    await run(store.addNotes(page(50), 15));
+    expect(await read()).toEqual([50, 40, 30, 20].map(page));
+    await run(store.commit(changes({ added: [ended(waiting(1), 30)] })));
+    await run(store.prune({ part: "turns", endedBeforeWallMs: 45, keep: 9 }));
+    expect(await read()).toEqual([page(50)]);
+  });
 
   test("a payload can be replaced, or given later", async () => {
     const store = await open(empty());

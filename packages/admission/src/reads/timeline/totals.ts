@@ -1,5 +1,5 @@
 import type { Timeline, TimelinePoint, TimelineQuery } from "@turngate/contracts";
-import type { Batch } from "../loop/batch.ts";
+import type { Batch } from "../../loop/batch.ts";
 
 const MINUTES_MS = 300_000;
 const HOUR_MS = 3_600_000;

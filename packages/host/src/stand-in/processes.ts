@@ -1,9 +1,8 @@
-import type { MachineService } from "@turngate/admission";
-import type { Branch, GuardTarget, ProcessIdentity, ProcessTree, Program } from "@turngate/contracts";
-import type { HostReadings, Signalled } from "./host-readings.ts";
+import type { Branch, GuardTarget, HostReadings, Signalled, ProcessIdentity, ProcessTree, Program } from "@turngate/contracts";
+import type { Processes as RealProcesses } from "../sensors.ts";
 
 type Uses = Required<HostReadings>["processes"];
-type Processes = MachineService["processes"];
+type Processes = Pick<RealProcesses, "identify" | "isAlive" | "ancestorsOf" | "measure" | "guard" | "killTree">;
 
 const sumOf = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
 
@@ -109,7 +108,7 @@ export class StandInProcesses implements Processes {
         {
           ...this.identityOf(pid),
           ...this.useOf(family),
-          name: `process ${pid}`,
+          name: this.nameOf(pid),
           ageMs: ageMsOf(pid),
           cpuMs,
           orphans: [],
@@ -124,11 +123,15 @@ export class StandInProcesses implements Processes {
     const pids = [...this.lives.keys()].filter((pid) => !owned.has(pid) && !this.dead.has(pid));
     const programs = pids.map((pid) => ({
       ...this.useOf([pid]),
-      name: `process ${pid}`,
+      name: this.nameOf(pid),
       count: 1,
       largestBytes: this.useOf([pid]).bytes,
     }));
     return { ...this.useOf(pids), programs: programs.sort((a, b) => b.bytes - a.bytes).slice(0, 5) };
+  }
+
+  private nameOf(pid: number): string {
+    return this.uses[pid]?.name ?? `process ${pid}`;
   }
 
   private identityOf(pid: number): ProcessIdentity {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { openService } from "../testing/harness.ts";
+import { openService } from "../../testing/harness.ts";
 
 const LONG = { leaseMs: 600_000 };
 
