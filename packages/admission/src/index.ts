@@ -1,3 +1,4 @@
+export { StandInHost } from "@turngate/host";
 export {
   Admission,
   type AdmissionOptions,
@@ -14,4 +15,3 @@ export { sampleHost } from "./holders/sampler.ts";
 export { ManualClock } from "./loop/manual-clock.ts";
 export { Machine, type MachineService, machineLayer } from "./machine.ts";
 export { processesNamedBy } from "./origin.ts";
-export { StandInHost } from "@turngate/host";

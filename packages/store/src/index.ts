@@ -1,6 +1,7 @@
 export { memoryLayer } from "./memory.ts";
 export { isToken, RETIRED_FILE, readRetiredTokens } from "./retired-tokens.ts";
 export { ownDataDirectory, sqliteLayer } from "./sqlite/layer.ts";
+export type { EndedQuery, NotesQuery } from "./store.ts";
 export {
   HISTORY_PARTS,
   type HistoryPart,
@@ -11,4 +12,3 @@ export {
   Store,
   type StoreService,
 } from "./store.ts";
-export type { EndedQuery, NotesQuery } from "./store.ts";

@@ -4,9 +4,9 @@ import * as Layer from "effect/Layer";
 import { equalitiesOf, FILTERS, folded, searchTextOf, wholeLine } from "./filters.ts";
 import {
   type EndedQuery,
-  type NotesPage,
   type HistorySize,
   historyPartOf,
+  type NotesPage,
   type PruneRequest,
   type RecordQuery,
   Store,

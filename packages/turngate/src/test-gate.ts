@@ -1,7 +1,13 @@
 import { once } from "node:events";
 import { MessageChannel } from "node:worker_threads";
 import { Machine, ManualClock, StandInHost, serviceLayer } from "@turngate/admission";
-import { type HostReadings, type Signalled, isJsonObject, type SettingsPatch, TurngateError } from "@turngate/contracts";
+import {
+  type HostReadings,
+  isJsonObject,
+  type SettingsPatch,
+  type Signalled,
+  TurngateError,
+} from "@turngate/contracts";
 import { checkOptions, type Gate } from "@turngate/gate";
 import { memoryLayer } from "@turngate/store";
 import * as Layer from "effect/Layer";

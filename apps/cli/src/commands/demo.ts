@@ -53,7 +53,13 @@ It uses a free port and a temporary directory, so it leaves your own server alon
     const dataDir = mkdtempSync(join(tmpdir(), "turngate-demo-"));
     process.on("exit", () => rmSync(dataDir, { recursive: true, force: true }));
     const machine = new DemoMachine();
-    const server = await startServer({ dataDir, port: 0, durability: "process", settings: DEMO_SETTINGS, standIn: machine.standIn });
+    const server = await startServer({
+      dataDir,
+      port: 0,
+      durability: "process",
+      settings: DEMO_SETTINGS,
+      standIn: machine.standIn,
+    });
     try {
       if (signal.aborted) return 0;
       const link = server.signInLink();

@@ -52,7 +52,14 @@ class Session {
     const { project, pid } = this;
     const process = await this.machine.standIn.processes.identify(pid);
     if (process === null) return false;
-    const source: SessionSource = { agent: "demo", title: "Agent", mode: "interactive", threadId: project, project, process };
+    const source: SessionSource = {
+      agent: "demo",
+      title: "Agent",
+      mode: "interactive",
+      threadId: project,
+      project,
+      process,
+    };
     for (const id = newId(); !this.signal.aborted; await sleep(BEAT_MS)) {
       const { turn } = await transport.call("sessionEvent", { ...event, id, source });
       if (turn?.state !== "waiting") return !turn?.stop;
@@ -82,7 +89,8 @@ export async function playSessions(transport: Transport, sessions: Sessions, sig
     for (const session of sessions) await session.tell(transport, { type: "stop" });
     if (!(await pause(REST_MS))) return;
     // Their sizes have been learned, so they would now wait for room and give the guard nothing to do.
-    for (const { name } of [BUILD, TESTS, IMPORT]) await transport.call("forgetProfile", { name }).catch(() => undefined);
+    for (const { name } of [BUILD, TESTS, IMPORT])
+      await transport.call("forgetProfile", { name }).catch(() => undefined);
     await Promise.all(sessions.map((session) => session.prompt(transport)));
   }
 }

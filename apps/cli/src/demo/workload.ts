@@ -22,9 +22,15 @@ async function busyFor(machine: DemoMachine, turn: RunningTurn, typicalMs: numbe
 }
 
 /** One step after another, so that a thread has one process at a time. */
-async function play(machine: DemoMachine, turn: RunningTurn, { spec, delegates, tool, failure }: Thread): Promise<void> {
+async function play(
+  machine: DemoMachine,
+  turn: RunningTurn,
+  { spec, delegates, tool, failure }: Thread,
+): Promise<void> {
   if (delegates) {
-    await turn.delegate({ ...NEEDS, provider: spec.provider, label: delegates }, (child) => busyFor(machine, child, CHILD_MS));
+    await turn.delegate({ ...NEEDS, provider: spec.provider, label: delegates }, (child) =>
+      busyFor(machine, child, CHILD_MS),
+    );
   }
   if (tool) await turn.tool({ ...NEEDS, label: tool, profile: tool }, (child) => busyFor(machine, child, CHILD_MS));
   await busyFor(machine, turn, TURN_MS);
@@ -32,7 +38,13 @@ async function play(machine: DemoMachine, turn: RunningTurn, { spec, delegates, 
   if (failure) throw new Error(failure);
 }
 
-async function keepBusy(gate: Gate, machine: DemoMachine, thread: Thread, signal: AbortSignal, onQueued: () => void): Promise<void> {
+async function keepBusy(
+  gate: Gate,
+  machine: DemoMachine,
+  thread: Thread,
+  signal: AbortSignal,
+  onQueued: () => void,
+): Promise<void> {
   const { spec, steps } = thread;
   let step = 0;
   const submitInTurn = async (): Promise<void> => {

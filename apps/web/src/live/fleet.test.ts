@@ -48,7 +48,7 @@ describe.skipIf(!hasPostgres())("a fleet", () => {
     expect(button.x - (place.x + place.width)).toBeGreaterThanOrEqual(12);
 
     await page.getByRole("navigation").getByRole("link", { name: "Timeline" }).click();
-    await page.getByRole("figure", { name: "Started on alder" }).getByText("Started 1").waitFor();
+    await page.getByRole("figure", { name: /^Memory on alder/ }).waitFor();
     await page.getByRole("figure", { name: /^Memory on birch/ }).waitFor();
     await page.goBack();
 

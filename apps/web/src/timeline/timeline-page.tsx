@@ -1,91 +1,134 @@
-import { type ReactNode, useState } from "react";
-import { useCell } from "../cell.ts";
-import { HostCharts, QueueCharts } from "./charts.tsx";
-import { lastHour, lastMinutes, type Moment, type Span } from "./points.ts";
-import type { View } from "./stacked-chart.tsx";
-import { StretchTable } from "./stretch-table.tsx";
-import { describe, timeOfDay } from "./words.ts";
+import { formatBytes, type TimelineDetail } from "@turngate/contracts";
+import { type ReactNode, useCallback, useMemo, useState } from "react";
+import { formatCount } from "../count.ts";
+import { useHash } from "../shell/route.ts";
+import { Acts } from "./acts.tsx";
+import { Axis } from "./axis.tsx";
+import { barLink } from "./bar.tsx";
+import { MemoryChart } from "./memory-chart.tsx";
+import { coloredOwners } from "./owners.ts";
+import { periodOf, type Scale, scaleOf } from "./period.ts";
+import { PeriodControls } from "./period-controls.tsx";
+import { Rows } from "./rows.tsx";
+import { Tip } from "./tip.tsx";
+import { useDetail } from "./use-detail.ts";
+import { largestOf, titleOf, withDate } from "./words.ts";
 import "./timeline.css";
 
-const SPANS = [
-  ["5 minutes", lastMinutes],
-  ["1 hour", lastHour],
-] as const;
-/** A server that has just started has less to show than the span, and that is drawn wider. */
-const FEWEST_STEPS = 30;
+const LARGEST_SHOWN = 4;
+const PARTS = { wait: "Waiting", run: "Running", suspension: "Suspended", pause: "Paused", failed: "Failed" };
 
-function Charts({ moments, span }: { moments: readonly Moment[]; span: Span }): ReactNode {
-  const [pickedMs, pick] = useState<number | null>(null);
-  const { stepMs } = span;
-  const last = moments.length - 1;
-  const index =
-    pickedMs === null
-      ? last
-      : Math.max(
-          0,
-          moments.findLastIndex(({ atMs }) => atMs <= pickedMs),
-        );
-  const shown = moments[index] as Moment;
-  const toMs = (moments[last] as Moment).atMs + stepMs;
-  const fromMs = Math.min((moments[0] as Moment).atMs, toMs - FEWEST_STEPS * stepMs);
-  const view: View = { moments, stepMs, fromMs, toMs, shown, isPicked: pickedMs !== null, pick };
-  const hosts = [...new Set(moments.flatMap((moment) => moment.hosts.map(({ name }) => name)))].sort();
+const counted = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+function Summary({ bars }: Pick<TimelineDetail, "bars">): ReactNode {
+  const turns = bars.filter(({ kind }) => kind === "turn").length;
+  const largest = largestOf(bars, LARGEST_SHOWN);
   return (
-    <section className="card charts" aria-labelledby="charts-title">
-      <div className="moment">
-        <h2 id="charts-title">{view.isPicked ? `At ${timeOfDay(shown.atMs)}` : "Now"}</h2>
-        <input
-          type="range"
-          aria-label="Moment shown"
-          aria-valuetext={describe(shown)}
-          min={0}
-          max={last}
-          value={index}
-          // A moment that stands still is read out once, and the present would be every second.
-          onFocus={() => pick(shown.atMs)}
-          onBlur={() => index === last && pick(null)}
-          onChange={({ target }) => pick(moments[target.valueAsNumber]?.atMs ?? null)}
-        />
-        <button type="button" className="button small" disabled={!view.isPicked} onClick={() => pick(null)}>
-          Back to now
-        </button>
+    <div className="caption">
+      <h2>
+        {counted(turns, "turn")} and {counted(bars.length - turns, "command")}
+      </h2>
+      {largest.length > 0 && (
+        <ul className="key" aria-label="Largest">
+          <li>Largest:</li>
+          {largest.map((bar) => (
+            <li key={bar.id}>
+              <a className="cut" href={barLink(bar)}>
+                {titleOf(bar)}
+              </a>
+              {formatBytes(bar.peakBytes ?? 0)}
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}
+
+function Picture({ detail, scale }: { detail: TimelineDetail; scale: Scale }): ReactNode {
+  const { bars, acts, truncated } = detail;
+  const [width, setWidth] = useState(0);
+  const measure = useCallback((element: HTMLDivElement) => {
+    const observer = new ResizeObserver(() => setWidth(element.clientWidth));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  const { owners, hosts } = useMemo(() => {
+    const memory = detail.memory.filter(({ toMs }) => toMs >= scale.fromMs);
+    const names = [...new Set([...memory, ...acts].map(({ host }) => host))].sort();
+    return {
+      owners: coloredOwners(memory),
+      hosts: names.map((name) => ({
+        name,
+        memory: memory.filter(({ host }) => host === name),
+        acts: acts.filter(({ host }) => host === name),
+      })),
+    };
+  }, [detail, acts, scale]);
+  return (
+    <section className="card picture" aria-label="Who did what">
+      {bars.length > 0 && <Summary bars={bars} />}
+      <div className="above">
+        {hosts.map((host) => (
+          <div key={host.name}>
+            {host.memory.length > 0 && (
+              <MemoryChart host={host.name} memory={host.memory} owners={owners} scale={scale} />
+            )}
+            {host.acts.length > 0 && <Acts acts={host.acts} scale={scale} width={width} />}
+          </div>
+        ))}
+        <Axis ref={measure} scale={scale} width={width} />
       </div>
-      <QueueCharts view={view} />
-      {hosts.map((name) => (
-        <HostCharts key={name} view={view} name={name} inFleet={hosts.length > 1} />
-      ))}
+      {bars.length === 0 ? (
+        <p className="empty muted">Nothing waited or ran in this time. Choose a longer period, or an earlier one.</p>
+      ) : (
+        <>
+          {width > 0 && <Rows bars={bars} owners={owners} scale={scale} width={width} />}
+          <ul className="key parts" aria-hidden="true">
+            {Object.entries(PARTS).map(([part, name]) => (
+              <li key={part}>
+                <i className={`swatch ${part}`} />
+                {name}
+              </li>
+            ))}
+          </ul>
+        </>
+      )}
+      {truncated && (
+        <p className="notice warn">
+          There is more in this time than can be drawn, so some is left out. A shorter period shows more of what has
+          ended.
+        </p>
+      )}
     </section>
   );
 }
 
 export function TimelinePage(): ReactNode {
-  const [span, setSpan] = useState<Span>(lastMinutes);
-  const { moments, problem } = useCell(span);
+  const period = periodOf(useHash());
+  const { value: detail, problem, isLoading } = useDetail(period);
+  const isFitted = period.periodMs === undefined;
+  const scale = useMemo(() => detail && scaleOf(detail, isFitted), [detail, isFitted]);
   return (
-    <div className="timeline stack">
-      <div className="heading">
+    <div className="timeline stack" aria-busy={isLoading}>
+      <div className="row spread">
         <div>
           <h1>Timeline</h1>
-          <p className="muted">What ran, what waited and why. Point at a chart, or use the slider, to read a moment.</p>
+          <p className="muted">
+            {scale
+              ? `${withDate(scale.fromMs)} to ${period.untilMs === undefined ? "now" : withDate(scale.toMs)}`
+              : "Who did what, and when"}
+          </p>
         </div>
-        <div className="spans" role="radiogroup" aria-label="Time shown">
-          {SPANS.map(([name, each]) => (
-            <label key={name}>
-              <input type="radio" name="span" checked={span === each} onChange={() => setSpan(each)} />
-              {name}
-            </label>
-          ))}
-        </div>
+        <PeriodControls period={period} scale={scale} />
       </div>
-      {problem !== null && <p className="error">The timeline could not be brought up to date. {problem}</p>}
-      {moments?.length ? (
-        <>
-          <Charts key={span.spanMs} moments={moments} span={span} />
-          <StretchTable moments={moments} stepMs={span.stepMs} />
-        </>
+      {problem !== undefined && <p className="error">The timeline could not be brought up to date. {problem}</p>}
+      {detail && scale ? (
+        <Picture detail={detail} scale={scale} />
       ) : (
-        <p className="card empty muted">{moments === null ? "Loading the timeline" : "Nothing is recorded yet"}</p>
+        problem === undefined && <p className="card empty muted">Loading the timeline</p>
       )}
+      <Tip />
     </div>
   );
 }

@@ -1,45 +1,68 @@
-import { formatBytes, type TimelineHost } from "@turngate/contracts";
+import { formatBytes, formatDuration, type TimelineBar, type TimelineInterval } from "@turngate/contracts";
 import { formatCount } from "../count.ts";
+import { capitalised } from "../turns/names.tsx";
 import { reasonName } from "../wait-reasons.ts";
-import { reasonsAt, waitingAt } from "./moment-reasons.ts";
-import type { Moment } from "./points.ts";
+import type { Figures } from "./tip.tsx";
 
-const TO_THE_SECOND = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
-const TO_THE_MINUTE = new Intl.DateTimeFormat(undefined, { timeStyle: "short", hourCycle: "h23" });
+const clock = (options: Intl.DateTimeFormatOptions): ((atMs: number) => string) =>
+  new Intl.DateTimeFormat(undefined, { hour: "2-digit", minute: "2-digit", hourCycle: "h23", ...options }).format;
 
-export const timeOfDay = (atMs: number): string => TO_THE_SECOND.format(atMs);
-export const minuteOfDay = (atMs: number): string => TO_THE_MINUTE.format(atMs);
+export const toTheMinute = clock({});
+export const toTheSecond = clock({ second: "2-digit" });
+export const toTheTenth = clock({ second: "2-digit", fractionalSecondDigits: 1 });
+export const withDay = clock({ weekday: "short" });
+export const withDate = clock({ month: "short", day: "numeric", second: "2-digit" });
 
-export const pauseOf = ({ paused }: Moment): string => (paused ? "Paused" : "");
-export const cooldownOf = ({ coolingDown }: Moment): string =>
-  coolingDown.length > 0 ? `Cooling down: ${coolingDown.join(", ")}` : "";
+const formatSpan = (ms: number): string => (ms < 1000 ? `${Math.max(0, Math.round(ms))} ms` : formatDuration(ms));
 
-export function pressureOf(host: TimelineHost | undefined): string {
-  if (host?.pressure === "severe") return "Severe pressure";
-  return host?.pressure === "elevated" ? "Elevated pressure" : "";
+export const titleOf = ({ label, id, kind }: TimelineBar): string =>
+  label?.trim() ? label : kind === "command" ? "A command" : id;
+
+export const isFailure = ({ outcome }: TimelineBar): boolean =>
+  outcome === "failed" || outcome === "lost" || outcome === "expired";
+
+export const largestOf = (bars: readonly TimelineBar[], count: number): TimelineBar[] =>
+  bars
+    .filter(({ peakBytes }) => peakBytes)
+    .sort((a, b) => (b.peakBytes ?? 0) - (a.peakBytes ?? 0))
+    .slice(0, count);
+
+function stateOf({ outcome, startedMs, pauses }: TimelineBar): string {
+  if (outcome !== undefined) return capitalised(outcome);
+  if (startedMs === undefined) return "Queued";
+  return pauses?.some(({ toMs }) => toMs === undefined) ? "Paused" : "Running";
 }
 
-const onHost = ({ hosts }: Moment, { name }: TimelineHost, text: string): string =>
-  text !== "" && hosts.length > 1 ? `${text} on ${name}` : text;
-
-/** The pause, cooldowns and pressure of a moment. */
-export function marksOf(moment: Moment): string[] {
-  const pressures = moment.hosts.map((host) => onHost(moment, host, pressureOf(host)));
-  return [pauseOf(moment), cooldownOf(moment), ...pressures].filter(Boolean);
+/** The wait and the run are those of `turngate history`: from the submit to the last start, and from then on. */
+export function figuresOfBar(bar: TimelineBar, nowMs: number): Figures {
+  const { kind, submittedMs, startedMs, endedMs = nowMs, waitedMs = {}, peakBytes, pauses, suspensions } = bar;
+  const [reason] = Object.entries(waitedMs).sort(([, a], [, b]) => b - a)[0] ?? [];
+  const waitMs = (startedMs ?? endedMs) - submittedMs;
+  const total = (intervals: readonly TimelineInterval[]): string =>
+    formatSpan(intervals.reduce((sum, { fromMs, toMs = endedMs }) => sum + toMs - fromMs, 0));
+  const facts = {
+    [kind === "turn" ? "Turn" : "Command"]: stateOf(bar),
+    Submitted: toTheSecond(submittedMs),
+    Waited: kind !== "command" && formatSpan(waitMs),
+    "Mostly for": waitMs > 0 && reason !== undefined && reasonName(reason),
+    Ran: startedMs !== undefined && formatSpan(endedMs - startedMs),
+    "Paused for memory": pauses !== undefined && total(pauses),
+    Suspended: suspensions !== undefined && total(suspensions),
+    "Peak memory": peakBytes !== undefined && formatBytes(peakBytes),
+  };
+  return {
+    title: titleOf(bar),
+    facts: Object.entries(facts).flatMap(([name, value]): Figures["facts"] => (value ? [[name, value]] : [])),
+    note: bar.endReason?.message,
+  };
 }
 
-function memoryOf(moment: Moment): string[] {
-  return moment.hosts.flatMap((host) => {
-    if (host.memory === null) return [];
-    const { usedBytes, promisedBytes, reserveBytes, totalBytes } = host.memory;
-    const [used, promised, reserve, total] = [usedBytes, promisedBytes, reserveBytes, totalBytes].map(formatBytes);
-    return onHost(moment, host, `${used} in use, ${promised} promised, ${reserve} in reserve, of ${total}`);
-  });
-}
-
-/** All that the charts show of a moment. */
-export function describe(moment: Moment): string {
-  const counts = `${formatCount(moment.running)} running, ${formatCount(waitingAt(moment))} waiting`;
-  const reasons = reasonsAt(moment).map(([reason, count]) => `${reasonName(reason)}: ${formatCount(count)}`);
-  return [timeOfDay(moment.atMs), counts, ...reasons, ...marksOf(moment), ...memoryOf(moment)].join(". ");
+export function figuresOfCrowd(bars: readonly TimelineBar[]): Figures {
+  const failed = bars.filter(isFailure).length;
+  const largest = largestOf(bars, 3).map((bar): [string, string] => [titleOf(bar), formatBytes(bar.peakBytes ?? 0)]);
+  return {
+    title: `${formatCount(bars.length)} ${bars[0]?.kind === "turn" ? "turns" : "commands"}`,
+    facts: failed > 0 ? [["Failed", formatCount(failed)], ...largest] : largest,
+    note: "Open to zoom in",
+  };
 }

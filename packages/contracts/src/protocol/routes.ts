@@ -95,7 +95,11 @@ export const ROUTES: Record<OperationName, Route> = {
   status: { method: "GET", path: "/v1/status", summary: "Read counts, hosts, sessions and quotas" },
   report: { method: "GET", path: "/v1/report", summary: "Read what history says about the limits" },
   timeline: { method: "GET", path: "/v1/timeline", summary: "Read what ran and waited in the last hour" },
-  timelineDetail: { method: "GET", path: "/v1/timeline/detail", summary: "Read each turn and command of a period, with memory by owner" },
+  timelineDetail: {
+    method: "GET",
+    path: "/v1/timeline/detail",
+    summary: "Read each turn and command of a period, with memory by owner",
+  },
   settings: { method: "GET", path: "/v1/settings", summary: "Read the settings" },
   previewSettings: {
     method: "POST",

@@ -619,6 +619,59 @@ const Timeline = s.named("Timeline", s.struct({
   stepMs: Count,
   points: s.list(TimelinePoint),
 }));
+const TimelineDetailQuery = s.named("TimelineDetailQuery", s.struct({
+  periodMs: s.optional(PositiveDuration),
+  untilMs: s.optional(Count),
+}));
+const TimelineInterval = s.named("TimelineInterval", s.struct({
+  fromMs: s.number,
+  toMs: s.optional(s.number),
+}));
+const TimelineBar = s.named("TimelineBar", s.struct({
+  id: s.string,
+  kind: s.union(s.literal("turn"), s.literal("tool"), s.literal("command")),
+  label: s.optional(s.string),
+  threadId: s.optional(values.Name),
+  parentId: s.optional(values.Name),
+  isOfAgent: s.optional(s.boolean),
+  submittedMs: s.number,
+  startedMs: s.optional(s.number),
+  endedMs: s.optional(s.number),
+  outcome: s.optional(Outcome),
+  endReason: s.optional(EndReason),
+  waitedMs: s.optional(Waits),
+  peakBytes: s.optional(s.number),
+  pauses: s.optional(s.list(TimelineInterval)),
+  suspensions: s.optional(s.list(TimelineInterval)),
+}));
+const MemoryOwner = s.named("MemoryOwner", s.struct({
+  label: s.string,
+  threadId: s.union(values.Name, s.nothing),
+  turnId: s.union(values.Name, s.nothing),
+  bytes: s.number,
+}));
+const MemoryStretch = s.named("MemoryStretch", s.struct({
+  host: values.Name,
+  fromMs: s.number,
+  toMs: s.number,
+  totalBytes: s.number,
+  usedBytes: s.number,
+  ownedBytes: s.number,
+  pressure: Pressure,
+  owners: s.list(MemoryOwner),
+}));
+const TimelineAct = s.named("TimelineAct", s.merge(s.pick(GuardAct, s.union(s.literal("act"), s.literal("turnId"), s.literal("message"))), s.struct({
+  host: values.Name,
+  atMs: s.number,
+})));
+const TimelineDetail = s.named("TimelineDetail", s.struct({
+  fromMs: s.number,
+  toMs: s.number,
+  bars: s.list(TimelineBar),
+  truncated: s.boolean,
+  memory: s.list(MemoryStretch),
+  acts: s.list(TimelineAct),
+}));
 const Slots = values.Integer(1, contracts.BOUNDS.maxRunningTurns);
 export const Threshold = s.named("Threshold", s.struct({
   enter: Percent,
@@ -749,6 +802,7 @@ export const Operations = s.named("Operations", s.struct({
   status: s.struct({ input: StatusQuery, output: Status }),
   report: s.struct({ input: ReportQuery, output: Report }),
   timeline: s.struct({ input: TimelineQuery, output: Timeline }),
+  timelineDetail: s.struct({ input: TimelineDetailQuery, output: TimelineDetail }),
   settings: s.struct({ input: Empty, output: Settings }),
   previewSettings: s.struct({ input: SettingsPatch, output: HistoryLoss }),
   updateSettings: s.struct({ input: SettingsPatch, output: Settings }),

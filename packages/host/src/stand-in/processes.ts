@@ -1,4 +1,12 @@
-import type { Branch, GuardTarget, HostReadings, Signalled, ProcessIdentity, ProcessTree, Program } from "@turngate/contracts";
+import type {
+  Branch,
+  GuardTarget,
+  HostReadings,
+  ProcessIdentity,
+  ProcessTree,
+  Program,
+  Signalled,
+} from "@turngate/contracts";
 import type { Processes as RealProcesses } from "../sensors.ts";
 
 type Uses = Required<HostReadings>["processes"];

@@ -5,7 +5,16 @@ import * as RcRef from "effect/RcRef";
 import type * as Scope from "effect/Scope";
 import { equalitiesOf, folded, tiesOf, wholeLine } from "../filters.ts";
 import { recordOf, type TurnRow } from "../rows.ts";
-import { type EndedQuery, historyPartOf, type NotesPage, type NotesQuery, HISTORY_ROWS, type PruneRequest, type RecordQuery, type StoreService } from "../store.ts";
+import {
+  type EndedQuery,
+  HISTORY_ROWS,
+  historyPartOf,
+  type NotesPage,
+  type NotesQuery,
+  type PruneRequest,
+  type RecordQuery,
+  type StoreService,
+} from "../store.ts";
 import { openSession, type Session, SILENCE_MS } from "./session.ts";
 
 function select({ sql }: Session, query: RecordQuery): Statement<TurnRow> {
@@ -36,7 +45,10 @@ function selectEnded({ sql }: Session, { kind, fromWallMs, toWallMs, before, lim
     ORDER BY ended_wall_ms DESC, turns.seq DESC LIMIT ${limit}`;
 }
 
-function selectNotes({ sql }: Session, { fromWallMs, toWallMs, beforeWallMs, limit }: NotesQuery): Statement<NotesPage> {
+function selectNotes(
+  { sql }: Session,
+  { fromWallMs, toWallMs, beforeWallMs, limit }: NotesQuery,
+): Statement<NotesPage> {
   return sql<NotesPage>`
     SELECT at_wall_ms AS "atWallMs", from_wall_ms AS "fromWallMs", json FROM turngate.timeline_notes
     WHERE at_wall_ms >= ${fromWallMs} AND at_wall_ms < ${beforeWallMs} AND from_wall_ms <= ${toWallMs}

@@ -15,7 +15,16 @@ import {
   recordOf,
   type TurnRow,
 } from "../rows.ts";
-import { type EndedQuery, historyPartOf, type NotesPage, type NotesQuery, HISTORY_ROWS, type HistorySize, type PruneRequest, type RecordQuery } from "../store.ts";
+import {
+  type EndedQuery,
+  HISTORY_ROWS,
+  type HistorySize,
+  historyPartOf,
+  type NotesPage,
+  type NotesQuery,
+  type PruneRequest,
+  type RecordQuery,
+} from "../store.ts";
 import { openSqlite } from "./driver.ts";
 import { listStatement } from "./list.ts";
 import { inspect, migrate } from "./schema.ts";

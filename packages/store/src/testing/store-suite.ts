@@ -35,7 +35,9 @@ export function listSuite(empty: () => StoreLayer): void {
     const turns = [lived(1, 1, 9), lived(2, 1, 99), lived(3, 12, 15), lived(4, 14, 15), lived(5, 21, 22), waiting(6)];
     await run(store.commit(changes({ added: [...turns, lived(7, 12, 13, "tool"), lived(8, 12, 13, "request")] })));
     const seqs = async (more: Partial<EndedQuery>) =>
-      (await run(store.listEnded({ kind: "turn", fromWallMs: 10, toWallMs: 20, limit: 9, ...more }))).map(({ seq }) => seq);
+      (await run(store.listEnded({ kind: "turn", fromWallMs: 10, toWallMs: 20, limit: 9, ...more }))).map(
+        ({ seq }) => seq,
+      );
     expect(await seqs({ limit: 2 })).toEqual([2, 4]);
     expect(await seqs({ before: { wallMs: 15, seq: 4 } })).toEqual([3]);
     expect(await seqs({ kind: "tool" })).toEqual([7]);
@@ -44,7 +46,8 @@ export function listSuite(empty: () => StoreLayer): void {
   test("the timeline's notes are read by period, and go when they are old or history is", async () => {
     const store = await open(empty());
     const page = (atWallMs: number) => ({ atWallMs, fromWallMs: atWallMs - 10, json: `[${atWallMs}]` });
-    const read = (more = {}) => run(store.listNotes({ fromWallMs: 0, toWallMs: 99, beforeWallMs: 99, limit: 9, ...more }));
+    const read = (more = {}) =>
+      run(store.listNotes({ fromWallMs: 0, toWallMs: 99, beforeWallMs: 99, limit: 9, ...more }));
     for (const atWallMs of [10, 20, 30, 40, 40]) await run(store.addNotes(page(atWallMs), 0));
     expect(await read({ fromWallMs: 15.5, toWallMs: 25 })).toEqual([30, 20].map(page));
     expect(await read({ beforeWallMs: 40, limit: 1 })).toEqual([page(30)]);

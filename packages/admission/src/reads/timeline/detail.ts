@@ -48,7 +48,9 @@ class Period {
 
   detail(hasMore: boolean): TimelineDetail {
     const bars = [...this.bars.values()];
-    const ended = bars.filter(({ endedMs }) => endedMs !== undefined).sort((a, b) => (b.endedMs ?? 0) - (a.endedMs ?? 0));
+    const ended = bars
+      .filter(({ endedMs }) => endedMs !== undefined)
+      .sort((a, b) => (b.endedMs ?? 0) - (a.endedMs ?? 0));
     const acts = [...this.acts.values()].slice(0, MAX_ACTS).reverse();
     return {
       fromMs: this.fromMs,
@@ -75,7 +77,12 @@ class Period {
   }
 }
 
-async function addEnded({ store }: Core, period: Period, kind: EndedQuery["kind"], signal?: AbortSignal): Promise<void> {
+async function addEnded(
+  { store }: Core,
+  period: Period,
+  kind: EndedQuery["kind"],
+  signal?: AbortSignal,
+): Promise<void> {
   let before: EndedQuery["before"];
   for (let read = 0; read <= MAX_ENDED; read += TURNS_A_READ) {
     signal?.throwIfAborted();
@@ -88,7 +95,12 @@ async function addEnded({ store }: Core, period: Period, kind: EndedQuery["kind"
   }
 }
 
-async function addStoredNotes({ store }: Core, period: Period, fromWallMs: number, signal?: AbortSignal): Promise<void> {
+async function addStoredNotes(
+  { store }: Core,
+  period: Period,
+  fromWallMs: number,
+  signal?: AbortSignal,
+): Promise<void> {
   for (let beforeWallMs: number | undefined = Number.MAX_SAFE_INTEGER; beforeWallMs !== undefined; ) {
     signal?.throwIfAborted();
     const query: NotesQuery = { fromWallMs, toWallMs: period.toMs, beforeWallMs, limit: PAGES_A_READ };

@@ -72,7 +72,11 @@ export class Notebook {
   /** What the store does not have yet. */
   unwritten(): TimelineNotes {
     const { commands, memory, acts } = this.notes;
-    return { commands: [...commands], memory: [...memory, ...structuredClone([...this.open.values()])], acts: [...acts] };
+    return {
+      commands: [...commands],
+      memory: [...memory, ...structuredClone([...this.open.values()])],
+      acts: [...acts],
+    };
   }
 
   /** Nothing is written while memory is short, since the disk may be what is stalled. */
