@@ -23,6 +23,7 @@ const BENCHMARKS = {
   wrapper: () => import("./footprint/wrapper.mjs"),
   "agents-hooks": () => import("./agents/hooks.mjs"),
   "agents-watching": () => import("./agents/watching.mjs"),
+  timeline: () => import("./dashboard/timeline.mjs"),
   "cpu-batch": () => import("./host/cpu-batch.mjs"),
 };
 

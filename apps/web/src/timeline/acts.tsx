@@ -42,7 +42,7 @@ export function Acts({ acts, scale, width }: { acts: readonly TimelineAct[]; sca
   }
   return (
     <div className="acts lined">
-      <span className="name muted">The guard</span>
+      <span className="row-name muted">The guard</span>
       <div>
         {groups.map((group) => {
           const [gravest, sign] = Object.entries(SIGNS).find(([name]) => group.some(({ act }) => act === name)) ?? [];

@@ -2,6 +2,8 @@ import type { MemoryOwner, MemoryStretch } from "@turngate/contracts";
 
 /** They stand out on both themes' surfaces, and from the amber of a pause and the red of a failure. */
 const COLORS = ["#5b7cfa", "#2fa877", "#a56de2", "#1fa9c9", "#d9639f", "#86a832", "#b5835a", "#3f8f96"];
+/** The first so many differ most, and go to the largest owners. */
+const BOLDEST = 5;
 export const OTHER_WORK = "#8793b2";
 
 export interface Owner extends MemoryOwner {
@@ -30,8 +32,9 @@ export function coloredOwners(memory: readonly MemoryStretch[]): Map<string, Own
   const taken = new Set<number>();
   for (const owner of peaksOf(memory).slice(0, COLORS.length)) {
     const key = keyOf(owner);
-    let place = hashOf(key) % COLORS.length;
-    while (taken.has(place)) place = (place + 1) % COLORS.length;
+    const choices = owners.size < BOLDEST ? BOLDEST : COLORS.length;
+    let place = hashOf(key) % choices;
+    while (taken.has(place)) place = (place + 1) % choices;
     taken.add(place);
     owners.set(key, { ...owner, key, color: COLORS[place] as string });
   }

@@ -86,7 +86,7 @@ export function Rows({ bars, owners, scale, width }: RowsProps): ReactNode {
               className={`line lined${isFirst ? " first" : ""}`}
               style={{ top: start, height: size, paddingTop: paddingOf(index) }}
             >
-              <span className="name cut" title={row.name}>
+              <span className="row-name cut" title={row.name}>
                 {(isFirst || index === topIndex) &&
                   (row.threadId === undefined ? (
                     <span className="muted">{row.name}</span>

@@ -90,7 +90,7 @@ test("176: keeps its period in the address, follows the present, and works by ke
   const tool = await submit("its tool", { kind: "tool", parentId: first.id });
   await submit("second", { threadId: "chat" });
   await page.getByRole("heading", { name: "2 turns and 1 command" }).waitFor();
-  expect(await page.locator(".rows .name").allTextContents()).toEqual(["chat", "", ""]);
+  expect(await page.locator(".rows .row-name").allTextContents()).toEqual(["chat", "", ""]);
   await server.api("POST", `/v1/turns/${tool.id}/finish`, { outcome: "failed" });
   await barOf(page, "its tool, Command Failed").waitFor();
 
