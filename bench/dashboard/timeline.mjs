@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { openGate } from "../built-package.mjs";
+import { importBuilt } from "../built-package.mjs";
 import { startServer } from "../server.mjs";
 
 const { chromium } = createRequire(new URL("../../apps/web/package.json", import.meta.url))("playwright-core");
@@ -13,6 +13,7 @@ const RUNS = 5;
 export const method = `${TURNS} turns have run on ${THREADS} threads, and all are in view at 1280 by 800 in the Chromium that TURNGATE_CHROMIUM names, else /usr/bin/chromium. Medians of ${RUNS}.`;
 
 async function fill(dataDir) {
+  const { openGate } = await importBuilt("turngate");
   const gate = await openGate({ dataDir, durability: "process", settings: { maxRunningTurns: THREADS } });
   const thread = async (_, number) => {
     for (let step = 0; step < TURNS / THREADS; step++)
@@ -33,12 +34,25 @@ async function timeInPage(turns) {
     return performance.now() - beganMs;
   };
   const find = (selector) => document.querySelector(selector);
-  await time(() => (location.hash = "#/settings"), () => !find(".timeline"));
-  const open = await time(() => (location.hash = "#/timeline"), () => find(".timeline .rows a[data-place]"));
-  if (!find(".timeline h2").textContent.startsWith(turns.toLocaleString("en"))) throw new Error("Some turns are missing");
-  const scroll = await time(() => (find(".timeline .rows").scrollTop = 1e6), () => find(".timeline .rows").textContent.includes("chat-99"));
+  await time(
+    () => (location.hash = "#/settings"),
+    () => !find(".timeline"),
+  );
+  const open = await time(
+    () => (location.hash = "#/timeline"),
+    () => find(".timeline .rows a[data-place]"),
+  );
+  if (!find(".timeline h2").textContent.startsWith(turns.toLocaleString("en")))
+    throw new Error("Some turns are missing");
+  const scroll = await time(
+    () => (find(".timeline .rows").scrollTop = 1e6),
+    () => find(".timeline .rows").textContent.includes("chat-99"),
+  );
   const bar = [...document.querySelectorAll(".timeline .rows a[data-place]")].at(-1);
-  const point = await time(() => bar.dispatchEvent(new PointerEvent("pointermove", { bubbles: true })), () => find("[role=tooltip]"));
+  const point = await time(
+    () => bar.dispatchEvent(new PointerEvent("pointermove", { bubbles: true })),
+    () => find("[role=tooltip]"),
+  );
   return { "Open the page": open, "Scroll to the last thread": scroll, "Point at a bar": point };
 }
 

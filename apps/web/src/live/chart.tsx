@@ -2,8 +2,8 @@ import { formatDuration, type HostStatus, type TimelineHost } from "@turngate/co
 import { type ReactNode, useEffect } from "react";
 import uPlot from "uplot";
 import { useCell } from "../cell.ts";
-import { lastMinutes, withGaps } from "../timeline/points.ts";
-import { usePlot } from "../timeline/use-plot.ts";
+import { lastMinutes, withGaps } from "./past/points.ts";
+import { usePlot } from "./past/use-plot.ts";
 
 const HEIGHT = 64;
 const SHORTEST_SPAN_MS = 30_000;

@@ -1,4 +1,4 @@
-import { formatBytes, formatDuration, type TimelineBar, type TimelineInterval } from "@turngate/contracts";
+import { formatBytes, formatSpan, type TimelineBar, type TimelineInterval } from "@turngate/contracts";
 import { formatCount } from "../count.ts";
 import { capitalised } from "../turns/names.tsx";
 import { reasonName } from "../wait-reasons.ts";
@@ -12,8 +12,6 @@ export const toTheSecond = clock({ second: "2-digit" });
 export const toTheTenth = clock({ second: "2-digit", fractionalSecondDigits: 1 });
 export const withDay = clock({ weekday: "short" });
 export const withDate = clock({ month: "short", day: "numeric", second: "2-digit" });
-
-const formatSpan = (ms: number): string => (ms < 1000 ? `${Math.max(0, Math.round(ms))} ms` : formatDuration(ms));
 
 export const titleOf = ({ label, id, kind }: TimelineBar): string =>
   label?.trim() ? label : kind === "command" ? "A command" : id;

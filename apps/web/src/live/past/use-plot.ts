@@ -1,7 +1,7 @@
 import { type RefObject, useEffect, useEffectEvent, useRef, useState } from "react";
 import type uPlot from "uplot";
-import { useCell } from "../cell.ts";
-import { theme } from "../shell/theme.ts";
+import { useCell } from "../../cell.ts";
+import { theme } from "../../shell/theme.ts";
 
 /** A plot that is as wide as its holder. It is made anew when the theme or `key` changes, since it paints fixed colours. */
 export function usePlot(

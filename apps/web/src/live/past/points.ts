@@ -1,12 +1,12 @@
 import { messageOf, type TimelinePoint } from "@turngate/contracts";
-import { call } from "../api.ts";
-import { type Cell, cell } from "../cell.ts";
-import { nowMs } from "../feed/store.ts";
+import { call } from "../../api.ts";
+import { type Cell, cell } from "../../cell.ts";
+import { nowMs } from "../../feed/store.ts";
 
 /** A server under load may miss a step or two. A longer silence is a gap. */
-export const MAX_STEPS_MISSED = 3;
+const MAX_STEPS_MISSED = 3;
 
-export interface Moment extends TimelinePoint {
+interface Moment extends TimelinePoint {
   atMs: number;
 }
 
@@ -16,7 +16,7 @@ interface Recording {
   problem: string | null;
 }
 
-export interface Span extends Cell<Recording> {
+interface Span extends Cell<Recording> {
   spanMs: number;
   stepMs: number;
 }
@@ -54,8 +54,6 @@ function span(spanMs: number, stepMs: number, leastMs: number): Span {
 }
 
 export const lastMinutes = span(300_000, 1000, 3000);
-// The server gives its longer steps only when asked for more than five minutes.
-export const lastHour = span(3_600_000, 10_000, 310_000);
 
 /** `null` stands wherever the server was not running, so that a chart leaves a gap there. */
 export function withGaps(moments: readonly Moment[], stepMs: number): { times: number[]; at: (Moment | null)[] } {
