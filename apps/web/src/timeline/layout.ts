@@ -17,7 +17,7 @@ export interface Item {
   ownerKey: string;
 }
 
-export interface Row {
+interface Row {
   threadId: string | undefined;
   name: string;
 }
