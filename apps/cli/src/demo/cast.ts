@@ -7,7 +7,7 @@ export const PLAN = "demo-plan";
 export const DEMO_SETTINGS: SettingsPatch = {
   maxRunningTurns: 7,
   maxRunningTools: 4,
-  memory: { guard: true, maxPauseMs: 8000 },
+  memory: { guard: true, maxPauseMs: 10_000 },
   // Pacing brings the forecast, and need hardly slow the stand-ins.
   paceByHostLoad: true,
   pacing: { intervalMs: 10 },

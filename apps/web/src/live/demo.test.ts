@@ -19,10 +19,10 @@ test("the demo opens on each part of the page, and its turns last long enough to
     rmSync(dir, { recursive: true, force: true });
   });
   const [banner] = await once(demo.stdout, "data");
-  const page = await browser.newPage({ viewport: { width: 1280, height: 1600 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 2400 } });
   await page.goto(/http:\S+/.exec(String(banner))?.[0] ?? "");
 
-  for (const text of ["Holds background turns", "Cooling down", "75% share", "npm test", "cargo build"]) {
+  for (const text of ["Holds background turns", "Cooling down", "60% share", "npm test", "make check"]) {
     await page.getByText(text).first().waitFor();
   }
   await page.getByRole("table", { name: "Memory forecast" }).waitFor();
