@@ -22,7 +22,8 @@ test("the demo opens on each part of the page, and its turns last long enough to
   const page = await browser.newPage({ viewport: { width: 1280, height: 2400 } });
   await page.goto(/http:\S+/.exec(String(banner))?.[0] ?? "");
 
-  for (const text of ["Holds background turns", "Cooling down", "60% share", "npm test", "make check"]) {
+  // One tenant has an interactive turn in line, and so nearly all of the next starts.
+  for (const text of ["Holds background turns", "Cooling down", "98% share", "npm test", "make check"]) {
     await page.getByText(text).first().waitFor();
   }
   await page.getByRole("table", { name: "Memory forecast" }).waitFor();
