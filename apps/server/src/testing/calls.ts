@@ -118,7 +118,17 @@ const plansOf = (name) =>
     forgetsEnded: fc.boolean(),
   });
 
-const MIX = [...Object.keys(ALL_ROUTES), ...Array(6).fill("submit"), "suspend", "acknowledge", "list"];
+const MIX = [
+  ...Object.keys(ALL_ROUTES),
+  ...Array(6).fill("submit"),
+  "suspend",
+  "acknowledge",
+  "list",
+  "startNow",
+  "startNow",
+  "move",
+  "reportRates",
+];
 
 /** The plan of a call that fits its schema, is one field off, or is wild. */
 export const plans = fc.oneof(...MIX.map(plansOf));
