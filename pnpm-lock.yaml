@@ -265,37 +265,6 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
 
-  bench:
-    devDependencies:
-      bottleneck:
-        specifier: ^2.19.5
-        version: 2.19.5
-      bullmq:
-        specifier: ^5.81.6
-        version: 5.81.6
-      effect:
-        specifier: 'catalog:'
-        version: 3.22.6
-      p-queue:
-        specifier: ^8.1.1
-        version: 8.1.1
-      pg-boss:
-        specifier: ^10.4.2
-        version: 10.4.2
-      plainjob:
-        specifier: ^0.0.14
-        version: 0.0.14
-      vitest:
-        specifier: 'catalog:'
-        version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
-    optionalDependencies:
-      better-sqlite3:
-        specifier: 'catalog:'
-        version: 12.11.1
-      better-sqlite3-13:
-        specifier: 'catalog:'
-        version: better-sqlite3@13.2.0
-
   examples/orchestrator:
     dependencies:
       '@ai-sdk/openai':
@@ -687,6 +656,37 @@ importers:
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
+
+  trials/bench:
+    devDependencies:
+      bottleneck:
+        specifier: ^2.19.5
+        version: 2.19.5
+      bullmq:
+        specifier: ^5.81.6
+        version: 5.81.6
+      effect:
+        specifier: 'catalog:'
+        version: 3.22.6
+      p-queue:
+        specifier: ^8.1.1
+        version: 8.1.1
+      pg-boss:
+        specifier: ^10.4.2
+        version: 10.4.2
+      plainjob:
+        specifier: ^0.0.14
+        version: 0.0.14
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
+    optionalDependencies:
+      better-sqlite3:
+        specifier: 'catalog:'
+        version: 12.11.1
+      better-sqlite3-13:
+        specifier: 'catalog:'
+        version: better-sqlite3@13.2.0
 
 packages:
 

@@ -1,9 +1,9 @@
 packages:
   - packages/*
   - apps/*
-  - bench
   - examples/*
   - trials
+  - trials/bench
   - tooling
 
 onlyBuiltDependencies:

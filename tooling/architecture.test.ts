@@ -85,7 +85,7 @@ describe.each(LAYERS.flatMap((layer, depth) => layer.map((member) => [member, de
     const isForbidden = (imported) =>
       imported.startsWith("@turngate/")
         ? !lower.includes(packageOf(imported))
-        : /^(packages|apps|tooling|bench)\//.test(imported) && !imported.startsWith(`${member}/`);
+        : /^(packages|apps|tooling|trials)\//.test(imported) && !imported.startsWith(`${member}/`);
     expect(sourceOf(member)).not.toEqual([]);
     expect(offences(sourceOf(member), isForbidden)).toEqual([]);
   });

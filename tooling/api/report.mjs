@@ -7,20 +7,38 @@ import { dist, LIBRARY_ENTRIES, root } from "../layout.mjs";
 import { askHelp, askServer } from "./served.mjs";
 import { shapeOf } from "./shapes.mjs";
 
-export const reportFolder = join(root, "api");
+export const reportFolder = join(root, "tooling/api/report");
 
 const page = (title, text, language = "text") =>
   `# ${title}\n\nWritten by \`npm run api\`. Do not edit.\n\n\`\`\`${language}\n${text.trim()}\n\`\`\`\n`;
 
-function typesOf(entry) {
+function statementsOf(entry) {
   const text = readFileSync(join(dist, `${entry}.d.ts`), "utf8");
-  return ts
-    .createPrinter({ removeComments: true, newLine: ts.NewLineKind.LineFeed })
-    .printFile(ts.createSourceFile("entry.d.ts", text, ts.ScriptTarget.Latest))
-    .replace(
-      /^(export (?:type )?\{) (.+) \};$/gm,
-      (_, start, names) => `${start}\n    ${names.replaceAll(", ", ",\n    ")},\n};`,
-    );
+  const file = ts.createSourceFile("entry.d.ts", text, ts.ScriptTarget.Latest);
+  const printer = ts.createPrinter({ removeComments: true, newLine: ts.NewLineKind.LineFeed });
+  return file.statements.map((statement) =>
+    printer
+      .printNode(ts.EmitHint.Unspecified, statement, file)
+      .replace(
+        /^(export (?:type )?\{) (.+) \};$/,
+        (_, start, names) => `${start}\n    ${names.replaceAll(", ", ",\n    ")},\n};`,
+      ),
+  );
+}
+
+/** Each statement stands once, under the names of all the entries that have it. */
+function publicTypes() {
+  const entries = Object.keys(LIBRARY_ENTRIES).map((entry) => ({
+    name: entry === "index" ? "turngate" : `turngate/${entry}`,
+    statements: statementsOf(entry),
+  }));
+  const sections = new Map();
+  for (const statement of new Set(entries.flatMap(({ statements }) => statements))) {
+    const names = entries.filter(({ statements }) => statements.includes(statement)).map(({ name }) => name);
+    const heading = `// ${names.join(", ")}`;
+    sections.set(heading, `${sections.get(heading) ?? heading}\n${statement}`);
+  }
+  return [...sections.values()].join("\n\n");
 }
 
 function routeOf(method, path, { description, parameters = [], requestBody, responses }) {
@@ -61,14 +79,10 @@ const usageOf = (commands) =>
 /** The text of each file of the report, by name. */
 export async function makeReport() {
   const [{ openApi, settings, tools }, commands] = await Promise.all([askServer(), askHelp()]);
-  const types = Object.keys(LIBRARY_ENTRIES).map((entry) => [
-    `types-${entry}.md`,
-    page(`Types of \`turngate${entry === "index" ? "" : `/${entry}`}\``, typesOf(entry), "ts"),
-  ]);
   const toolOf = ({ name, annotations = {}, inputSchema }) =>
     `${name} ${JSON.stringify(annotations, Object.keys(annotations).sort())}: ${shapeOf(inputSchema)}`;
   return {
-    ...Object.fromEntries(types),
+    "types.md": page("Types, under the entries that have them", publicTypes(), "ts"),
     "routes.md": page("HTTP routes", routesOf(openApi)),
     "errors.md": page("Error codes, each with its HTTP status", (await errorCodes()).join("\n")),
     "settings.md": page("Default settings (routes.md has their types)", defaultsOf(settings, []).join("\n")),

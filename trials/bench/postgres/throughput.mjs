@@ -1,4 +1,4 @@
-import { startPostgres } from "../../packages/store/src/testing/postgres.mjs";
+import { startPostgres } from "../../../packages/store/src/testing/postgres.mjs";
 import { callFor, closingAfter, interleave, median, ratio, THREADS } from "../embedded/measure.mjs";
 import { startMember } from "./fleet.mjs";
 import { startBoss } from "./pg-boss.mjs";

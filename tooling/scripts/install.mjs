@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { root, run, TO_STDERR } from "./run.mjs";
+import { root } from "../layout.mjs";
+import { run, TO_STDERR } from "./run.mjs";
 
 const STAMP = join(root, "node_modules/.turngate-stamp");
 
@@ -11,7 +12,9 @@ function hashManifests() {
   const members = ["packages", "apps"].flatMap((group) =>
     readdirSync(join(root, group)).map((name) => join(group, name)),
   );
-  const manifests = [".", "bench", "tooling", ...members.sort()].map((folder) => join(folder, "package.json"));
+  const manifests = [".", "tooling", "trials", "trials/bench", ...members.sort()].map((folder) =>
+    join(folder, "package.json"),
+  );
   const hash = createHash("sha256");
   for (const file of ["pnpm-lock.yaml", "pnpm-workspace.yaml", ...manifests]) hash.update(read(join(root, file)));
   return hash.digest("hex");

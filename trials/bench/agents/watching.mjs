@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BARE_ENVIRONMENT, CLI } from "../../trials/gateway/built-server.mjs";
+import { BARE_ENVIRONMENT, CLI } from "../../gateway/built-server.mjs";
 import { closingAfter } from "../embedded/measure.mjs";
 import { scaled } from "../load.mjs";
 import { startServer } from "../server.mjs";

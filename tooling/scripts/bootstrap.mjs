@@ -1,9 +1,10 @@
-// Every root script comes through here. It imports only Node's own modules, so it works on a fresh clone.
+// Every root script comes through here. It imports no library, so it works on a fresh clone.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { root } from "../layout.mjs";
 import { ensureInstalled } from "./install.mjs";
-import { root, run, TO_STDERR } from "./run.mjs";
+import { run, TO_STDERR } from "./run.mjs";
 
 const tool = (name, ...args) => run(join(root, "tooling/node_modules/.bin", name), args);
 const turbo = (args, stdio) => run(join(root, "node_modules/.bin/turbo"), ["run", ...args], stdio);
@@ -41,12 +42,12 @@ const commands = {
 
   async bench(args) {
     await build();
-    await run(process.execPath, ["bench/main.mjs", ...args]);
+    await run(process.execPath, ["trials/bench/main.mjs", ...args]);
   },
 
   async replay(args) {
     await build();
-    await run(process.execPath, ["bench/replay/main.mjs", ...args]);
+    await run(process.execPath, ["trials/bench/replay/main.mjs", ...args]);
   },
 
   async crash(args) {
@@ -97,7 +98,7 @@ const commands = {
 
 const [name, ...args] = process.argv.slice(2);
 if (!Object.hasOwn(commands, name)) {
-  console.error(`Usage: node scripts/bootstrap.mjs ${Object.keys(commands).join("|")} [ARGUMENTS]`);
+  console.error(`Usage: node tooling/scripts/bootstrap.mjs ${Object.keys(commands).join("|")} [ARGUMENTS]`);
   process.exit(2);
 }
 

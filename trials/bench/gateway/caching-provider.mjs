@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { DIALECTS } from "../../trials/gateway/dialects.mjs";
-import { Allowance } from "../../trials/gateway/mock-provider.mjs";
+import { DIALECTS } from "../../gateway/dialects.mjs";
+import { Allowance } from "../../gateway/mock-provider.mjs";
 
 const messages = DIALECTS.get("/v1/messages");
 

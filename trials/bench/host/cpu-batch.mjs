@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { text } from "node:stream/consumers";
-import { BARE_ENVIRONMENT, CLI } from "../../trials/gateway/built-server.mjs";
+import { BARE_ENVIRONMENT, CLI } from "../../gateway/built-server.mjs";
 import { ratio, SMOKE } from "../embedded/measure.mjs";
 import { withServer } from "../server.mjs";
 

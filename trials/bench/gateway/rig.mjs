@@ -1,8 +1,8 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { Agent, request } from "node:http";
-import { BARE_ENVIRONMENT, startBuiltServer } from "../../trials/gateway/built-server.mjs";
-import { API_KEY, MODEL, OUTPUT_TOKENS } from "../../trials/gateway/mock-provider.mjs";
+import { BARE_ENVIRONMENT, startBuiltServer } from "../../gateway/built-server.mjs";
+import { API_KEY, MODEL, OUTPUT_TOKENS } from "../../gateway/mock-provider.mjs";
 
 const INPUT_TOKENS = 250;
 export const TOKENS_PER_CALL = INPUT_TOKENS + OUTPUT_TOKENS;

@@ -1,9 +1,7 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import { delimiter, join } from "node:path";
-import { fileURLToPath } from "node:url";
-
-export const root = fileURLToPath(new URL("..", import.meta.url));
+import { root } from "../layout.mjs";
 
 /** For setup steps: standard output belongs to the server, the benchmark or `npm pack`. */
 export const TO_STDERR = ["ignore", 2, 2];

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { BARE_ENVIRONMENT, CLI } from "../trials/gateway/built-server.mjs";
+import { BARE_ENVIRONMENT, CLI } from "../gateway/built-server.mjs";
 import { connect } from "./lean-client.mjs";
 
 async function launch(dataDir, flags, env) {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { startPostgres } from "../../packages/store/src/testing/postgres.mjs";
+import { startPostgres } from "../../../packages/store/src/testing/postgres.mjs";
 import { importBuilt } from "../built-package.mjs";
 import { closingAfter } from "../embedded/measure.mjs";
 import { startServer } from "../server.mjs";

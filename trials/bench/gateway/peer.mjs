@@ -1,7 +1,7 @@
 // The mock provider or a bare pass-through proxy, in a process of its own. It ends with its parent.
 import { once } from "node:events";
 import { Agent, createServer, request } from "node:http";
-import { startMockProvider } from "../../trials/gateway/mock-provider.mjs";
+import { startMockProvider } from "../../gateway/mock-provider.mjs";
 
 async function startProxy({ upstream }) {
   const agent = new Agent({ keepAlive: true });

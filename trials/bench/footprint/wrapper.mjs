@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BARE_ENVIRONMENT, CLI } from "../../trials/gateway/built-server.mjs";
+import { BARE_ENVIRONMENT, CLI } from "../../gateway/built-server.mjs";
 import { median, ratio } from "../embedded/measure.mjs";
 import { scaled } from "../load.mjs";
 import { megabytes, residentBytes } from "../process-size.mjs";

@@ -4,7 +4,7 @@ import {
   PATIENCE_MS,
   playMixedLoad,
   startFaultyProvider,
-} from "../../trials/gateway/mixed-load.mjs";
+} from "../../gateway/mixed-load.mjs";
 import { withRig } from "./rig.mjs";
 
 export const method = `one mixed load, straight at a mock and then through a gateway with no limits set, by each official SDK with its default retries.

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { importBuilt } from "../built-package.mjs";
 import { startServer } from "../server.mjs";
 
-const { chromium } = createRequire(new URL("../../apps/web/package.json", import.meta.url))("playwright-core");
+const { chromium } = createRequire(new URL("../../../apps/web/package.json", import.meta.url))("playwright-core");
 
 const TURNS = 10_000;
 const THREADS = 100;

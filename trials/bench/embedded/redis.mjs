@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { freePort } from "../../packages/store/src/testing/postgres.mjs";
+import { freePort } from "../../../packages/store/src/testing/postgres.mjs";
 import { scratchFolder } from "./scratch.mjs";
 
 /** A Redis of the benchmark's own. It logs each write and never syncs, so it survives a crash of the process only. */

@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BARE_ENVIRONMENT, CLI } from "../../trials/gateway/built-server.mjs";
+import { BARE_ENVIRONMENT, CLI } from "../../gateway/built-server.mjs";
 import { interleave, median, ratio } from "../embedded/measure.mjs";
 import { scaled } from "../load.mjs";
 import { childrenCpuMs, cpuMsOf } from "./cpu-time.mjs";
