@@ -1,4 +1,4 @@
-import { copyFileSync, fstatSync, ftruncateSync, openSync } from "node:fs";
+import { fstatSync, ftruncateSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const MAX_LOG_BYTES = 1024 * 1024;
@@ -10,7 +10,9 @@ export function trimLog(dataDir: string, descriptor: number): void {
   try {
     if (fstatSync(descriptor).size < MAX_LOG_BYTES) return;
     try {
-      copyFileSync(logPathOf(dataDir), `${logPathOf(dataDir)}.1`);
+      // Another start may empty it meanwhile, and `copyFileSync` would then never return.
+      const lines = readFileSync(logPathOf(dataDir));
+      if (lines.length >= MAX_LOG_BYTES) writeFileSync(`${logPathOf(dataDir)}.1`, lines, { mode: 0o600 });
     } finally {
       ftruncateSync(descriptor);
     }
