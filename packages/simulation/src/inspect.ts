@@ -23,7 +23,10 @@ export function figuresOf(scheduler: Scheduler): Forecast {
   };
 }
 
-/** A load rightly gives such room up: no drain outlives it, and the copy of the workers only pretends that one does. */
+/**
+ * Whether a turn that a draining worker waits for has a reservation. A reloaded scheduler cannot be compared with such a
+ * one: loading ends every drain, and so releases that reservation.
+ */
 export const keepsRoomForDrain = (scheduler: Scheduler): boolean =>
   [...stateOf(scheduler).awaitedByDrains].some(({ progress }) => progress.reservation?.scopes.length);
 

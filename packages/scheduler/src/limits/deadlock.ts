@@ -83,7 +83,7 @@ export function slotsAwaitedBy(state: State, turn: LiveTurn): Needs {
 
 const allOf = ({ quotas, hosts }: Needs): Slots[] => [...quotas, ...hosts.flat()];
 
-/** A limit that is locked, and that the start has no way round. */
+/** A locked limit that stops the start: any of its quotas, or a host's if every one of its hosts is locked. */
 export function lockedIn({ quotas, hosts }: Needs, isLocked: (scope: Slots) => boolean): Slots | undefined {
   return quotas.find(isLocked) ?? (hosts.every((host) => host.some(isLocked)) ? hosts[0]?.find(isLocked) : undefined);
 }

@@ -169,7 +169,10 @@ class Choice {
     return undefined;
   }
 
-  /** Work that has begun may take a slot that an earlier turn could not. It also takes memory, and a paced start. */
+  /**
+   * Whether this start passes a lane that the limit refuses. A lane that is ahead in line is always passed. One that only
+   * arrived earlier is passed if the start takes what it waits for: part of the room it needs, or the host's paced start.
+   */
   private losesTo(scope: Scope, refusal: Refusal, claim: Claim): boolean {
     return claim === "ahead" || isTooLarge(refusal) || takesPacedStart(scope, this.start.lane.head);
   }
