@@ -106,6 +106,7 @@ class Search {
   }
 
   private parkSetAside(): void {
+    if (this.setAside.size === 0) return;
     for (const [lane, [waitlist, retryAtMs]] of this.setAside) this.state.lanes.park(lane, waitlist, retryAtMs);
     this.setAside.clear();
   }

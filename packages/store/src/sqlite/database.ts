@@ -31,7 +31,11 @@ import { inspect, migrate } from "./schema.ts";
 import { ADD_GROUP, ADD_TURN, GROUP_ROWS, UPDATE_TURN } from "./statements.ts";
 
 const BUSY_TIMEOUT_MS = 2000;
-const CHECKPOINT_PAGES = 2000;
+/** Half of SQLite's default. A commit writes whole pages, and most commits change one short row on each. */
+const PAGE_BYTES = 2048;
+/** SQLite's own default. The driver's is eight times that, and a commit that has split a page goes through the whole cache. */
+const WRITER_CACHE_KIB = 2000;
+const CHECKPOINT_BYTES = 8_000_000;
 /** The log's size limit is above the size at which a checkpoint runs, so it is cut only after a reader made it grow. */
 const LOG_LIMIT_BYTES = 16 * 1024 * 1024;
 const PRUNE_ROWS = 1000;
@@ -50,15 +54,17 @@ export function connect(file: string, access: Access): Sqlite.Database {
   const db = openSqlite(file, { timeout: BUSY_TIMEOUT_MS });
   try {
     // Killed while switching to WAL, a new file must leave no rollback journal: `inspect` could not replay it.
-    if (statSync(file).size === 0) db.pragma("journal_mode = MEMORY");
+    if (statSync(file).size === 0) db.exec(`PRAGMA page_size = ${PAGE_BYTES}; PRAGMA journal_mode = MEMORY`);
+    const pageBytes = db.pragma("page_size", { simple: true }) as number;
     db.exec(`
       PRAGMA journal_mode = WAL;
       PRAGMA synchronous = ${access === "full" ? "FULL" : "NORMAL"};
       -- A plain fsync on macOS leaves the data in the drive's cache.
       PRAGMA fullfsync = ${access === "full" ? "ON" : "OFF"};
       PRAGMA checkpoint_fullfsync = ON;
-      PRAGMA wal_autocheckpoint = ${CHECKPOINT_PAGES};
+      PRAGMA wal_autocheckpoint = ${Math.round(CHECKPOINT_BYTES / pageBytes)};
       PRAGMA journal_size_limit = ${LOG_LIMIT_BYTES};
+      PRAGMA cache_size = -${WRITER_CACHE_KIB};
       PRAGMA temp_store = MEMORY`);
     migrate(db);
     return db;

@@ -3,8 +3,8 @@ import type { ChangedRows } from "../rows.ts";
 
 // A guess at what a commit adds to the log: a page for the table and each index, and more for many rows.
 const PAGES_PER_COMMIT = 4;
-const ROWS_PER_PAGE = 4;
-const FLUSH_PAGES = 250;
+const ROWS_PER_PAGE = 2;
+const FLUSH_PAGES = 500;
 
 /**
  * Writes the log to the disk in the background, about a megabyte at a time. A checkpoint must sync the log, on the thread

@@ -1,7 +1,7 @@
 import { ADDED_COLUMNS, assignmentsOf, type Column, FILLED_COLUMNS, namesOf, UPDATED_COLUMNS } from "../columns.ts";
 
 const updateOf = (columns: readonly Column[]): string =>
-  `UPDATE turns SET ${assignmentsOf(columns, () => "?")} WHERE seq = ?`;
+  `UPDATE OR ROLLBACK turns SET ${assignmentsOf(columns, () => "?")} WHERE seq = ?`;
 
 /** `OR ROLLBACK` spares SQLite a journal by which to undo this statement alone. Any failure fails the whole commit. */
 function insertOf(rows: number): string {
