@@ -10,7 +10,13 @@ import type {
 } from "@turngate/contracts";
 import { newId, parseTraceparent, TurngateError } from "@turngate/contracts";
 import { applySettingsPatch, invalid } from "@turngate/contracts/schemas";
-import { checkSameContent, type Scheduler, type TurnCommandBody, type TurnCommandName } from "@turngate/scheduler";
+import {
+  checkSameContent,
+  type Scheduler,
+  type Slices,
+  type TurnCommandBody,
+  type TurnCommandName,
+} from "@turngate/scheduler";
 import { type Core, SETTINGS_ENTRY } from "./core.ts";
 import type { Batch } from "./loop/batch.ts";
 import type { Command } from "./loop/command.ts";
@@ -68,12 +74,15 @@ function onQueue<Result, Out>(
 function onThread(
   name: "holdThread" | "unholdThread" | "cancelThread",
 ): (core: Core, input: Input<"holdThread">) => Promise<ThreadChange> {
-  return (core, { threadId }) =>
-    onQueue(
-      core,
-      (scheduler) => scheduler.apply(name, { threadId }),
-      (_, changed) => ({ threadId, changed }),
-    );
+  return ({ inbox }, { threadId }) => {
+    let changed = 0;
+    return inbox.ask({
+      *applyInSlices({ scheduler }): Slices {
+        changed = yield* scheduler.applyInSlices(name, { threadId });
+      },
+      answer: () => ({ threadId, changed }),
+    });
+  };
 }
 
 const nothing = (): Record<never, never> => ({});
@@ -219,16 +228,17 @@ const status: Handler<"status"> = async (core, { fresh }) => {
   return core.inbox.read(({ scheduler }) => scheduler.status());
 };
 
-const updateSettings: Handler<"updateSettings"> = (core, patch) => {
-  const change = (scheduler: Scheduler): void => {
-    const { overrides, settings: changed } = applySettingsPatch(core.overrides, patch, core.defaults);
-    if (JSON.stringify(overrides) === JSON.stringify(core.overrides)) return;
-    core.overrides = overrides;
-    scheduler.store(SETTINGS_ENTRY, overrides);
-    scheduler.apply("configure", changed);
-  };
-  return onQueue(core, change, settings);
-};
+const updateSettings: Handler<"updateSettings"> = (core, patch) =>
+  core.inbox.ask({
+    *applyInSlices({ scheduler }): Slices {
+      const { overrides, settings: changed } = applySettingsPatch(core.overrides, patch, core.defaults);
+      if (JSON.stringify(overrides) === JSON.stringify(core.overrides)) return;
+      core.overrides = overrides;
+      scheduler.store(SETTINGS_ENTRY, overrides);
+      yield* scheduler.applyInSlices("configure", changed);
+    },
+    answer: ({ scheduler }) => settings(scheduler),
+  });
 
 /** How each operation is served. Inputs have been validated. */
 export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
@@ -266,7 +276,7 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   cancelThread: onThread("cancelThread"),
   renewWorker: (core, input) => onQueue(core, (scheduler) => scheduler.apply("renewWorker", input), nothing),
   drainWorker: ({ inbox }, input) =>
-    inbox.ask({ applyInSlices: ({ scheduler }) => scheduler.drainWorker(input), answer: nothing }),
+    inbox.ask({ applyInSlices: ({ scheduler }) => scheduler.applyInSlices("drainWorker", input), answer: nothing }),
   setCooldown: (core, input) => onQueue(core, (scheduler) => scheduler.apply("setCooldown", input), cooldowns),
   clearCooldown: (core, input) => onQueue(core, (scheduler) => scheduler.apply("clearCooldown", input), cooldowns),
   clearPoolDebt: (core, input) => onQueue(core, (scheduler) => scheduler.apply("clearPoolDebt", input), nothing),

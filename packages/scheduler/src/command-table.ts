@@ -1,6 +1,6 @@
 import type { CancelBody, Input, Precondition, ProcessIdentity, TurnRecord, WaitBody } from "@turngate/contracts";
 import { touch } from "./clocks/timeouts.ts";
-import { atOnce } from "./collections/slices.ts";
+import { atOnce, type Slices } from "./collections/slices.ts";
 import {
   backoff,
   clearCooldown,
@@ -24,7 +24,7 @@ import {
 import { edit, move } from "./commands/edits.ts";
 import { renameProcess } from "./commands/submit.ts";
 import { loseEmbedded, renew } from "./holders/lapses.ts";
-import { type Attached, acknowledge, attach, detach, drainWorker, renewWorker } from "./holders/workers.ts";
+import { acknowledge, attach, detach, drainWorker, renewWorker } from "./holders/workers.ts";
 import { clean, forceStopThread } from "./host-orders.ts";
 import { observe } from "./host-reports.ts";
 import { forgetProfile } from "./hosts/profiles.ts";
@@ -32,7 +32,6 @@ import { learnHeavy } from "./hosts/weights.ts";
 import { hear } from "./sessions/events.ts";
 import { checkAttempt, checkPrecondition, wrongState } from "./state/errors.ts";
 import type { LiveTurn } from "./state/model.ts";
-import type { WorkerInstance } from "./state/presence.ts";
 import type { State } from "./state/state.ts";
 import { setFlag } from "./turns/indexes.ts";
 import { closeSuspension, openSuspension } from "./turns/suspension.ts";
@@ -100,19 +99,24 @@ const TURN_COMMANDS = {
   startNow: on<Precondition & Operated>({ live: startNow, ended: refused }),
 };
 
-/** What can be done to the queue as a whole. */
-export const COMMANDS = {
-  holdThread: (state: State, { threadId }: Input<"holdThread">): number => setThreadHeld(state, threadId, true),
-  unholdThread: (state: State, { threadId }: Input<"holdThread">): number => setThreadHeld(state, threadId, false),
+/** What can be done to the queue as a whole, and may touch every waiting turn. */
+export const LONG_COMMANDS = {
+  holdThread: (state: State, { threadId }: Input<"holdThread">): Slices<number> => setThreadHeld(state, threadId, true),
+  unholdThread: (state: State, { threadId }: Input<"holdThread">): Slices<number> =>
+    setThreadHeld(state, threadId, false),
   cancelThread,
+  attach,
+  drainWorker,
+  detach,
+  configure,
+};
+
+const SHORT_COMMANDS = {
   setCooldown,
   clearCooldown,
   clearPoolDebt,
   reportWindows,
-  attach: (state: State, body: Parameters<typeof attach>[1]): Attached => atOnce(attach(state, body)),
   renewWorker,
-  drainWorker: (state: State, body: Parameters<typeof drainWorker>[1]): void => atOnce(drainWorker(state, body)),
-  detach: (state: State, instance: WorkerInstance): void => atOnce(detach(state, instance)),
   loseEmbedded,
   observe,
   hear,
@@ -123,15 +127,23 @@ export const COMMANDS = {
   lookClosely({ presence }: State): void {
     presence.closeLookUntilMs = presence.nowMs + CLOSE_LOOK_MS;
   },
-  configure,
 };
+
+const COMMANDS = { ...SHORT_COMMANDS, ...LONG_COMMANDS };
 
 export type TurnCommandName = keyof typeof TURN_COMMANDS;
 export type TurnCommandBody<Name extends TurnCommandName> =
   (typeof TURN_COMMANDS)[Name] extends TurnCommand<infer Body> ? Body : never;
 export type CommandName = keyof typeof COMMANDS;
 export type CommandBody<Name extends CommandName> = Parameters<(typeof COMMANDS)[Name]>[1];
-export type CommandResult<Name extends CommandName> = ReturnType<(typeof COMMANDS)[Name]>;
+export type LongCommandName = keyof typeof LONG_COMMANDS;
+type Finished<Result> = Result extends Slices<infer Last> ? Last : Result;
+export type CommandResult<Name extends CommandName> = Finished<ReturnType<(typeof COMMANDS)[Name]>>;
+
+export function applyToQueue(state: State, name: CommandName, body: unknown): unknown {
+  const result = (COMMANDS[name] as (state: State, body: unknown) => unknown)(state, body);
+  return name in LONG_COMMANDS ? atOnce(result as Slices<unknown>) : result;
+}
 
 /** Gives whether the command was the holder's. */
 export function applyToTurn(state: State, name: TurnCommandName, record: TurnRecord, body: unknown): boolean {

@@ -1,7 +1,6 @@
 import {
   type AccountStatus,
   type Ancestor,
-  type AttachBody,
   type Changes,
   type Cooldowns,
   type Counts,
@@ -20,13 +19,15 @@ import {
   type TurnRecord,
 } from "@turngate/contracts";
 import { countWait, noteTold } from "./clocks/leases.ts";
-import { atOnce, type Slices } from "./collections/slices.ts";
+import { atOnce, eachInSlices, type Slices } from "./collections/slices.ts";
 import {
+  applyToQueue,
   applyToTurn,
-  COMMANDS,
   type CommandBody,
   type CommandName,
   type CommandResult,
+  LONG_COMMANDS,
+  type LongCommandName,
   type TurnCommandBody,
   type TurnCommandName,
 } from "./command-table.ts";
@@ -34,7 +35,7 @@ import { cancel } from "./commands/control.ts";
 import { type Submission, submit } from "./commands/submit.ts";
 import { reviewDrains } from "./holders/drains.ts";
 import { enforceTimeouts } from "./holders/stops.ts";
-import { attach, detach, drainWorker, lapseHolders, unreportedTo } from "./holders/workers.ts";
+import { lapseHolders, unreportedTo } from "./holders/workers.ts";
 import { ordersFor } from "./host-orders.ts";
 import { forgetSilentHosts, waitsForRoom } from "./host-reports.ts";
 import { fadeProfile } from "./hosts/profiles.ts";
@@ -138,6 +139,11 @@ export class Scheduler {
   }
 
   advance(time: Time): void {
+    atOnce(this.advanceInSlices(time));
+  }
+
+  /** After a long stop, every waiting turn may be due to expire. */
+  *advanceInSlices(time: Time): Slices {
     const { state } = this;
     const { presence } = state;
     const sleptMs = time.asleepMs - state.time.asleepMs;
@@ -149,9 +155,9 @@ export class Scheduler {
         if (quota.waitlist.first?.lastRefusal?.reason === "budget") state.lanes.wake(quota.waitlist);
     state.time = time;
     // The end of a backoff stores nothing, so it need not wait for the pump, and a reload would show it.
-    for (const turn of state.backoffs.takeDue(time.nowMs)) reconsider(state, turn);
+    yield* eachInSlices(state.backoffs.takeDue(time.nowMs), (turn) => reconsider(state, turn));
     if (!this.isPumping) return;
-    for (const turn of state.waitTimeouts.takeDue(state.awakeMs)) end(state, turn, "expired");
+    yield* eachInSlices(state.waitTimeouts.takeDue(state.awakeMs), (turn) => end(state, turn, "expired"));
     for (const waitlist of state.lanes.retries.takeDue(time.nowMs)) state.lanes.wake(waitlist);
     lapseReservations(state);
     for (const quota of state.idleQuotas.takeDue(time.nowMs)) forgetWhenAtRest(state, quota);
@@ -169,22 +175,12 @@ export class Scheduler {
   }
 
   apply<Name extends CommandName>(name: Name, body: CommandBody<Name>): CommandResult<Name> {
-    return (COMMANDS[name] as (state: State, body: unknown) => CommandResult<Name>)(this.state, body);
+    return applyToQueue(this.state, name, body) as CommandResult<Name>;
   }
 
-  /** The command in slices, since a worker's first instance brings all its waiting turns into line. */
-  attach(body: AttachBody & { host: string }): Slices<CommandResult<"attach">> {
-    return attach(this.state, body);
-  }
-
-  /** The command in slices, since a worker's last instance takes all its waiting turns out of line. */
-  detach(instance: WorkerInstance): Slices {
-    return detach(this.state, instance);
-  }
-
-  /** The command in slices, for the same reason as `detach`. */
-  drainWorker(body: CommandBody<"drainWorker">): Slices {
-    return drainWorker(this.state, body);
+  /** As `apply`, for a caller that must not stand still while a command goes through a long queue. */
+  applyInSlices<Name extends LongCommandName>(name: Name, body: CommandBody<Name>): Slices<CommandResult<Name>> {
+    return (LONG_COMMANDS[name] as (state: State, body: unknown) => Slices<CommandResult<Name>>)(this.state, body);
   }
 
   pump(onStart?: StartListener): void {

@@ -55,10 +55,24 @@ export function rowsOf({ added, updated, payloads, entries }: Changes): ChangedR
   return rows;
 }
 
+/** A commit of more turns than this is written in parts, and the process does its other work in between. */
+const PART_ROWS = 1000;
+
+export const isLarge = ({ added, updated }: Changes): boolean => added.length + updated.length > PART_ROWS;
+
+export function* rowsInParts({ added, updated, payloads, entries }: Changes): Generator<ChangedRows, void> {
+  const none: Changes = { added: [], updated: [], payloads: [], entries: [] };
+  for (let at = 0; at < added.length; at += PART_ROWS)
+    yield rowsOf({ ...none, added: added.slice(at, at + PART_ROWS) });
+  for (let at = 0; at < updated.length; at += PART_ROWS)
+    yield rowsOf({ ...none, updated: updated.slice(at, at + PART_ROWS) });
+  yield rowsOf({ ...none, payloads, entries });
+}
+
 /** The size of each part of the history: counted by its first prune, then followed. */
 export type EndedCounts = Partial<Record<HistoryPart, number>>;
 
-export function countEnded(counts: EndedCounts, { ended }: ChangedRows): void {
+export function countEnded(counts: EndedCounts, { ended }: Pick<ChangedRows, "ended">): void {
   for (const part of ended) if (counts[part] !== undefined) counts[part]++;
 }
 

@@ -26,7 +26,7 @@ export class Attachments {
     const { worker, instance = host, stillRunning = [] } = body;
     let attachment: Attachment | undefined;
     function* leave({ scheduler }: Batch): Slices {
-      if (attachment !== undefined) yield* scheduler.detach(attachment.instance);
+      if (attachment !== undefined) yield* scheduler.applyInSlices("detach", attachment.instance);
     }
     const feed = new Feed<WorkerEvent>(
       {
@@ -86,8 +86,8 @@ export class Attachments {
     const stillRunning = new Map(body.stillRunning?.map((id) => [id, batch.find(id)]));
     const lost = scheduler.unreportedTo(body.worker, body.instance).flatMap((id) => batch.find(id) ?? []);
     const present = this.byInstance.get(key);
-    if (present?.feed.isEnded) yield* scheduler.detach(present.instance);
-    const { instance, survivors } = yield* scheduler.attach(body);
+    if (present?.feed.isEnded) yield* scheduler.applyInSlices("detach", present.instance);
+    const { instance, survivors } = yield* scheduler.applyInSlices("attach", body);
     const attachment = new Attachment(instance, feed, { lost, survivors, stillRunning });
     if (present !== undefined) this.endIfDetached(present);
     this.byInstance.set(key, attachment);

@@ -124,7 +124,7 @@ export class Loop {
     batch.time = this.clock.read(this.wakeAtMs);
     const { isClosed, isRepeating } = this.core.inbox;
     scheduler.isPumping = this.mayPump && !isClosed && !isRepeating && batch.time.nowMs >= this.restUntilMs;
-    scheduler.advance(batch.time);
+    yield* scheduler.advanceInSlices(batch.time);
     const applied: Call[] = [];
     for (const call of calls) {
       try {

@@ -9,6 +9,7 @@ import {
   TurngateError,
 } from "@turngate/contracts";
 import { isSameProcess, watchHolder } from "../clocks/leases.ts";
+import { eachInSlices, type Slices } from "../collections/slices.ts";
 import { force, requestStop } from "../holders/stops.ts";
 import { noteSuccess, settle } from "../quotas/charges.ts";
 import { checkAttempt, wrongState } from "../state/errors.ts";
@@ -53,11 +54,11 @@ export function cancel(state: State, turn: LiveTurn, { ifWaiting }: CancelBody, 
 }
 
 /** Ends the turns that wait on a thread, and asks the started one to stop. Gives how many that changed. */
-export function cancelThread(state: State, { threadId }: Input<"cancelThread">): number {
+export function* cancelThread(state: State, { threadId }: Input<"cancelThread">): Slices<number> {
   const thread = state.threads.get(threadId);
   const turns = thread?.waiting().reverse() ?? [];
   if (thread?.occupant && thread.occupant.progress.stop === undefined) turns.push(thread.occupant);
-  for (const turn of turns) cancel(state, turn, {});
+  yield* eachInSlices(turns, (turn) => cancel(state, turn, {}));
   return turns.length;
 }
 
@@ -72,10 +73,10 @@ export function hold(state: State, turn: LiveTurn): void {
 }
 
 /** Holds or releases the turns that wait on a thread now, and gives how many that changed. */
-export function setThreadHeld(state: State, threadId: string, isHeld: boolean): number {
+export function* setThreadHeld(state: State, threadId: string, isHeld: boolean): Slices<number> {
   const thread = state.threads.get(threadId);
   const turns = Array.from((isHeld ? thread?.queue : thread?.held) ?? []).sort((a, b) => a.seq - b.seq);
-  for (const turn of turns) setFlag(state, turn, "held", isHeld);
+  yield* eachInSlices(turns, (turn) => setFlag(state, turn, "held", isHeld));
   return turns.length;
 }
 

@@ -1,3 +1,4 @@
+import { eachInSlices, type Slices } from "../collections/slices.ts";
 import { Host, type Lane, type Line, type LiveTurn, type Scope } from "../state/model.ts";
 import { placementsOf } from "../state/placement.ts";
 import type { State } from "../state/state.ts";
@@ -31,7 +32,7 @@ export function noteRefusal(state: State, lane: Lane, scopes: readonly Scope[]):
 }
 
 /** Call when weights or pauses may have changed. A tenant takes a new weight only once all of its lanes have left. */
-export function rejoinLines(state: State): void {
-  for (const lane of state.lanes.all.values()) lane.leaveLines();
-  for (const lane of state.lanes.all.values()) joinLines(state, lane);
+export function* rejoinLines(state: State): Slices {
+  yield* eachInSlices(state.lanes.all.values(), (lane) => lane.leaveLines());
+  yield* eachInSlices(state.lanes.all.values(), (lane) => joinLines(state, lane));
 }

@@ -1,4 +1,5 @@
 import { existsSync, statSync, writeFileSync } from "node:fs";
+import { setImmediate as pause } from "node:timers/promises";
 import type { Entry, TurnRecord } from "@turngate/contracts";
 import type Sqlite from "better-sqlite3";
 import type { Values } from "../columns.ts";
@@ -74,7 +75,7 @@ export function connect(file: string, access: Access): Sqlite.Database {
   }
 }
 
-/** The store's queries on one connection. Each is synchronous, and throws the driver's errors. */
+/** The store's queries on one connection. They throw the driver's errors. */
 export class Database {
   readonly #db: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
@@ -149,20 +150,25 @@ export class Database {
   }
 
   commit(rows: ChangedRows): void {
-    const update = this.#sql(UPDATE_TURN);
-    const setPayload = this.#sql("INSERT OR REPLACE INTO payloads (seq, json) VALUES (?, ?)");
-    const setEntry = this.#sql(
-      "INSERT INTO entries (key, value) VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
-    );
-    const dropEntry = this.#sql("DELETE FROM entries WHERE key = ?");
-    this.#transaction(() => {
-      this.#add(rows.added);
-      for (const values of rows.updated) update.run(...values);
-      for (const { seq, json } of rows.payloads) setPayload.run(seq, json);
-      for (const { key, value } of rows.entries) setEntry.run(key, value);
-      for (const key of rows.droppedKeys) dropEntry.run(key);
-    });
+    this.#transaction(() => this.#write(rows));
     countEnded(this.#ended, rows);
+  }
+
+  /** One transaction, with a pause before each part. Nothing else may use this connection until it has settled. */
+  async commitInParts(parts: Iterable<ChangedRows>): Promise<void> {
+    const ended: ChangedRows["ended"] = [];
+    this.#db.exec("BEGIN IMMEDIATE");
+    try {
+      for (const rows of parts) {
+        await pause();
+        this.#write(rows);
+        ended.push(...rows.ended);
+      }
+      this.#db.exec("COMMIT");
+    } finally {
+      if (this.#db.inTransaction) this.#db.exec("ROLLBACK");
+    }
+    countEnded(this.#ended, { ended });
   }
 
   countPrunable({ part, endedBeforeWallMs, keep }: PruneRequest): number {
@@ -202,6 +208,20 @@ export class Database {
 
   #dropNotesBefore(wallMs: number): void {
     this.#sql("DELETE FROM timeline_notes WHERE at_wall_ms < ?").run(wallMs);
+  }
+
+  #write(rows: ChangedRows): void {
+    const update = this.#sql(UPDATE_TURN);
+    const setPayload = this.#sql("INSERT OR REPLACE INTO payloads (seq, json) VALUES (?, ?)");
+    const setEntry = this.#sql(
+      "INSERT INTO entries (key, value) VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
+    );
+    const dropEntry = this.#sql("DELETE FROM entries WHERE key = ?");
+    this.#add(rows.added);
+    for (const values of rows.updated) update.run(...values);
+    for (const { seq, json } of rows.payloads) setPayload.run(seq, json);
+    for (const { key, value } of rows.entries) setEntry.run(key, value);
+    for (const key of rows.droppedKeys) dropEntry.run(key);
   }
 
   #add(turns: Values[]): void {

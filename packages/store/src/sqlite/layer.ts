@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path";
 import { setImmediate as pause } from "node:timers/promises";
-import type { Entry, TurngateError, TurnRecord } from "@turngate/contracts";
+import type { Changes, Entry, TurngateError, TurnRecord } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import type * as Scope from "effect/Scope";
-import { type ChangedRows, LOAD_ROWS, rowsOf } from "../rows.ts";
+import { isLarge, LOAD_ROWS, rowsInParts, rowsOf } from "../rows.ts";
 import { Store, type StoreService } from "../store.ts";
 import { type Access, connect, Database } from "./database.ts";
 import { storageFailure } from "./failures.ts";
@@ -55,9 +55,15 @@ function openStore(
     const lister = yield* inThread("read");
     const flusher = new LogFlusher(file);
     yield* Effect.addFinalizer(() => Effect.promise(() => flusher.close()));
-    const commitHere = (rows: ChangedRows): void => {
-      local.commit(rows);
-      flusher.noteCommit(rows);
+    const commitHere = (changes: Changes): Effect.Effect<void, TurngateError> => {
+      if (!isLarge(changes)) {
+        return attempt(() => {
+          local.commit(rowsOf(changes));
+          flusher.noteCommit(changes);
+        });
+      }
+      const commit = (): Promise<void> => local.commitInParts(rowsInParts(changes));
+      return Effect.uninterruptible(Effect.tryPromise({ try: commit, catch: (error) => storageFailure(file, error) }));
     };
     return {
       load: Effect.all({
@@ -77,7 +83,7 @@ function openStore(
               attempt(() => rowsOf(changes)),
               (rows) => writer.call("commit", rows),
             )
-          : attempt(() => commitHere(rowsOf(changes))),
+          : commitHere(changes),
       prune: (request) => (writer ? writer.call("prune", request) : attempt(() => local.prune(request))),
     };
   });

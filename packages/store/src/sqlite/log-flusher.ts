@@ -1,5 +1,5 @@
 import { type FileHandle, open } from "node:fs/promises";
-import type { ChangedRows } from "../rows.ts";
+import type { Changes } from "@turngate/contracts";
 
 // A guess at what a commit adds to the log: a page for the table and each index, and more for many rows.
 const PAGES_PER_COMMIT = 4;
@@ -20,7 +20,7 @@ export class LogFlusher {
     this.#logFile = `${databaseFile}-wal`;
   }
 
-  noteCommit({ added, updated }: ChangedRows): void {
+  noteCommit({ added, updated }: Changes): void {
     this.#unflushedPages += PAGES_PER_COMMIT + (added.length + updated.length) / ROWS_PER_PAGE;
     if (this.#unflushedPages < FLUSH_PAGES || this.#flushing !== undefined) return;
     this.#unflushedPages = 0;
