@@ -84,12 +84,31 @@ export const SHAPES = {
     },
   },
   threads: line(5000, (n) => ({ threadId: `n${n}` })),
-  "turns of one thread": line(2000, () => ({ threadId: "one" })),
+  "turns of one thread": {
+    ...line(2000, () => ({ threadId: "one" })),
+    async end(gate) {
+      for (const change of ["holdThread", "unholdThread", "cancelThread"]) await gate[change]("one");
+    },
+  },
   tenants: line(
     1000,
     (n) => ({ tenant: `n${n}` }),
     (size) => ({ tenants: named(size, { maxConcurrent: 1 }) }),
   ),
+  budgets: {
+    usual: 1000,
+    async work(gate, size) {
+      const budgets = (tokens) => ({ tenants: named(size, { budget: { tokens, per: "month" } }) });
+      await gate.updateSettings(budgets(100));
+      await times(size, (n) => gate.run({ tenant: `n${n}` }, (turn) => turn.setUsage({ inputTokens: 100 })));
+      await fill(gate, size, (n) => ({ tenant: `n${n}` }));
+      const { waitingOn } = await gate.get(`t${size - 1}`);
+      if (waitingOn?.reason !== "budget") throw new Error("A turn of a spent budget does not wait for it.");
+      await operate(gate);
+      await gate.updateSettings({ ...budgets(200), maxRunningTurns: 1 });
+      for (let n = 0; n < size / 50; n++) await gate.finish((await gate.list({ state: "running" })).turns[0].id);
+    },
+  },
   workers: {
     usual: 100,
     async work(gate, size) {

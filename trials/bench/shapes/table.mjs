@@ -2,10 +2,12 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { ratio } from "../embedded/measure.mjs";
 import { measureReaders, WAITING } from "./readers.mjs";
+import { SESSION_SHAPES } from "./sessions.mjs";
 import { SHAPES } from "./shapes.mjs";
 
 export const method = `each shape at its usual size and at ten times that, after a warm-up, at durability "process".
 An embedded gate is filled, used and restarted. The readers follow a server on which ${WAITING} turns wait.
+Sessions, commands and profiles are those of real processes, on a new server for each size.
 CPU time, less that of a nearly empty gate, and live memory are for each unit of the larger size.
 A ratio of 1 is growth in step with the work.
 A stall is the longest time between two turns of the event loop at either size, and at most the CPU time used in it.`;
@@ -42,8 +44,9 @@ function rowOf(shape, [usual, large]) {
 export async function run() {
   const wanted = new RegExp(process.env.BENCH_SHAPES ?? "");
   const rows = [];
-  for (const name of [...Object.keys(SHAPES), "readers"].filter((each) => wanted.test(each))) {
-    rows.push(rowOf(name, await (name === "readers" ? measureReaders() : measureEmbedded(name))));
+  const onServer = { ...SESSION_SHAPES, readers: measureReaders };
+  for (const name of Object.keys({ ...SHAPES, ...onServer }).filter((each) => wanted.test(each))) {
+    rows.push(rowOf(name, await (onServer[name] ?? measureEmbedded)(name)));
   }
   return rows;
 }
