@@ -57,6 +57,9 @@ catalogs:
     effect4:
       specifier: npm:effect@^4.2.1
       version: 4.2.1
+    eventsource-parser:
+      specifier: ^3.1.1
+      version: 3.1.1
     fzstd:
       specifier: ^0.1.1
       version: 0.1.1
@@ -66,6 +69,9 @@ catalogs:
     jsonc-parser:
       specifier: ^3.3.1
       version: 3.3.1
+    lru-cache:
+      specifier: ^11.2.0
+      version: 11.6.9
     systeminformation:
       specifier: ^6.0.2
       version: 6.0.2
@@ -202,6 +208,9 @@ importers:
       https-proxy-agent:
         specifier: 'catalog:'
         version: 9.1.0
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.9
     devDependencies:
       '@modelcontextprotocol/client':
         specifier: 'catalog:'
@@ -392,6 +401,9 @@ importers:
       '@turngate/providers':
         specifier: workspace:*
         version: link:../providers
+      eventsource-parser:
+        specifier: 'catalog:'
+        version: 3.1.1
     devDependencies:
       '@types/node':
         specifier: 'catalog:'
@@ -436,6 +448,9 @@ importers:
       fzstd:
         specifier: 'catalog:'
         version: 0.1.1
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.9
     devDependencies:
       '@types/node':
         specifier: 'catalog:'
@@ -2596,6 +2611,10 @@ packages:
 
   long@5.3.2:
     resolution: {integrity: sha512-mNAgZ1GmyNhD7AuqnTG3/VQ26o760+ZYBPKjPvugO8+nLbYfX6TVpJPseBvopbdY+qpZ/lKUnmEc1LeZYS3QAA==}
+
+  lru-cache@11.6.9:
+    resolution: {integrity: sha512-S9Si6keZAP3+JCmr+SK2GnQlSatozVlPCuiZfo5/afBiDKVBfn1f7m5W2VcAk5IgeztzvsfM7Qe8ndF4f5F+jQ==}
+    engines: {node: 20 || >=22}
 
   luxon@3.7.2:
     resolution: {integrity: sha512-vtEhXh/gNjI9Yg1u4jX/0YVPMvxzHuGgCm6tC5kZyb08yjGWGnqAjGJvcXbqQR2P3MyMEFnRbpcdFS6PBcLqew==}
@@ -4789,6 +4808,8 @@ snapshots:
   lodash.camelcase@4.3.0: {}
 
   long@5.3.2: {}
+
+  lru-cache@11.6.9: {}
 
   luxon@3.7.2: {}
 

@@ -29,9 +29,11 @@ catalog:
   better-sqlite3-13: npm:better-sqlite3@^13.0.0
   effect: ^3.22.0
   effect4: npm:effect@^4.2.1
+  eventsource-parser: ^3.1.1
   fzstd: ^0.1.1
   https-proxy-agent: ^9.1.0
   jsonc-parser: ^3.3.1
+  lru-cache: ^11.2.0
   systeminformation: ^6.0.2
   toml-eslint-parser: ^1.0.3
   tsx: ^4.20.0

@@ -55,10 +55,14 @@ describe("the published dependencies", () => {
 });
 
 describe("the built package", () => {
-  test("the client loads no library, but for the zstd decoder that comes with gate.fetch", async () => {
+  test("the client loads no library until it reads a stream or gates a call", async () => {
     expect(packagesAmong(await externalsOf(["dist/client.js"], { lazy: true }))).toEqual([]);
     expect(librariesIn(await filesOfBuilt(["client"], { lazy: false }))).toEqual([]);
-    expect(librariesIn(await filesOfBuilt(["client"], { lazy: true }))).toEqual(["fzstd"]);
+    expect(librariesIn(await filesOfBuilt(["client"], { lazy: true })).sort()).toEqual([
+      "eventsource-parser",
+      "fzstd",
+      "lru-cache",
+    ]);
   });
 
   test("the client, the library and the command start without the providers' package", async () => {

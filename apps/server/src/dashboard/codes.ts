@@ -1,5 +1,5 @@
 import { hash, randomBytes } from "node:crypto";
-import { Recent } from "@turngate/providers/recent";
+import { LRUCache } from "lru-cache";
 
 export const CODE_LIFE_MS = 5 * 60_000;
 export const MAX_CODES = 32;
@@ -15,7 +15,7 @@ export interface Codes {
 const digestOf = (code: string): string => hash("sha256", code);
 
 export function makeCodes(now: () => number = Date.now): Codes {
-  const issued = new Recent<{ token: string; expiry: number }>(MAX_CODES);
+  const issued = new LRUCache<string, { token: string; expiry: number }>({ max: MAX_CODES });
   return {
     issue(token) {
       const code = randomBytes(18).toString("base64url");

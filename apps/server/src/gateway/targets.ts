@@ -1,7 +1,7 @@
 import { named, type Settings, TurngateError } from "@turngate/contracts";
 import { show } from "@turngate/contracts/schemas";
 import { canonicalPath, type Dialect, inferenceDialect } from "@turngate/providers";
-import { Recent } from "@turngate/providers/recent";
+import { LRUCache } from "lru-cache";
 import { joinPath } from "./path.ts";
 
 const MOST_TARGETS = 256;
@@ -17,7 +17,7 @@ interface Target {
 
 /** Callers use the same few paths over and over, so each is worked out once. */
 export class Targets {
-  private readonly known = new Recent<Target>(MOST_TARGETS);
+  private readonly known = new LRUCache<string, Target>({ max: MOST_TARGETS });
 
   of(settings: Settings, provider: string, segments: readonly string[]): Target {
     const address = named(settings.providers, provider)?.upstream;

@@ -3,10 +3,11 @@ import { isDeepStrictEqual } from "node:util";
 import type { MachineService } from "@turngate/admission";
 import { type Agent, describeProcess, type HookCall, isShell } from "@turngate/agents";
 import type { AgentMode, Ancestor, ProcessIdentity } from "@turngate/contracts";
-import { Recent } from "@turngate/providers/recent";
+import { LRUCache } from "lru-cache";
 
 /** A hook may run under a few shells. */
 const MAX_SHELLS = 4;
+const MOST_AGENTS = 1000;
 
 /** The process that runs a hook. */
 export interface AgentProcess {
@@ -40,7 +41,7 @@ async function isLauncher({ name }: Agent, parent: Ancestor, agentWords: readonl
 /** Finds the agent of each hook. It looks once for each session, so that a hook costs no listing of processes. */
 export class AgentProcesses {
   readonly #processes: MachineService["processes"];
-  readonly #known = new Recent<AgentProcess>();
+  readonly #known = new LRUCache<string, AgentProcess>({ max: MOST_AGENTS });
 
   constructor(processes: MachineService["processes"]) {
     this.#processes = processes;

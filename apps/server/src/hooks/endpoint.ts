@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { MachineService } from "@turngate/admission";
 import { type Agent, agentNamed, HOOK_BOUNDS, HOOK_PATH, type HookLine } from "@turngate/agents";
 import { type SessionEvent, type Transport, type Turn, type WaitBody, waitLine } from "@turngate/contracts";
-import { Recent } from "@turngate/providers/recent";
+import { LRUCache } from "lru-cache";
 import { readJsonObject } from "../http/body.ts";
 import { holdOpenOrThrow } from "../http/descriptors.ts";
 import { isLocalCaller } from "../http/local-caller.ts";
@@ -13,6 +13,8 @@ import type { SettingsCache } from "../settings-cache.ts";
 import { reportFailure } from "../telemetry/defects.ts";
 import { AgentProcesses } from "./agent-process.ts";
 import { decodeCall, eventOf } from "./call.ts";
+
+const MOST_OUTER_TURNS = 1000;
 
 interface Waiter {
   /** Aborts when the hook is gone. */
@@ -61,7 +63,7 @@ interface Hooks {
 /** What `turngate hook` calls. The reply is lines of JSON, and lasts as long as the hook is to wait. */
 export function makeHooks(settings: SettingsCache, machine: MachineService): Hooks {
   const agents = new AgentProcesses(machine.processes);
-  const outerTurns = new Recent<string | undefined>();
+  const outerTurns = new LRUCache<string, string>({ max: MOST_OUTER_TURNS });
 
   const handle: Endpoint["handle"] = async (exchange) => {
     const { request, response } = exchange;

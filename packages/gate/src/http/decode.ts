@@ -39,22 +39,23 @@ export async function readReply(status: number, body: AsyncIterable<Uint8Array>)
 
 /** The JSON `data` of each server-sent event. */
 export async function* readEvents(body: AsyncIterable<Uint8Array>): AsyncGenerator<unknown, void> {
+  // Only now, since most clients never read a stream.
+  const { createParser } = await import("eventsource-parser");
   const decoder = new TextDecoder();
-  let partial = "";
-  let data = "";
+  const texts: string[] = [];
+  const parser = createParser({
+    maxBufferSize: LONGEST_REPLY,
+    onEvent: ({ data }) => void texts.push(data),
+    onError({ type }): void {
+      if (type === "max-buffer-size-exceeded") throw foreign("an endless event");
+    },
+  });
   for await (const chunk of body) {
-    const lines = decoder.decode(chunk, { stream: true }).split("\n");
-    lines[0] = partial + lines[0];
-    partial = lines.pop() ?? "";
-    for (const line of lines) {
-      if (line.startsWith("data:")) data += `${line.slice("data:".length)}\n`;
-      else if ((line === "" || line === "\r") && data !== "") {
-        const event = parse(data);
-        if (event === undefined) throw foreign("an event that is not JSON");
-        data = "";
-        yield event;
-      }
+    parser.feed(decoder.decode(chunk, { stream: true }));
+    for (const text of texts.splice(0)) {
+      const event = parse(text);
+      if (event === undefined) throw foreign("an event that is not JSON");
+      yield event;
     }
-    if (partial.length + data.length > LONGEST_REPLY) throw foreign("an endless event");
   }
 }

@@ -1,5 +1,7 @@
 import { type Backoff, backoffMs } from "@turngate/contracts";
-import { Recent } from "../recent.ts";
+import { LRUCache } from "lru-cache";
+
+const MOST_SCOPES = 1000;
 
 const BACKOFF: Backoff = { firstMs: 500, longestMs: 30_000 };
 /** Under the delay that a provider asks for, so that a very short one does not make a call spin. */
@@ -15,9 +17,9 @@ interface Evidence {
 
 /** What the calls of one gateway, or of one gate, have met. */
 export class RefusalHistory {
-  readonly scopes = new Recent<Evidence>();
+  readonly scopes = new LRUCache<string, Evidence>({ max: MOST_SCOPES });
   /** Calls that ended refused, by scope and size, which is how one is known when its client sends it again. */
-  readonly givenUp = new Recent<Evidence>();
+  readonly givenUp = new LRUCache<string, Evidence>({ max: MOST_SCOPES });
 }
 
 export interface RetryDecision {

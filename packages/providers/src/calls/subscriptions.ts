@@ -1,8 +1,10 @@
 import { type AccountStatus, BOUNDS, type Transport, type WindowReport } from "@turngate/contracts";
-import { Recent } from "../recent.ts";
+import { LRUCache } from "lru-cache";
 import type { Reply } from "../replies/error-body.ts";
 import { type ProviderRefusal, windowsOf } from "../replies/refusal.ts";
 import type { WholeReply } from "./channel.ts";
+
+const MOST_SPENT = 1000;
 
 /** A larger refusal is not kept, and the next call goes upstream. */
 const KEPT_BYTES = 16 * 1024;
@@ -26,7 +28,7 @@ const keyOf = ({ provider, account }: AccountModel, model = ""): string => `${pr
 export class Subscriptions {
   private readonly transport: Pick<Transport, "call">;
   private readonly probeEveryMs: number;
-  private readonly spent = new Recent<Spent>();
+  private readonly spent = new LRUCache<string, Spent>({ max: MOST_SPENT });
   private readonly labels: { ageMs: number };
 
   constructor(transport: Pick<Transport, "call">, labels: { ageMs: number }, probeEveryMs: number = PROBE_EVERY_MS) {

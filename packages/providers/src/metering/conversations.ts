@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Usage } from "@turngate/contracts";
+import { LRUCache } from "lru-cache";
 import type { Body, Dialect } from "../dialects/dialect.ts";
-import { Recent } from "../recent.ts";
 import type { Fields } from "../replies/json-scanner.ts";
 import { tokensIn } from "./estimate.ts";
 
@@ -57,7 +57,7 @@ function prefixesOf(owner: string, { history = "" }: Dialect, body: Body): Prefi
 
 /** Knows a conversation by the fingerprints of its earlier calls. It keeps hashes and counts, and no text. */
 export class Conversations {
-  private readonly known = new Recent<Known>(MOST_FINGERPRINTS);
+  private readonly known = new LRUCache<string, Known>({ max: MOST_FINGERPRINTS });
 
   /** `owner` sets apart calls that share no cache: those of another provider, account or model. */
   forecast(owner: string, dialect: Dialect, body: Body, nowMs: number): Forecast {

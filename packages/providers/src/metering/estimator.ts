@@ -1,10 +1,12 @@
 import type { ReportedRates, Usage } from "@turngate/contracts";
+import { LRUCache } from "lru-cache";
 import type { Dialect } from "../dialects/dialect.ts";
-import { Recent } from "../recent.ts";
 import type { HeaderValues } from "../replies/header-values.ts";
 import type { Fields } from "../replies/json-scanner.ts";
 import { Conversations } from "./conversations.ts";
 import { type Call, readCall } from "./estimate.ts";
+
+const MOST_OWNERS = 1000;
 
 /** What one call is expected to cost, and what it did cost. */
 export interface CallEstimate {
@@ -23,7 +25,7 @@ export interface CallEstimate {
 export class Estimator {
   private readonly conversations = new Conversations();
   /** The accounts and models whose provider has been seen not to charge in advance for the most output asked for. */
-  private readonly chargedAsWritten = new Recent<true>();
+  private readonly chargedAsWritten = new LRUCache<string, true>({ max: MOST_OWNERS });
 
   /** `account` is any text that tells one provider's account from every other. */
   estimate(account: string, call: Call, nowMs: number): CallEstimate {

@@ -1,4 +1,5 @@
 import { type Branch, type EndReason, endReasons, type ProcessTree, processKey } from "@turngate/contracts";
+import { isSameProcess } from "../clocks/leases.ts";
 import { learnCommand } from "../hosts/weights.ts";
 import type { LiveTurn } from "../state/model.ts";
 import { type Command, CommandUse, type Session } from "../state/session.ts";
@@ -26,8 +27,8 @@ export const toolOf = (state: State, { toolId }: Command): LiveTurn | undefined 
 
 /** The command's processes that lived at the host's last listing. */
 export function livingBranches({ host, record }: Session, { branches }: Command): Branch[] {
-  const keys = new Set(branches.map(processKey));
-  return host.monitor.treeOf(record.process)?.branches.filter((branch) => keys.has(processKey(branch))) ?? [];
+  const listed = host.monitor.treeOf(record.process)?.branches ?? [];
+  return listed.filter((branch) => branches.some((each) => isSameProcess(each, branch)));
 }
 
 /** A heavy command is let through by the start of its tool. */

@@ -5,10 +5,12 @@ import { AGENTS, type Agent } from "@turngate/agents";
 import { BOUNDS, type Transport, type Turn } from "@turngate/contracts";
 import { eachProcess, type Peer, processAt } from "@turngate/host";
 import type { Owner } from "@turngate/providers";
-import { Recent } from "@turngate/providers/recent";
+import { LRUCache } from "lru-cache";
 import { isLocalCaller } from "../../http/local-caller.ts";
 import { headerText } from "../../http/request-headers.ts";
 import { turnOfSession } from "../../session-turn.ts";
+
+const MOST_THREADS = 1000;
 
 const isDaemonOf = (agent: Agent, { args }: Peer): boolean => agent.running.modeOf(args, {}) === "shared";
 const isOfInterest = (peer: Peer): boolean =>
@@ -35,7 +37,7 @@ export type OuterTurnOf = (agent: string, session: string) => string | undefined
 export class Owners {
   private readonly transport: Transport;
   private readonly outerTurnOf: OuterTurnOf;
-  private readonly threads = new Recent<string | null>();
+  private readonly threads = new LRUCache<string, Pick<Turn, "threadId">>({ max: MOST_THREADS });
   private readonly peers = new WeakMap<Socket, Map<string, Promise<Peer | undefined>>>();
 
   constructor(transport: Transport, outerTurnOf: OuterTurnOf) {
@@ -91,7 +93,7 @@ export class Owners {
     for await (const peer of eachProcess()) {
       const turn = unclaimed.find(({ id }) => id === peer.turnId);
       if (turn === undefined || !isUnclaimed(turn) || !runs(agent, peer) || isDaemonOf(agent, peer)) continue;
-      this.threads.set(turn.id, turn.threadId);
+      this.threads.set(turn.id, { threadId: turn.threadId });
       return turn.id;
     }
     return undefined;
@@ -102,8 +104,8 @@ export class Owners {
     if (parentId === undefined) return {};
     if (!this.threads.has(parentId)) {
       const turn = await this.transport.call("get", { id: parentId }).catch(() => undefined);
-      if (turn !== undefined) this.threads.set(parentId, turn.threadId);
+      if (turn !== undefined) this.threads.set(parentId, { threadId: turn.threadId });
     }
-    return { parentId, threadId: this.threads.get(parentId) ?? undefined };
+    return { parentId, threadId: this.threads.get(parentId)?.threadId ?? undefined };
   }
 }

@@ -1,9 +1,11 @@
 import * as http from "node:http";
 import * as https from "node:https";
 import type { SecureContext } from "node:tls";
-import { Recent } from "@turngate/providers/recent";
+import { LRUCache } from "lru-cache";
 import { proxyFor } from "./proxies.ts";
 import { rootPaths, trusting } from "./roots.ts";
+
+const MOST_CONTEXTS = 1000;
 
 /** Node gives up on each of a host's addresses but the last after 250 ms. This outlasts a far host and a lost packet. */
 const CONNECTING = { autoSelectFamilyAttemptTimeout: 2500 };
@@ -26,7 +28,7 @@ function proxyVariables(own: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 export class Connections {
   /** One for each scheme, proxy and set of roots that the operator's own files have named. */
   readonly #pools = new Map<string, http.Agent>();
-  readonly #trust = new Recent<SecureContext>();
+  readonly #trust = new LRUCache<string, SecureContext>({ max: MOST_CONTEXTS });
 
   /** Never Node's global agent, with which `NODE_USE_ENV_PROXY` sends even loopback calls to a proxy. */
   async to(
