@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { messageOf, TurngateError } from "@turngate/contracts";
 import { print, say } from "./terminal/output.ts";
 
-/** The caller's input is at fault. The message is one line that names the mend. */
+/** The caller's input is at fault. The message is one line that names the fix. */
 export class UsageError extends Error {}
 
 export function isBadInput(error: unknown): boolean {

@@ -3,7 +3,7 @@ import type { StoreService } from "@turngate/store";
 import { Attachments } from "./holders/attachments.ts";
 import { Kills } from "./holders/kills.ts";
 import { Sampler } from "./holders/sampler.ts";
-import { Waits } from "./holders/waits.ts";
+import { OpenWaits } from "./holders/waits.ts";
 import { Inbox } from "./loop/inbox.ts";
 import type { MachineService } from "./machine.ts";
 import { Events } from "./reads/events.ts";
@@ -23,7 +23,7 @@ export class Core {
   readonly embeddedIn: ProcessIdentity | undefined;
   readonly inbox: Inbox;
   readonly events: Events;
-  readonly waits: Waits;
+  readonly waits: OpenWaits;
   readonly sampler: Sampler;
   readonly kills: Kills;
   readonly attachments: Attachments;
@@ -47,7 +47,7 @@ export class Core {
     this.embeddedIn = embeddedIn;
     this.inbox = new Inbox(machine.clock);
     this.events = new Events(this.inbox);
-    this.waits = new Waits(this.inbox);
+    this.waits = new OpenWaits(this.inbox);
     this.sampler = new Sampler(machine, this.inbox);
     this.kills = new Kills(machine);
     this.attachments = new Attachments(this.inbox, this.sampler);

@@ -92,7 +92,7 @@ export interface Config {
   overrideAddress?(address: string): string;
   /** What the user must do before new hooks run. */
   nextStep: string;
-  /** The mend, if the user's own settings keep the hooks from running. */
+  /** The fix, if the user's own settings keep the hooks from running. */
   obstacle?(read: ReadFile): string | undefined;
   /** The cause and the fix, if the agent runs no hook when it is started in this folder. */
   obstacleIn?(folder: string, read: ReadFile, env: Env): string | undefined;

@@ -51,7 +51,7 @@ export interface Problem {
   field?: string;
 }
 
-/** Every failure of turngate itself. `message` is one line that names the cause and the mend. */
+/** Every failure of turngate itself. `message` is one line that names the cause and the fix. */
 export class TurngateError extends Error {
   readonly _tag = "TurngateError";
   override readonly name = "TurngateError";

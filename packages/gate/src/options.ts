@@ -2,8 +2,8 @@ import { isJsonObject, named, TurngateError } from "@turngate/contracts";
 
 type Rule = readonly [accepts: (value: unknown) => boolean, expected: string];
 
-export function invalid(field: string, mend: string): TurngateError {
-  return new TurngateError("invalid_request", `${field} ${mend}`, { field });
+export function invalid(field: string, fix: string): TurngateError {
+  return new TurngateError("invalid_request", `${field} ${fix}`, { field });
 }
 
 /** Refuses an unknown option, and one that its rule does not accept. `undefined` counts as left out. */

@@ -19,7 +19,7 @@ export interface Diagnosis {
   processTrees: { works: boolean; source: string; error: string | null };
   /** The guard can act only where it can read the memory and measure the process trees. */
   guard: GuardAbilities & { canAct: boolean };
-  /** What is missing or misleading here, each with its mend. */
+  /** What is missing or misleading here, each with its fix. */
   advice: string[];
 }
 

@@ -32,7 +32,7 @@ export function checkStart(world: World, line: readonly Row[], row: Row, host: H
     if (hard) throw new Violation("hard limit", `${row.id} started in spite of the ${hard} of ${name}`);
     throw new Violation("order", `${row.id} took room on ${name} that was kept for a turn ahead`);
   }
-  // Any of its limits may have given the go to its priority and tenant, and so to their first turn that needs that limit.
+  // Any of its limits may have given the start to its priority and tenant, and so to their first turn that needs that limit.
   const isShared = line.some((each) => !isSameFlow(each, row));
   const needsAll = (other: Row): boolean =>
     row.quotas.every((quota) => other.quotas.includes(quota)) &&

@@ -130,7 +130,7 @@ function orZero(value: number | undefined): number {
 }
 
 function settingsOf(uses: Uses): { settings: fc.Arbitrary<SettingsPatch>; patch: fc.Arbitrary<SettingsPatch> } {
-  const dials: fc.Arbitrary<QuotaSettings> = fc.record({
+  const limits: fc.Arbitrary<QuotaSettings> = fc.record({
     maxConcurrent: maybe(uses("slots", 70) || uses("adaptive", 40), [
       1,
       1,
@@ -159,9 +159,9 @@ function settingsOf(uses: Uses): { settings: fc.Arbitrary<SettingsPatch>; patch:
     paceByHostLoad: maybe(uses("pacing") || uses("cpu") || uses("stuckIo") || uses("tools", 50), [true]),
     maxRunningTools: maybe(uses("tools", 55), [1, 1, 2]),
     providers: fc
-      .tuple(budgeted(dials, PRICES), dials, budgeted(dials))
+      .tuple(budgeted(limits, PRICES), limits, budgeted(limits))
       .map(([p, m, q]) => ({ p: { ...p, models: { m } }, q })),
-    pools: uses("pools") ? fc.record({ x: dials, "y:*": dials }) : NONE,
+    pools: uses("pools") ? fc.record({ x: limits, "y:*": limits }) : NONE,
     hosts: maybe(uses("fleet", 40), [{ [THERE]: { maxRunningTurns: 1 } }]),
     tenants,
     interactiveSlots: maybe(uses("priorities", 50), [0, 1, 1, 2]),
@@ -170,7 +170,7 @@ function settingsOf(uses: Uses): { settings: fc.Arbitrary<SettingsPatch>; patch:
   const patch = fc.oneof(
     of<SettingsPatch[]>({ paused: false }, { paused: true }, { paused: true }, { providers: { p: null } }),
     fc.record({ maxRunningTurns: of(null, 1, 2, 4) }),
-    fc.tuple(of("p", "q"), dials).map(([name, each]) => ({ providers: { [name]: each } })),
+    fc.tuple(of("p", "q"), limits).map(([name, each]) => ({ providers: { [name]: each } })),
     fc.record({ paceByHostLoad: of(false, true, true), pacing: fc.record({ intervalMs: of(30_000, 5000) }) }),
     fc.record({ memory: fc.record({ forecast: of(true, true, false), rampMs: of(60_000, 1000) }) }),
     fc.record({ memory: fc.record({ defaultTurnBytes: of(null, GIB / 4, 3 * GIB), floorBytes: of(null, 0, GIB) }) }),

@@ -48,7 +48,7 @@ export function describeState(scheduler: Scheduler): string[] {
     `queue ${storedNextSeq} ${counts.running} ${counts.suspended} ${counts.waiting} ${boundedWaiting} ${unreported}`,
     `next ${timers.fadingProfiles.nextAtMs} ${timers.reservations.nextAtMs} ${timers.waitTimeouts.nextAtMs}`,
   ];
-  for (const [name, lessons] of profiles) lines.push(`profile ${name} ${lessons}`);
+  for (const [name, samples] of profiles) lines.push(`profile ${name} ${samples}`);
   for (const host of hosts.values()) {
     const { label, record, holders, tools, lenders, reservers, started } = host;
     if (started.size === 0 && (record.lastStartAtMs ?? record.lastPromptAtMs) === undefined) continue;

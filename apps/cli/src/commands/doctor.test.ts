@@ -25,12 +25,12 @@ test.for([
   ["4.19.0", "4.20 or later"],
   ["6.6.87.2-microsoft-standard-WSL2", ".wslconfig"],
   ["4.4.0 #1 SMP Sun Jan 10 15:06:54 PST 2016", "gVisor has none"],
-])("without pressure on Linux %s, says %s", async ([version, mend], { box }) => {
+])("without pressure on Linux %s, says %s", async ([version, fix], { box }) => {
   const host = fakeHost(join(box.dir, "host"), { psi: false });
   box.write("host/proc/version", `Linux version ${version}\n`);
   const report = JSON.parse((await box.cli("doctor", "--json", ...host.flags)).stdout);
   expect(report.sensors[0]).toMatchObject({ name: "memorySome", state: "missing", value: null });
-  expect(report.advice[0]).toContain(mend);
+  expect(report.advice[0]).toContain(fix);
 });
 
 test("recognises a container on cgroup v1", async ({ box }) => {

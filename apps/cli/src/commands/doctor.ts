@@ -65,7 +65,7 @@ function machineLines({ sensors, memory, processTrees, guard, advice }: Diagnosi
 
 function agentLines(agents: AgentCheckup[]): string[] {
   const rows = agents.map(({ name, state, file }) => [name, state, state === "not installed" ? "-" : file]);
-  const mends = agents.flatMap(({ name, mends }) => mends.map((mend) => `- ${name}: ${mend}`));
+  const mends = agents.flatMap(({ name, mends }) => mends.map((fix) => `- ${name}: ${fix}`));
   return [...table([["AGENT", "STATE", "FILE"], ...rows]), ...(mends.length > 0 ? ["", ...mends] : [])];
 }
 
@@ -84,7 +84,7 @@ export const command = defineCommand(
     name: "doctor",
     usage: ["[OPTIONS]"],
     description:
-      "Shows which sensors work here, whether the guard can, and which agents are wired, with the mend for the rest.\nIf a server answers, also shows what it sees.",
+      "Shows which sensors work here, whether the guard can, and which agents are wired, with the fix for the rest.\nIf a server answers, also shows what it sees.",
     flags: {
       procfs: { value: "DIR", help: "Where the host's /proc is mounted" },
       cgroup: { value: "DIR", help: "The cgroup to look at (default: this command's own)" },

@@ -42,7 +42,7 @@ test("adaptive bounds come from a file, dotted keys or JSON, and count as a cont
   }
 });
 
-test("bad adaptive bounds name the field and the mend", async ({ box }) => {
+test("bad adaptive bounds name the field and the fix", async ({ box }) => {
   await box.serve();
   for (const [rest, complaint] of [
     ["=1-4", ' must be a whole number .*, or { "min": …, "max": … }, or "none"; got "1-4"'],

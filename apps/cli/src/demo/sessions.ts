@@ -16,7 +16,7 @@ const TESTS: Command = { name: "pytest", weight: "light", peakMib: 4800, mibPerS
 const IMPORT: Command = { name: "node import.js", weight: "heavy", peakMib: Infinity, mibPerSecond: 1700, forMs: 1 };
 
 /** A coding agent in a terminal, which tells the server what its hooks would. */
-class Session {
+class DemoSession {
   private readonly machine: DemoMachine;
   private readonly signal: AbortSignal;
   private readonly project: string;
@@ -68,11 +68,11 @@ class Session {
   }
 }
 
-type Sessions = [shop: Session, api: Session, data: Session];
+type Sessions = [shop: DemoSession, api: DemoSession, data: DemoSession];
 
 /** Their first prompts take their slots before anything else asks. */
 export async function openSessions(transport: Transport, machine: DemoMachine, signal: AbortSignal): Promise<Sessions> {
-  const sessions = ["shop", "api", "data"].map((project) => new Session(machine, project, signal));
+  const sessions = ["shop", "api", "data"].map((project) => new DemoSession(machine, project, signal));
   for (const session of sessions) await session.prompt(transport);
   return sessions as Sessions;
 }

@@ -20,26 +20,26 @@ async function launches(dataDir: string): Promise<boolean> {
   return run.then(({ stdout }) => stdout !== "").catch(() => false);
 }
 
-function gatewayMends(plan: Plan, server: Server): string[] {
-  const mend = `Run "turngate setup ${plan.agent.name} --gateway".`;
+function gatewayFixes(plan: Plan, server: Server): string[] {
+  const fix = `Run "turngate setup ${plan.agent.name} --gateway".`;
   const wasRouted = plan.recorded.some((file) =>
     addressesIn(plan.draft(file).undo).some(({ path, address }) => plan.draft(file).read(...path) === address),
   );
   if (wasRouted && whyNotRoutable(plan).length > 0) {
-    return [`Its files name the gateway, but its login or its hooks no longer allow that. ${mend}`];
+    return [`Its files name the gateway, but its login or its hooks no longer allow that. ${fix}`];
   }
   return routesOf(plan).flatMap(({ file, path, timeouts = [] }) => {
     const address = plan.draft(file).read(...path);
     const provider = gatewayProviderOf(address);
     if (provider === undefined) return [];
     if (server && new URL(String(address)).port !== new URL(server.url).port) {
-      return `Its calls go to ${address}, but the server is at ${server.url}. ${mend}`;
+      return `Its calls go to ${address}, but the server is at ${server.url}. ${fix}`;
     }
     if (server && named(server.providers, provider)?.upstream === undefined) {
       return `The gateway has no upstream for ${provider}. Run "turngate providers add ${provider}".`;
     }
     const waitsLongEnough = timeouts.every((setting) => plan.draft(setting.file).read(...setting.path) !== undefined);
-    return waitsLongEnough ? [] : `It hangs up on a long wait at the gateway. ${mend}`;
+    return waitsLongEnough ? [] : `It hangs up on a long wait at the gateway. ${fix}`;
   });
 }
 
@@ -57,7 +57,7 @@ function check(plan: Plan, canLaunch: boolean, server: Server, folder?: string):
     ...(canLaunch ? [] : [`Its hooks cannot start turngate. ${again}`]),
     ...(obstacle ? [`Its hooks do not run. ${obstacle}`] : []),
     ...(obstacleHere ? [obstacleHere] : []),
-    ...gatewayMends(plan, server),
+    ...gatewayFixes(plan, server),
   ];
   return { state: mends.length > 0 ? "broken" : "wired", mends };
 }
@@ -70,7 +70,7 @@ export async function checkAgents(dataDir: string, server: Server, folder?: stri
     try {
       return { ...about, ...check(new Plan(agent, dataDir, readUndos(dataDir)), canLaunch, server, folder) };
     } catch (error) {
-      return { ...about, state: "broken", mends: [`${messageOf(error)} Mend the file.`] };
+      return { ...about, state: "broken", mends: [`${messageOf(error)} Fix the file.`] };
     }
   });
 }

@@ -121,8 +121,8 @@ export class Plan {
   /** Why the agent would not run the hook of a prompt, if it would not. */
   get hooksObstacle(): string | undefined {
     const { hooksFile, obstacle, trusts, nextStep } = this.agent.config;
-    const mend = obstacle?.(this.read);
-    if (mend || trusts === undefined) return mend;
+    const fix = obstacle?.(this.read);
+    if (fix || trusts === undefined) return fix;
     const prompt = this.agent.running.hooks[0]?.event;
     const [, , group, , handler] = ourHandlers(this.draft(hooksFile)).find((path) => path[1] === prompt) ?? [];
     return trusts(this.read, Number(group), Number(handler)) ? undefined : nextStep;

@@ -146,7 +146,7 @@ test("with TURNGATE_URL, setup wires the agents to that server and starts none",
   expect(routed).toMatchObject({ code: 2, stderr: expect.stringContaining("TURNGATE_URL") });
 });
 
-test("doctor tells each agent's state, and names the mend", async ({ box }) => {
+test("doctor tells each agent's state, and names the fix", async ({ box }) => {
   await box.serve();
   const doctor = async () => {
     const { stdout } = await box.start(["doctor", "--json"], { PATH: "/nowhere" }).done;

@@ -7,7 +7,7 @@ import { headerText } from "../http/request-headers.ts";
 import type { Exchange } from "../http/router.ts";
 import { bySession } from "./caller.ts";
 import { makeMcpServer } from "./tools.ts";
-import { Waits } from "./waits.ts";
+import { ToolWaits } from "./waits.ts";
 
 export interface McpOverHttp {
   /** Ends the response itself. */
@@ -16,7 +16,7 @@ export interface McpOverHttp {
 }
 
 export function serveMcpOverHttp(transport: Transport): McpOverHttp {
-  const waits = new Waits(transport);
+  const waits = new ToolWaits(transport);
   const handler = createMcpHandler(({ requestInfo }) => {
     const callerId = headerText(requestInfo?.headers.get("x-turngate-turn"));
     const findCaller = bySession(transport, async () => callerId);

@@ -3,7 +3,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Transport } from "@turngate/contracts";
 import { byAncestors, bySession } from "./caller.ts";
 import { makeMcpServer } from "./tools.ts";
-import { Waits } from "./waits.ts";
+import { ToolWaits } from "./waits.ts";
 
 /** Serves this process's standard streams until the input ends or `stop` aborts, then resumes every waiting caller. */
 export async function serveMcpOverStdio(
@@ -11,7 +11,7 @@ export async function serveMcpOverStdio(
   callerId: string | undefined,
   stop: AbortSignal,
 ): Promise<void> {
-  const waits = new Waits(transport);
+  const waits = new ToolWaits(transport);
   const findCaller = bySession(transport, async () => callerId ?? byAncestors(transport));
   const connection = serveStdio(() => makeMcpServer({ transport, waits, findCaller }));
   await finished(process.stdin, { signal: stop, writable: false }).catch(() => undefined);

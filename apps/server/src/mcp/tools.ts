@@ -3,11 +3,11 @@ import { isQueued, messageOf, PRIORITIES, type Transport, type Turn, TurngateErr
 import { hasCode } from "@turngate/gate";
 import type { FindCaller } from "./caller.ts";
 import { DelegateInput, NoInput, TurnInput, WaitInput } from "./inputs.ts";
-import { MAX_WAIT_MS, type WaitResult, type Waits } from "./waits.ts";
+import { MAX_WAIT_MS, type ToolWaits, type WaitResult } from "./waits.ts";
 
 interface Connection {
   transport: Transport;
-  waits: Waits;
+  waits: ToolWaits;
   /** The caller's turn, for calls that do not name one. */
   findCaller: FindCaller;
   /** Aborts when the client has gone. */

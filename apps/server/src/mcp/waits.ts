@@ -26,7 +26,7 @@ function keyFor(id: string): string {
 }
 
 /** The open waits of one process. Each lends its caller's slot, and takes it back however the wait ends. */
-export class Waits {
+export class ToolWaits {
   readonly #transport: Transport;
   readonly #closing = new AbortController();
   readonly #open = new Map<Promise<WaitResult>, () => void>();

@@ -34,9 +34,9 @@ export function AgentsCard(): ReactNode {
               <b title={file}>{name}</b>
               <span className={BADGES[state][1]}>{BADGES[state][0]}</span>
             </div>
-            {mends.map((mend) => (
-              <p key={mend} className="whole muted small">
-                {mend}
+            {mends.map((fix) => (
+              <p key={fix} className="whole muted small">
+                {fix}
               </p>
             ))}
           </li>

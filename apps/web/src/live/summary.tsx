@@ -5,7 +5,7 @@ import { formatCount } from "../count.ts";
 import type { QueueRow } from "../feed/queue.ts";
 import { store, useStatus } from "../feed/store.ts";
 import { Since } from "../turns/times.tsx";
-import { Meter } from "./meter.tsx";
+import { UsageBar } from "./usage-bar.tsx";
 
 function tally(rows: readonly QueueRow[]): {
   running: number;
@@ -61,7 +61,7 @@ export function Summary(): ReactNode {
   ];
   return (
     <dl className="tiles">
-      <Tile name="Running" note={isCapped ? <Meter used={running} limit={cap} /> : whyNoTotal(hosts)}>
+      <Tile name="Running" note={isCapped ? <UsageBar used={running} limit={cap} /> : whyNoTotal(hosts)}>
         <span data-testid="running">
           {formatCount(running)}
           {isCapped && <small> of {formatCount(cap)}</small>}

@@ -1,10 +1,10 @@
 import { describeLoss, type SettingsPatch } from "@turngate/contracts";
 import { useState } from "react";
 import { call } from "../api.ts";
-import { type Refusal, refusalOf } from "./refusal.ts";
+import { type SaveFailure, saveFailureOf } from "./save-failure.ts";
 
 interface Saver {
-  refusal: Refusal | undefined;
+  refusal: SaveFailure | undefined;
   /** A save is on its way. */
   busy: boolean;
   /** Resolves to whether the server took the patch. */
@@ -14,7 +14,7 @@ interface Saver {
 
 /** With `approve`, a patch that would delete history is saved only if that resolves to true. */
 export function useSave(approve?: (warning: string) => Promise<boolean>): Saver {
-  const [refusal, setRefusal] = useState<Refusal>();
+  const [refusal, setRefusal] = useState<SaveFailure>();
   const [pending, setPending] = useState(0);
   const dismiss = (): void => setRefusal(undefined);
   async function save(patch: SettingsPatch): Promise<boolean> {
@@ -28,7 +28,7 @@ export function useSave(approve?: (warning: string) => Promise<boolean>): Saver 
       await call("updateSettings", patch);
       return true;
     } catch (cause) {
-      setRefusal(refusalOf(cause));
+      setRefusal(saveFailureOf(cause));
       return false;
     } finally {
       setPending((count) => count - 1);

@@ -6,7 +6,7 @@ import { useLossDialog } from "./loss-dialog.tsx";
 import { numberIn, rangeFault, textOf } from "./numbers.ts";
 import { OwnValue } from "./own-value.tsx";
 import { draftKey, type HostScope, hostPatch, patchAt, valueAt, valuesIn } from "./patches.ts";
-import { faultOfPair, type Refusal } from "./refusal.ts";
+import { faultOfPair, type SaveFailure } from "./save-failure.ts";
 import { useSave } from "./use-save.ts";
 import type { Value } from "./values.ts";
 
@@ -24,7 +24,7 @@ interface ValuesRowProps {
 
 /** The path of the field at which to show a refusal, if any is at fault, and what to say. */
 function placed(
-  refusal: Refusal,
+  refusal: SaveFailure,
   values: readonly Value[],
   draft: ByPath | undefined,
   scope: HostScope | undefined,

@@ -31,7 +31,7 @@ function reply(wait: Wait, record: TurnRecord, batch: Batch): void {
 }
 
 /** Open `wait` calls. A holder's keeps its turn's lease. */
-export class Waits {
+export class OpenWaits {
   /** How many of them want to hear of a new reason. */
   watchingReasons = 0;
   private readonly byTurn = new Map<string, Set<Wait>>();

@@ -29,16 +29,16 @@ function* ofHost({ name, pressure, signals, memory, cpu, runningTools, guard }: 
   yield { name: "turngate.host.memory.tool_room", value: memory.toolRoomBytes, attributes };
 }
 
-function* ofDials(quota: QuotaStatus, labels: Attributes): Generator<Reading> {
-  const dials = [
+function* ofLimits(quota: QuotaStatus, labels: Attributes): Generator<Reading> {
+  const limits = [
     ["maxConcurrent", Math.max(0, (quota.maxConcurrent ?? 0) - quota.running)],
     ["requestsPerMinute", quota.requestsAvailable],
     ["tokensPerMinute", quota.tokensAvailable],
   ] as const;
-  for (const [dial, available] of dials) {
-    const limit = quota[dial];
+  for (const [name, available] of limits) {
+    const limit = quota[name];
     if (limit === null) continue;
-    const attributes = { ...labels, "turngate.quota.dial": dial };
+    const attributes = { ...labels, "turngate.quota.dial": name };
     yield { name: "turngate.quota.limit", value: limit, attributes };
     if (available !== null) yield { name: "turngate.quota.available", value: available, attributes };
   }
@@ -89,7 +89,7 @@ export class Gauges {
       if (quota.kind === "account") continue;
       const { attributes, isNamed } = this.labels.ofQuota(quota);
       this.add("turngate.quota.usage", quota.running, attributes);
-      if (isNamed) readings.push(...ofDials(quota, attributes), ...ofBudget(quota.budget, attributes));
+      if (isNamed) readings.push(...ofLimits(quota, attributes), ...ofBudget(quota.budget, attributes));
     }
     return readings.concat(Array.from(this.counts.values(), (count) => ({ ...count })));
   }

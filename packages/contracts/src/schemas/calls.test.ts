@@ -96,7 +96,7 @@ describe("decodeInput", () => {
     }
   });
 
-  it("says how to mend the input", () => {
+  it("says how to fix the input", () => {
     expect(refusal("submit", { thread_id: "a" }).message).toBe(
       "thread_id is not a known field: did you mean threadId?",
     );

@@ -59,12 +59,12 @@ describe("applySettingsPatch", () => {
 });
 
 it.for(["http://http://host", "HTTPS://https:/host", "http://https//host", "https://a.examplehttps://a.example"])(
-  "refuses the upstream %s, but opens and mends settings that hold it",
+  "refuses the upstream %s, but opens and fixes settings that hold it",
   (upstream) => {
     const held = { providers: { mock: { upstream } } };
     expect(() => applySettingsPatch({}, held)).toThrow("providers.mock.upstream must have one scheme");
     expect(applySettingsPatch(held, { paused: true }).settings).toMatchObject(held);
-    const mended = { providers: { mock: { upstream: "http://http:8080/via/https://host" } } };
-    expect(applySettingsPatch(held, mended).settings).toMatchObject(mended);
+    const fixed = { providers: { mock: { upstream: "http://http:8080/via/https://host" } } };
+    expect(applySettingsPatch(held, fixed).settings).toMatchObject(fixed);
   },
 );

@@ -39,7 +39,7 @@ export function usualDataDir(): string {
   return join(env("XDG_STATE_HOME") ?? home(".local", "state"), "turngate");
 }
 
-/** What other programs take for something else than a folder's name, with the mend. */
+/** What other programs take for something else than a folder's name, with the fix. */
 const NOT_FOLDERS: [RegExp, string][] = [
   [/^(file:)?:memory:/, "for a queue in memory, use openTestGate from turngate/testing"],
   [/^(file:|[a-z][a-z\d+]+:\/\/)/i, "give a path, not a URL"],
@@ -48,9 +48,9 @@ const NOT_FOLDERS: [RegExp, string][] = [
 
 /** The directory to keep a queue in. One that has an odd name and exists holds somebody's queue, and is accepted. */
 export function dataDirToOwn(dataDir: string = defaultDataDir()): string {
-  const mend = NOT_FOLDERS.find(([pattern]) => pattern.test(dataDir))?.[1];
-  if (mend === undefined || process.getBuiltinModule("node:fs").existsSync(dataDir)) return dataDir;
-  throw invalid("dataDir", `must be the path of a directory: ${mend}`);
+  const fix = NOT_FOLDERS.find(([pattern]) => pattern.test(dataDir))?.[1];
+  if (fix === undefined || process.getBuiltinModule("node:fs").existsSync(dataDir)) return dataDir;
+  throw invalid("dataDir", `must be the path of a directory: ${fix}`);
 }
 
 function read(dataDir: string, name: string): string | undefined {

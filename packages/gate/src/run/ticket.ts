@@ -51,7 +51,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
   readonly #context: GateContext;
   #phase: "waiting" | "started" | "over" = "waiting";
   /** How the turn ends if this ticket gives up its place. Unset while the service has no turn that is its to end. */
-  #parting: FinishBody | undefined;
+  #outcomeIfAbandoned: FinishBody | undefined;
   #interruption: { reason: unknown } | undefined;
   #stopWaiting: ((reason: unknown) => void) | undefined;
   #controller: AbortController | undefined;
@@ -107,7 +107,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
     previous.#end();
     if (previous.#interruption) this.interrupt(previous.#interruption.reason);
     this.longestRetryMs = previous.longestRetryMs;
-    this.#parting = { outcome: "cancelled" };
+    this.#outcomeIfAbandoned = { outcome: "cancelled" };
     return this.#untilStarted(this.#backOff(body), undefined);
   }
 
@@ -141,7 +141,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
     if (this.#interruption) return Promise.reject(this.#interruption.reason);
     const persists = (): boolean => {
       // A submit that met an outage may have landed all the same.
-      this.#parting = { outcome: "cancelled" };
+      this.#outcomeIfAbandoned = { outcome: "cancelled" };
       policy.hasFreshId = false;
       return this.persists();
     };
@@ -159,8 +159,9 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
 
   #takePlace({ turn, created }: Output<"submit">): Turn {
     // A turn that was running before this ticket asked has a holder, who may not have acknowledged it.
-    if (!created && !this.#parting && (turn.state === "running" || turn.state === "suspended")) throw this.#taken();
-    this.#parting = { outcome: "cancelled" };
+    if (!created && !this.#outcomeIfAbandoned && (turn.state === "running" || turn.state === "suspended"))
+      throw this.#taken();
+    this.#outcomeIfAbandoned = { outcome: "cancelled" };
     this.longestRetryMs = turn.leaseMs / 3;
     return turn;
   }
@@ -173,7 +174,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
     } catch (error) {
       // A repeat is stale when the first try landed and the next attempt has started since.
       if (!hasCode(error, "stale_attempt")) {
-        this.#parting = { outcome: this.interrupted ? "cancelled" : "failed", usage: body.usage };
+        this.#outcomeIfAbandoned = { outcome: this.interrupted ? "cancelled" : "failed", usage: body.usage };
         throw error;
       }
     }
@@ -192,7 +193,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
         turn = await this.#interruptibly(this.#poll(turn));
       }
       if (turn.state === "ended") {
-        this.#parting = undefined;
+        this.#outcomeIfAbandoned = undefined;
         throw endedError(turn);
       }
       const latest = this.session ? await this.#interruptibly(this.#acknowledge(turn, this.session)) : turn;
@@ -210,7 +211,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
       await atMost(GIVE_UP_MS, this.#giveUp(placed, error));
       quietly(() => report?.(null));
       const isForgotten = hasCode(error, "not_found") && (error as TurngateError).field !== "parentId";
-      throw isForgotten && this.#parting ? endedError({ id: this.id, outcome: "lost" }) : error;
+      throw isForgotten && this.#outcomeIfAbandoned ? endedError({ id: this.id, outcome: "lost" }) : error;
     } finally {
       cancelExpiry?.();
     }
@@ -222,7 +223,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
       return await this.#context.client.call("acknowledge", { id, attempt, session }, this);
     } catch (error) {
       if (!hasCode(error, "wrong_state", "stale_attempt")) throw error;
-      this.#parting = undefined;
+      this.#outcomeIfAbandoned = undefined;
       throw this.#taken();
     }
   }
@@ -267,8 +268,8 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
   async #giveUp(placed: Promise<Turn>, cause: unknown): Promise<void> {
     await placed.catch(() => undefined);
     const { id, session } = this;
-    if (this.#parting)
-      await this.#context.client.call("finish", { ...this.#parting, ...this.#why(cause), id, session });
+    if (this.#outcomeIfAbandoned)
+      await this.#context.client.call("finish", { ...this.#outcomeIfAbandoned, ...this.#why(cause), id, session });
   }
 
   #why(cause: unknown): FinishBody {

@@ -17,7 +17,7 @@ const DISK_WATCH_MS = 500;
 /** A disk that is busy for less of the time than this cannot explain a stall. */
 const IDLE_DISK_SHARE = 0.05;
 
-function pressureMend(version: string, procfs: string): string {
+function pressureFix(version: string, procfs: string): string {
   if (version.includes(GVISOR_VERSION)) return "gVisor has none: run the server outside the sandbox to get it.";
   if (/microsoft/i.test(version)) {
     return 'On WSL2, run "wsl --update", put "kernelCommandLine = psi=1" under [wsl2] in .wslconfig, then run "wsl --shutdown".';
@@ -25,8 +25,8 @@ function pressureMend(version: string, procfs: string): string {
   const [major = Infinity, minor = 0] = /version (\d+)\.(\d+)/.exec(version)?.slice(1).map(Number) ?? [];
   // RHEL 8 carries it on 4.18.
   if ((major < 4 || (major === 4 && minor < 20)) && !version.includes(".el8")) return "It needs Linux 4.20 or later.";
-  const mend = "Add psi=1 to the kernel's command line and reboot; the kernel needs CONFIG_PSI.";
-  return procfs === "/proc" ? mend : `Check that ${procfs} is the host's /proc. ${mend}`;
+  const fix = "Add psi=1 to the kernel's command line and reboot; the kernel needs CONFIG_PSI.";
+  return procfs === "/proc" ? fix : `Check that ${procfs} is the host's /proc. ${fix}`;
 }
 
 function cgroupAdvice(layout: CgroupLayout, hasHostPressure: boolean): string {
@@ -37,8 +37,8 @@ function cgroupAdvice(layout: CgroupLayout, hasHostPressure: boolean): string {
   if (layout.pressureFolder === undefined) {
     return "The watched cgroup is the root, whose pressure is the host's. Name the agents' own with --cgroup DIR.";
   }
-  const mend = hasHostPressure ? "It needs cgroup v2, and 1 in its cgroup.pressure." : "It needs cgroup v2 and PSI.";
-  return `The watched cgroup reports no pressure. ${mend}`;
+  const fix = hasHostPressure ? "It needs cgroup v2, and 1 in its cgroup.pressure." : "It needs cgroup v2 and PSI.";
+  return `The watched cgroup reports no pressure. ${fix}`;
 }
 
 /** False when the disks cannot be seen. */
@@ -85,7 +85,7 @@ export async function diagnoseLinux(
     const advice: string[] = [];
     if (!hasPressure) {
       const standIn = typeof readings.availableMemory === "number" ? ", so available memory stands in for it" : "";
-      advice.push(`The kernel reports no pressure (PSI)${standIn}. ${pressureMend(version, procfs)}`);
+      advice.push(`The kernel reports no pressure (PSI)${standIn}. ${pressureFix(version, procfs)}`);
     }
     if (readings.cgroupMemoryFull === undefined) advice.push(cgroupAdvice(layout, hasPressure));
     if ((readings.ioFull ?? 0) >= HIGH_IO_PERCENT && (await disksAreIdle(files, procfs))) {

@@ -24,7 +24,7 @@ test.each([
   [said("over the token rate limit of this tier. Retry after 86400 seconds"), {}],
   [said("", { code: "1311" }), {}],
   [said("anything", { type: "rate_limit_error" }), { "x-should-retry": "false" }],
-])("no wait mends %j, and it holds nobody else", (body, headers) => {
+])("no wait fixes %j, and it holds nobody else", (body, headers) => {
   expect(refusal(429, body, headers)).toEqual({ kind: "this_call", scope: "call", canWait: false });
 });
 

@@ -19,8 +19,8 @@ function measure(story, sizes, spareGib = 8, readings = calm) {
 }
 
 function learn(story, profile, bytes, outcome = "completed") {
-  measure(story.submit("lesson", { profile, startNow: true }), { lesson: bytes });
-  return story.finish("lesson", { outcome });
+  measure(story.submit("earlier", { profile, startNow: true }), { earlier: bytes });
+  return story.finish("earlier", { outcome });
 }
 
 function expected(story, spec) {
@@ -148,9 +148,9 @@ describe("the shared reserve", () => {
   function taught(peaksMib, patch = {}) {
     const story = paced(8, patch);
     for (const peak of peaksMib) {
-      story.submit("lesson", { profile: "p" });
-      for (let n = 0; n < 10; n++) measure(story, { lesson: (n === 0 ? peak : 200) * MIB });
-      story.finish("lesson");
+      story.submit("earlier", { profile: "p" });
+      for (let n = 0; n < 10; n++) measure(story, { earlier: (n === 0 ? peak : 200) * MIB });
+      story.finish("earlier");
     }
     return story;
   }

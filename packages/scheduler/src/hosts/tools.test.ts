@@ -216,7 +216,7 @@ describe("work that has begun goes first", () => {
 
 describe("what is learned", () => {
   /** An agent of half a GiB that spends one sample in four in a tool of 2 GiB. */
-  function lesson(story, isToolRegistered = true) {
+  function taught(story, isToolRegistered = true) {
     story.submit("a", { profile: "agent" });
     for (let n = 0; n < 3; n++) sample(story, 16, { a: [0.5] });
     story.submit("x", toolOf("a", isToolRegistered ? undefined : 2, { profile: "suite" }));
@@ -225,7 +225,7 @@ describe("what is learned", () => {
   const expectedGib = (story, id) => story.host.promises.find((each) => each.id === id).memory.expected / GIB;
 
   test.each([true, false])("of a tool is left out of its parent (it names its process: %s)", (isRegistered) => {
-    const story = lesson(paced(16), isRegistered)
+    const story = taught(paced(16), isRegistered)
       .submit("a", { profile: "agent" })
       .submit("x", toolOf("a", undefined, { profile: "suite" }));
     expect(expectedGib(story, "a")).toBeCloseTo(0.525);
@@ -233,7 +233,7 @@ describe("what is learned", () => {
   });
 
   test("is left to an overdue turn as soon as the tool that it was for has started", () => {
-    const story = sample(lesson(paced(16)).restart(), 12).submit("a b c d e f g h", { profile: "agent" });
+    const story = sample(taught(paced(16)).restart(), 12).submit("a b c d e f g h", { profile: "agent" });
     story.batch((scheduler) => {
       story.submit("turn", { memoryBytes: 3 * GIB }).submit("tool", toolOf("a", 2));
       story.submit("urgent", toolOf(undefined, 8, { startNow: true }));
@@ -243,7 +243,7 @@ describe("what is learned", () => {
   });
 
   test("makes new turns leave room for their tools, which then find it", () => {
-    const story = sample(lesson(paced(16)).restart(), 9).submit("a b c d e f g h i j k l", { profile: "agent" });
+    const story = sample(taught(paced(16)).restart(), 9).submit("a b c d e f g h i j k l", { profile: "agent" });
     expect([story.running, story.host.memory.toolRoomBytes / GIB]).toEqual(["a b c d e f g h", expect.closeTo(4.725)]);
     story.submit("x y z", toolOf("a", undefined, { profile: "suite" }));
     expect(story.running).toBe("a b c d e f g h x y");

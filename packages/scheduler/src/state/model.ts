@@ -13,8 +13,8 @@ import {
 } from "@turngate/contracts";
 import type { Rate } from "../collections/bucket.ts";
 import { Durations } from "../collections/durations.ts";
-import { Meter } from "../collections/meter.ts";
 import { SortedList } from "../collections/sorted-list.ts";
+import { WaitMeter } from "../collections/wait-meter.ts";
 import { byHead, FairLine, type Flow } from "../order/fair-line.ts";
 import { byRank, byThreadOrder, INTERACTIVE, levelOf } from "../order/rank.ts";
 import type { Monitor } from "./monitor.ts";
@@ -40,7 +40,7 @@ export class LiveTurn implements TurnRecord {
   level: number;
   /** The priority at which its position is counted: the best of it and the turns behind it on its thread. */
   listedLevel = 0;
-  readonly waits: Meter;
+  readonly waits: WaitMeter;
   /** The span of this attempt, while the service records one. It is not stored. */
   runTraceparent: string | undefined;
 
@@ -80,7 +80,7 @@ export class LiveTurn implements TurnRecord {
     this.kind = record.spec.kind ?? "turn";
     this.tenant = record.progress.tenant ?? "";
     this.level = levelOf(record.progress.priority);
-    this.waits = new Meter(record.progress.waitedMs);
+    this.waits = new WaitMeter(record.progress.waitedMs);
     if (record.progress.waiting) this.waits.follow(...record.progress.waiting);
   }
 
@@ -261,7 +261,7 @@ export class Lane implements Flow {
   lastRefusal: { reason: WaitReason; name: string; isTooLarge: boolean } | undefined;
   /** The reason that readers last saw for these turns; `null` if they saw different ones. */
   shownReason: WaitReason | null | undefined = undefined;
-  readonly waits = new Meter();
+  readonly waits = new WaitMeter();
 
   /** The quota that last refused it, or the hosts of which it waits for any; and their lines. */
   waitsAt: readonly Scope[] = [];
@@ -310,7 +310,7 @@ export type Line = FairLine<Lane>;
 
 /** The lanes that one limit holds back. What it refuses a lane, it refuses every later one too. */
 export class Waitlist extends SortedList<Lane> {
-  readonly waits = new Meter();
+  readonly waits = new WaitMeter();
 
   constructor() {
     super(byHead);

@@ -36,7 +36,7 @@ export class Ledger {
   /** By turn id: the tokens that its last start cost, on each quota that had a rate then. */
   charges = new Map<string, Map<string, number>>();
   private settings: Settings;
-  private readonly knownDials = new Map<string, QuotaSettings>();
+  private readonly knownLimits = new Map<string, QuotaSettings>();
 
   constructor(entries: Iterable<Entry>, settings: Settings, nowMs: number) {
     this.settings = settings;
@@ -46,14 +46,14 @@ export class Ledger {
   }
 
   slots(quota: string): number {
-    const dial = this.dials(quota).maxConcurrent ?? Infinity;
-    if (typeof dial === "number") return dial;
-    return Math.max(dial.min, Math.min(dial.max, this.quotas.get(quota)?.adaptive?.limit ?? dial.min));
+    const setting = this.limits(quota).maxConcurrent ?? Infinity;
+    if (typeof setting === "number") return setting;
+    return Math.max(setting.min, Math.min(setting.max, this.quotas.get(quota)?.adaptive?.limit ?? setting.min));
   }
 
   /** What a bucket holds when full, or `undefined` if the quota has no such rate. */
   size(quota: string, unit: Unit): number | undefined {
-    const { requestsPerMinute, tokensPerMinute, burstMs = 60_000 } = this.dials(quota);
+    const { requestsPerMinute, tokensPerMinute, burstMs = 60_000 } = this.limits(quota);
     if (unit === "tokens") return tokensPerMinute;
     return requestsPerMinute === undefined ? undefined : Math.max(1, (requestsPerMinute * burstMs) / 60_000);
   }
@@ -153,7 +153,7 @@ export class Ledger {
   /** What was spent stays spent, but a smaller bucket owes no more than the larger one did. */
   configure(settings: Settings): void {
     this.settings = settings;
-    this.knownDials.clear();
+    this.knownLimits.clear();
     for (const [quota, entry] of this.quotas) {
       for (const unit of UNITS) {
         const [was, size, spent] = [entry[unit]?.capacity, this.size(quota, unit), this.spent(quota, unit)];
@@ -166,19 +166,20 @@ export class Ledger {
     this.quotas.set(quota, { ...this.quotas.get(quota), ...change });
   }
 
-  private dials(quota: string): QuotaSettings {
-    if (!this.knownDials.has(quota)) {
+  private limits(quota: string): QuotaSettings {
+    if (!this.knownLimits.has(quota)) {
       const { providers, pools } = this.settings;
       const [kind, name = "", provider = ""] = quota.split("\n");
       const ofPool = pools[name] ?? pools[name.replace(/:.*/, ":*")];
-      const dials = kind === "pool" ? ofPool : kind === "model" ? providers[provider]?.models?.[name] : providers[name];
+      const limits =
+        kind === "pool" ? ofPool : kind === "model" ? providers[provider]?.models?.[name] : providers[name];
       const { maxConcurrent, ...rates } = tenantOf(this.settings, name);
-      this.knownDials.set(
+      this.knownLimits.set(
         quota,
-        kind === "tenant" ? { maxConcurrent } : kind === "tenantRequests" ? rates : (dials ?? {}),
+        kind === "tenant" ? { maxConcurrent } : kind === "tenantRequests" ? rates : (limits ?? {}),
       );
     }
-    return this.knownDials.get(quota) as QuotaSettings;
+    return this.knownLimits.get(quota) as QuotaSettings;
   }
 
   private spend(quota: string, unit: Unit, amount: number): void {
@@ -186,7 +187,7 @@ export class Ledger {
   }
 
   private setSpent(quota: string, unit: Unit, wanted: number): void {
-    const [capacity, perMinute] = [this.size(quota, unit), this.dials(quota)[`${unit}PerMinute`]];
+    const [capacity, perMinute] = [this.size(quota, unit), this.limits(quota)[`${unit}PerMinute`]];
     if (capacity === undefined || perMinute === undefined) return;
     const spent = Math.min(wanted, capacity + MAX_DEBT_MINUTES * perMinute);
     this.amend(quota, { [unit]: { spent, atMs: this.nowMs, perMinute, capacity } });
@@ -199,7 +200,7 @@ export class Ledger {
   }
 
   private raise(quota: string, demand: number): void {
-    const [bounds, limit] = [this.dials(quota).maxConcurrent, this.slots(quota)];
+    const [bounds, limit] = [this.limits(quota).maxConcurrent, this.slots(quota)];
     if (typeof bounds !== "object" || limit === bounds.max || demand < limit) return;
     const { halvedAtMs, successes = 0 } = this.quotas.get(quota)?.adaptive ?? {};
     const isDue = successes + 1 >= (halvedAtMs === undefined ? 1 : limit);
@@ -208,7 +209,7 @@ export class Ledger {
   }
 
   private halve(quota: string, { progress }: Row): void {
-    const bounds = this.dials(quota).maxConcurrent;
+    const bounds = this.limits(quota).maxConcurrent;
     const lastMs = this.quotas.get(quota)?.adaptive?.halvedAtMs ?? -1;
     if (typeof bounds !== "object" || (progress.startedAtMs ?? 0) <= lastMs) return;
     const limit = Math.max(bounds.min, this.slots(quota) >> 1);

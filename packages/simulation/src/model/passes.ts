@@ -49,7 +49,7 @@ const newTally = (sinceMs: number): Tally => ({
   earlier: new Set(),
 });
 
-/** How many starts of others there may be before each go of the row's own priority and tenant. */
+/** How many starts of others there may be before each start of the row's own priority and tenant. */
 function roundOf({ settings }: World, tally: Tally, row: Row, starter: Row): number {
   const { levels, tenants } = tally;
   const weightOf = ({ progress }: Row): number => tenantOf(settings, progress.tenant).weight ?? 1;

@@ -6,7 +6,7 @@ import * as Either from "effect/Either";
 import { type Counts, countsQuery } from "../counts.ts";
 import { fencedStore } from "../postgres/fenced-store.ts";
 import { LEADER_LOCK, LOCK_SPACE, migrate, upgradeRecords } from "../postgres/schema.ts";
-import { openSession, type Session } from "../postgres/session.ts";
+import { openSession, type PostgresSession } from "../postgres/session.ts";
 import { type EntryRow, entryOf, payloadOf, recordOf, type TurnRow } from "../rows.ts";
 import { UPGRADE_VERSION } from "../upgrade.ts";
 import { HostRenaming } from "./host-renaming.ts";
@@ -23,7 +23,7 @@ interface CopyOptions {
 }
 
 /** Keeps every server from leading until the transaction ends, and gives the epoch to write under. */
-function claimTarget({ sql, place }: Session): Effect.Effect<number, TurngateError | SqlError> {
+function claimTarget({ sql, place }: PostgresSession): Effect.Effect<number, TurngateError | SqlError> {
   return Effect.gen(function* () {
     const [fleet] = yield* sql<{ epoch: number }>`
       SELECT leader_term::float8 AS epoch FROM turngate.fleet
@@ -40,7 +40,7 @@ function claimTarget({ sql, place }: Session): Effect.Effect<number, TurngateErr
   });
 }
 
-function transfer(source: Source, session: Session, hostName: string): Effect.Effect<void, TurngateError> {
+function transfer(source: Source, session: PostgresSession, hostName: string): Effect.Effect<void, TurngateError> {
   const { sql, place, worded } = session;
   return Effect.gen(function* () {
     yield* sql.unsafe(`SET LOCAL idle_in_transaction_session_timeout = ${SILENCE_MS}`);

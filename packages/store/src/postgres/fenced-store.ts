@@ -16,17 +16,17 @@ import {
 } from "../rows.ts";
 import { HISTORY_ROWS, type NotesPage, type PruneRequest, type StoreService } from "../store.ts";
 import type { Reads } from "./list.ts";
-import { column, type Session } from "./session.ts";
+import { column, type PostgresSession } from "./session.ts";
 import { givenRows, setToGiven } from "./statements.ts";
 
 const PRUNE_ROWS = 1000;
 
-export function superseded({ place }: Session): TurngateError {
+export function superseded({ place }: PostgresSession): TurngateError {
   return new TurngateError("storage_failed", `Another server now leads the fleet in ${place}; try again`);
 }
 
 /** The store as the leader of one epoch sees it. Once that epoch is over, it can write nothing. */
-export function fencedStore(session: Session, epoch: number): Omit<StoreService, keyof Reads> {
+export function fencedStore(session: PostgresSession, epoch: number): Omit<StoreService, keyof Reads> {
   const { sql, worded } = session;
   /** Unknown again after a write that may not have landed. */
   let ended: EndedCounts = {};

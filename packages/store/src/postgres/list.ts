@@ -15,9 +15,9 @@ import {
   type RecordQuery,
   type StoreService,
 } from "../store.ts";
-import { openSession, type Session, SILENCE_MS } from "./session.ts";
+import { openSession, type PostgresSession, SILENCE_MS } from "./session.ts";
 
-function select({ sql }: Session, query: RecordQuery): Statement<TurnRow> {
+function select({ sql }: PostgresSession, query: RecordQuery): Statement<TurnRow> {
   const { state, search, isExact, afterSeq, beforeSeq, newestFirst, limit } = query;
   const conditions = [sql`seq > ${afterSeq}`];
   if (beforeSeq !== undefined) conditions.push(sql`seq < ${beforeSeq}`);
@@ -36,7 +36,10 @@ function select({ sql }: Session, query: RecordQuery): Statement<TurnRow> {
 /** PostgreSQL's JSON functions refuse a record whose label holds NUL. No text can pass for this key, since its quotes are escaped. */
 const SUBMITTED = `substring(progress FROM '"submittedWallMs":([0-9.]+)')::float8`;
 
-function selectEnded({ sql }: Session, { kind, fromWallMs, toWallMs, before, limit }: EndedQuery): Statement<TurnRow> {
+function selectEnded(
+  { sql }: PostgresSession,
+  { kind, fromWallMs, toWallMs, before, limit }: EndedQuery,
+): Statement<TurnRow> {
   const { wallMs = Number.MAX_SAFE_INTEGER, seq = 0 } = before ?? {};
   return sql<TurnRow>`
     SELECT seq::float8, id, spec, progress FROM turngate.turns
@@ -46,7 +49,7 @@ function selectEnded({ sql }: Session, { kind, fromWallMs, toWallMs, before, lim
 }
 
 function selectNotes(
-  { sql }: Session,
+  { sql }: PostgresSession,
   { fromWallMs, toWallMs, beforeWallMs, limit }: NotesQuery,
 ): Statement<NotesPage> {
   return sql<NotesPage>`
@@ -55,7 +58,10 @@ function selectNotes(
     ORDER BY at_wall_ms DESC LIMIT ${limit}`;
 }
 
-function prunable({ sql }: Session, { part, endedBeforeWallMs, keep }: PruneRequest): Statement<{ count: number }> {
+function prunable(
+  { sql }: PostgresSession,
+  { part, endedBeforeWallMs, keep }: PruneRequest,
+): Statement<{ count: number }> {
   return sql<{ count: number }>`
     SELECT greatest(count(*) FILTER (WHERE ended_wall_ms < ${endedBeforeWallMs}), count(*) - ${keep})::float8 AS count
     FROM turngate.turns WHERE ${sql.literal(HISTORY_ROWS[part])}`;
@@ -64,10 +70,10 @@ function prunable({ sql }: Session, { part, endedBeforeWallMs, keep }: PruneRequ
 export type Reads = Pick<StoreService, "list" | "listEnded" | "listNotes" | "countPrunable">;
 
 /** Serves long reads from a session of their own, so that none delays a commit. It is dropped when idle or after a failure. */
-export function openLister(url: string, { worded }: Session): Effect.Effect<Reads, never, Scope.Scope> {
+export function openLister(url: string, { worded }: PostgresSession): Effect.Effect<Reads, never, Scope.Scope> {
   return Effect.map(RcRef.make({ acquire: openSession(url), idleTimeToLive: SILENCE_MS / 2 }), (reader) => {
     const read = <Row, To>(
-      query: (session: Session) => Statement<Row>,
+      query: (session: PostgresSession) => Statement<Row>,
       convert: (rows: readonly Row[]) => To,
     ): Effect.Effect<To, TurngateError> =>
       RcRef.get(reader).pipe(

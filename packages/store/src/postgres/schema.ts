@@ -6,7 +6,7 @@ import { FILTERS_VERSION } from "../filters.ts";
 import { readMigrations } from "../migrations.ts";
 import { type EntryRow, recordOf, type TurnRow } from "../rows.ts";
 import { UPGRADE_VERSION, Upgrade } from "../upgrade.ts";
-import { column, type Session } from "./session.ts";
+import { column, type PostgresSession } from "./session.ts";
 import { givenRows, setToGiven } from "./statements.ts";
 
 /** The first half of every advisory lock's key: "TGAT" in ASCII. */
@@ -19,7 +19,7 @@ export const LEADER_LOCK = 1;
 const OWN_TABLES = ["schema_version", "fleet", "turns"];
 const FILL_ROWS = 2000;
 
-function fillFilters(sql: Session["sql"]): Effect.Effect<void, SqlError> {
+function fillFilters(sql: PostgresSession["sql"]): Effect.Effect<void, SqlError> {
   const page = (afterSeq: number): Effect.Effect<readonly TurnRow[], SqlError> => sql<TurnRow>`
     SELECT seq::float8, id, spec, progress FROM turngate.turns WHERE seq > ${afterSeq} ORDER BY turns.seq LIMIT ${FILL_ROWS}`;
   return Effect.gen(function* () {
@@ -33,7 +33,7 @@ function fillFilters(sql: Session["sql"]): Effect.Effect<void, SqlError> {
 }
 
 /** Rewrites the records of an older format, whether they were stored here or have just been copied here. */
-export function upgradeRecords(sql: Session["sql"]): Effect.Effect<void, SqlError> {
+export function upgradeRecords(sql: PostgresSession["sql"]): Effect.Effect<void, SqlError> {
   const page = (beforeSeq: number): Effect.Effect<readonly TurnRow[], SqlError> => sql<TurnRow>`
     SELECT seq::float8, id, spec, progress FROM turngate.turns WHERE seq < ${beforeSeq} ORDER BY turns.seq DESC LIMIT ${FILL_ROWS}`;
   return Effect.gen(function* () {
@@ -54,7 +54,7 @@ export function upgradeRecords(sql: Session["sql"]): Effect.Effect<void, SqlErro
 }
 
 /** Brings the `turngate` schema up to date, all or nothing. A foreign or newer one is refused untouched. */
-export function migrate({ sql, place, worded }: Session): Effect.Effect<void, TurngateError> {
+export function migrate({ sql, place, worded }: PostgresSession): Effect.Effect<void, TurngateError> {
   const refuse = (problem: string): Effect.Effect<never, TurngateError> =>
     Effect.fail(new TurngateError("unusable_store", `The schema "turngate" in ${place} ${problem}`));
 

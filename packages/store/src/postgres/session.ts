@@ -24,7 +24,7 @@ const SESSION_SETTINGS = `
   SET statement_timeout = ${STATEMENT_TIMEOUT_MS}`;
 
 /** One connection, which never reconnects: its advisory locks live and die with it. */
-export interface Session {
+export interface PostgresSession {
   /** Where it leads, without the user, the password or the query. */
   place: string;
   sql: SqlClient.SqlClient;
@@ -78,7 +78,7 @@ function connect(store: StoreUrl): Effect.Effect<PgClient.PgClient, unknown, Sco
   });
 }
 
-export function openSession(url: string): Effect.Effect<Session, TurngateError, Scope.Scope> {
+export function openSession(url: string): Effect.Effect<PostgresSession, TurngateError, Scope.Scope> {
   const read = Effect.try({
     try: () => readStoreUrl(url),
     catch: (error) => (error instanceof TurngateError ? error : invalidStore("has a malformed percent-encoding")),
@@ -86,7 +86,7 @@ export function openSession(url: string): Effect.Effect<Session, TurngateError, 
   return Effect.flatMap(read, openAt);
 }
 
-function openAt(store: StoreUrl): Effect.Effect<Session, TurngateError, Scope.Scope> {
+function openAt(store: StoreUrl): Effect.Effect<PostgresSession, TurngateError, Scope.Scope> {
   const { place } = store;
   // The driver's error is not kept as a cause, since it may carry the URL.
   const failure = (error: unknown): TurngateError => {
@@ -95,7 +95,7 @@ function openAt(store: StoreUrl): Effect.Effect<Session, TurngateError, Scope.Sc
       ? new TurngateError("unusable_store", `A record in ${place} is not valid JSON. Restore it from a backup.`)
       : new TurngateError("storage_failed", `Could not use ${place}: ${messageOf(rootOf(error))}`);
   };
-  const worded: Session["worded"] = (effect) =>
+  const worded: PostgresSession["worded"] = (effect) =>
     Effect.catchAllCause(effect, (cause) => Effect.fail(failure(Cause.squash(cause))));
 
   return Effect.gen(function* () {

@@ -95,8 +95,8 @@ export async function backUp(options: { dataDir: string; to: string; force: bool
     return { file, ...counts };
   } catch (cause) {
     if (cause instanceof TurngateError) throw cause;
-    const mend = "Check that its directory is writable and that its disk has room.";
-    throw new TurngateError("storage_failed", `Could not back up to ${file}: ${messageOf(cause)}. ${mend}`, { cause });
+    const fix = "Check that its directory is writable and that its disk has room.";
+    throw new TurngateError("storage_failed", `Could not back up to ${file}: ${messageOf(cause)}. ${fix}`, { cause });
   } finally {
     for (const path of [draft, `${draft}-journal`]) if (fs.existsSync(path)) fs.rmSync(path);
   }

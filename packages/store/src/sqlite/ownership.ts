@@ -62,9 +62,9 @@ export function unusableDirectory(dataDir: string, error: unknown): TurngateErro
     codeOf(error) === "MODULE_NOT_FOUND" || messageOf(error).startsWith("Could not locate the bindings file");
   if (isMissing || codeOf(error) === "ERR_DLOPEN_FAILED") {
     const cause = `SQLite's binary, better_sqlite3.node, is missing or does not load in Node ${process.versions.node}.`;
-    const mend =
+    const fix =
       "Install turngate again, from a package made with this Node on this system. On Node 20 you can install better-sqlite3@12 beside it instead.";
-    return new TurngateError("storage_failed", `${cause} ${mend}`, { cause: error });
+    return new TurngateError("storage_failed", `${cause} ${fix}`, { cause: error });
   }
   return new TurngateError(
     "storage_failed",

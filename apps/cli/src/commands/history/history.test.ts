@@ -30,7 +30,7 @@ test("history lists and filters turns, and show tells the story of one", async (
     expect((await page(flags)).turns.map(({ id }) => id).join(" "), flags).toBe(ids);
   }
   expect((await box.cli("history", "--limit", "5")).stdout).toMatch(
-    /^main +failed .* interactive +acme +chat +Mend it +error: No luck\nFor older turns, add --after \d+$/m,
+    /^main +failed .* interactive +acme +chat +Fix it +error: No luck\nFor older turns, add --after \d+$/m,
   );
 
   const { stdout } = await box.cli("show", "main", "--limit", "1");

@@ -22,7 +22,7 @@ test.each([
   ["Request too large for m on tokens per min (TPM): Limit 30000, Requested 31000.", {}],
   ["Extra usage is required for long context requests.", {}],
   ["No.", { "x-should-retry": "false" }],
-])("a refusal that no wait mends goes straight on, and holds nobody: %s", async (message, headers) => {
+])("a refusal that no wait fixes goes straight on, and holds nobody: %s", async (message, headers) => {
   const gate = await serveGateway((response) => answer(response, 429, { error: { message } }, headers));
   expect((await gate.call(CHAT, M, A)).json()).toEqual({ error: { message } });
   expect([gate.seen.length, await gate.cooldowns()]).toEqual([1, []]);

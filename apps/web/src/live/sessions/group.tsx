@@ -1,6 +1,6 @@
 import { formatBytes, formatCpu, formatDuration } from "@turngate/contracts";
 import type { ReactNode } from "react";
-import { Meter } from "../meter.tsx";
+import { UsageBar } from "../usage-bar.tsx";
 
 export interface Part {
   name: string;
@@ -59,7 +59,7 @@ export function Group({
           </span>
           <span className="session-state">{badge}</span>
           <span className="session-doing muted small">{doing}</span>
-          <Figures {...use}>{largestBytes && <Meter used={use.bytes} limit={largestBytes} />}</Figures>
+          <Figures {...use}>{largestBytes && <UsageBar used={use.bytes} limit={largestBytes} />}</Figures>
         </summary>
         <ul className="small">
           {parts

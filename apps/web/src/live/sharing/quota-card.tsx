@@ -2,7 +2,7 @@ import { type BudgetStatus, formatSpend, type QuotaStatus } from "@turngate/cont
 import type { ReactNode } from "react";
 import { formatCount } from "../../count.ts";
 import { Until } from "../../turns/times.tsx";
-import { Meter } from "../meter.tsx";
+import { UsageBar } from "../usage-bar.tsx";
 
 export function Rate(props: { unit: string; perMinute: number | null; available: number | null }): ReactNode {
   const { unit, perMinute, available } = props;
@@ -41,7 +41,7 @@ function Quota({ quota }: { quota: QuotaStatus }): ReactNode {
           {waiting > 0 && <span className="muted"> · {formatCount(waiting)} waiting</span>}
         </span>
       </div>
-      {maxConcurrent !== null && <Meter used={running} limit={maxConcurrent} />}
+      {maxConcurrent !== null && <UsageBar used={running} limit={maxConcurrent} />}
       <Rate unit="requests" perMinute={quota.requestsPerMinute} available={quota.requestsAvailable} />
       <Rate unit="tokens" perMinute={quota.tokensPerMinute} available={quota.tokensAvailable} />
       <BudgetUse budget={quota.budget} />

@@ -1,7 +1,7 @@
 import type { TenantStatus } from "@turngate/contracts";
 import type { ReactNode } from "react";
 import { formatCount } from "../../count.ts";
-import { Meter } from "../meter.tsx";
+import { UsageBar } from "../usage-bar.tsx";
 import { BudgetUse, Rate } from "./quota-card.tsx";
 
 function Tenant({ tenant }: { tenant: TenantStatus }): ReactNode {
@@ -20,7 +20,7 @@ function Tenant({ tenant }: { tenant: TenantStatus }): ReactNode {
           </span>
         </span>
       </div>
-      <Meter used={share} limit={1} />
+      <UsageBar used={share} limit={1} />
       <p className="row spread muted small">
         <span>Weight {weight}</span>
         {share > 0 && <span>{share < 0.01 ? "Under 1" : Math.round(share * 100)}% share</span>}

@@ -4,7 +4,7 @@ import { useCell } from "../../cell.ts";
 import { formatCount } from "../../count.ts";
 import { store } from "../../feed/store.ts";
 import { Until } from "../../turns/times.tsx";
-import { Meter } from "../meter.tsx";
+import { UsageBar } from "../usage-bar.tsx";
 
 function Window({ window }: { window: WindowStatus }): ReactNode {
   const { name, model, usedPercent, resetsAt, spent, holdsTurnsUntil, holdsBackgroundUntil } = window;
@@ -25,7 +25,7 @@ function Window({ window }: { window: WindowStatus }): ReactNode {
           </span>
         </span>
       </p>
-      <Meter used={spent ? 100 : (usedPercent ?? 0)} limit={100} />
+      <UsageBar used={spent ? 100 : (usedPercent ?? 0)} limit={100} />
       {holdsUntil !== null && (
         <p className="cooling">
           Holds {holdsTurnsUntil === null ? "background turns" : "turns"}: they start <Until time={holdsUntil} />

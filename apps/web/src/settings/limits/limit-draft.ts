@@ -1,11 +1,11 @@
 import { BOUNDS, type Budget } from "@turngate/contracts";
 import { Drafts } from "../drafts.ts";
 import { COUNT, numberIn, type Range, rangeFault, SECONDS, textOf } from "../numbers.ts";
-import type { DialChanges, Dials, LimitKind, LimitName } from "./limit.ts";
+import type { LimitChanges, LimitKind, LimitName, LimitValues } from "./limit.ts";
 
-type NumberDial = Exclude<keyof DialChanges, "maxConcurrent" | "upstream" | "paused" | "budget">;
+type NumberName = Exclude<keyof LimitChanges, "maxConcurrent" | "upstream" | "paused" | "budget">;
 
-interface Dial {
+interface NumberSpec {
   label: string;
   /** What an empty field stands for. */
   empty: string;
@@ -26,7 +26,7 @@ const COST: Range = { min: 0.000001, max: 1e15, fraction: true };
 
 export const hasBudget = (kind: LimitKind): boolean => kind === "provider" || kind === "tenant";
 
-const DIALS: Record<NumberDial, Dial> = {
+const NUMBER_FIELDS: Record<NumberName, NumberSpec> = {
   weight: {
     label: "Weight",
     empty: "1",
@@ -69,24 +69,24 @@ const DIALS: Record<NumberDial, Dial> = {
   },
 };
 
-export function dialsOf(kind: LimitKind): [NumberDial, Dial][] {
-  return (Object.entries(DIALS) as [NumberDial, Dial][]).filter(([, { kinds }]) => kinds.includes(kind));
+export function numberFieldsOf(kind: LimitKind): [NumberName, NumberSpec][] {
+  return (Object.entries(NUMBER_FIELDS) as [NumberName, NumberSpec][]).filter(([, { kinds }]) => kinds.includes(kind));
 }
 
-export type DialField = NumberDial | "maxConcurrent" | "min" | "max" | "upstream" | "tokens" | "cost";
+export type FieldName = NumberName | "maxConcurrent" | "min" | "max" | "upstream" | "tokens" | "cost";
 /** A limit as it is typed. An empty field is unlimited. */
-export type LimitDraft = Partial<Record<DialField, string>> & {
+export type LimitDraft = Partial<Record<FieldName, string>> & {
   adaptive?: boolean;
   paused?: boolean;
   per?: Budget["per"];
 };
-export type Faults = Partial<Record<DialField | "name" | "provider" | "form", string>>;
+export type Faults = Partial<Record<FieldName | "name" | "provider" | "form", string>>;
 
 /** An open form. */
 export interface Editor {
   target: LimitName;
   /** The limit as it was opened, in case it is removed meanwhile. A new one has none. */
-  opened?: Dials;
+  opened?: LimitValues;
   /** Only edited fields: the others go on following the server. */
   edits: LimitDraft;
 }
@@ -98,20 +98,20 @@ export function hasTyping({ target, opened, edits }: Editor): boolean {
 /** By the key of the limit, or for a new one by its card. */
 export const editors = new Drafts<Editor>(hasTyping);
 
-export function draftOf(kind: LimitKind, dials: Dials): LimitDraft {
-  const limit = dials.maxConcurrent;
+export function draftOf(kind: LimitKind, values: LimitValues): LimitDraft {
+  const limit = values.maxConcurrent;
   const bounds = typeof limit === "object" ? limit : undefined;
   return {
-    ...Object.fromEntries(dialsOf(kind).map(([field, { range }]) => [field, textOf(dials[field], range)])),
+    ...Object.fromEntries(numberFieldsOf(kind).map(([field, { range }]) => [field, textOf(values[field], range)])),
     adaptive: bounds !== undefined,
-    paused: dials.paused,
+    paused: values.paused,
     maxConcurrent: textOf(limit, COUNT),
     min: textOf(bounds?.min, COUNT),
     max: textOf(bounds?.max, COUNT),
-    upstream: dials.upstream ?? "",
-    tokens: textOf(dials.budget?.tokens, COUNT),
-    cost: textOf(dials.budget?.cost, COST),
-    per: dials.budget?.per ?? "day",
+    upstream: values.upstream ?? "",
+    tokens: textOf(values.budget?.tokens, COUNT),
+    cost: textOf(values.budget?.cost, COST),
+    per: values.budget?.per ?? "day",
   };
 }
 
@@ -127,16 +127,16 @@ export function withoutRestored(saved: LimitDraft, edits: LimitDraft): LimitDraf
   );
 }
 
-/** Only what was edited is sent, so that a change made elsewhere to another dial survives. */
+/** Only what was edited is sent, so that a change made elsewhere to another field survives. */
 export function changesOf(
   kind: LimitKind,
   saved: LimitDraft,
   edits: LimitDraft,
-): { changes: DialChanges; faults: Faults } {
+): { changes: LimitChanges; faults: Faults } {
   const draft = { ...saved, ...edits };
-  const changes: DialChanges = {};
+  const changes: LimitChanges = {};
   const faults: Faults = {};
-  const read = (field: DialField, range: Range, mayBeEmpty = true): number | null => {
+  const read = (field: FieldName, range: Range, mayBeEmpty = true): number | null => {
     const text = draft[field]?.trim() ?? "";
     if (mayBeEmpty && text === "") return null;
     const value = numberIn(text, range);
@@ -149,7 +149,7 @@ export function changesOf(
       if (min !== null && max !== null) changes.maxConcurrent = { min, max };
     } else changes.maxConcurrent = read("maxConcurrent", COUNT);
   }
-  for (const [field, { range }] of dialsOf(kind)) if (field in edits) changes[field] = read(field, range);
+  for (const [field, { range }] of numberFieldsOf(kind)) if (field in edits) changes[field] = read(field, range);
   if (hasBudget(kind) && ["tokens", "cost", "per"].some((field) => field in edits)) {
     const [tokens, cost] = [read("tokens", COUNT), read("cost", COST)];
     const edited = { ...("tokens" in edits && { tokens }), ...("cost" in edits && { cost }) };

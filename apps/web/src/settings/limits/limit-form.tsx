@@ -2,20 +2,20 @@ import { type ReactElement, useEffect, useId, useRef, useState } from "react";
 import { useConfirm } from "../../actions/confirm-dialog.tsx";
 import { useSettings, useStatus } from "../../feed/store.ts";
 import { Fault, SaveButton, TextField } from "../fields.tsx";
-import { faultOfPair, type Refusal } from "../refusal.ts";
+import { faultOfPair, type SaveFailure } from "../save-failure.ts";
 import { useSave } from "../use-save.ts";
 import { keyOf, type Limit, type LimitKind, type LimitName, limitPatch, patternOf, titleOf } from "./limit.ts";
 import {
   changesOf,
-  type DialField,
-  dialsOf,
   draftOf,
   type Editor,
   editors,
   type Faults,
+  type FieldName,
   hasBudget,
   hasTyping,
   type LimitDraft,
+  numberFieldsOf,
   withoutRestored,
 } from "./limit-draft.ts";
 import { NameField } from "./name-field.tsx";
@@ -33,11 +33,15 @@ type NamePart = "name" | "provider";
 const BOUND_LABELS = { min: "Minimum at once", max: "Maximum at once" };
 
 /** The field at which to show a refusal, and what to say. */
-function placed({ path = "", message, order }: Refusal, draft: LimitDraft, edits: LimitDraft): [keyof Faults, string] {
+function placed(
+  { path = "", message, order }: SaveFailure,
+  draft: LimitDraft,
+  edits: LimitDraft,
+): [keyof Faults, string] {
   const bound = (key: "min" | "max") => ({ key, label: BOUND_LABELS[key], isEdited: key in edits });
   if (order) return faultOfPair(order, bound("min"), bound("max"));
   const field = path.split(".").at(-1) ?? "";
-  return [field in draft ? (field as DialField) : "form", message];
+  return [field in draft ? (field as FieldName) : "form", message];
 }
 
 interface LimitFormProps {
@@ -67,7 +71,7 @@ export function LimitForm({ editorKey, editor, limits, onClosed }: LimitFormProp
   const listed = limits.find((limit) => keyOf(limit) === keyOf(target));
   const isGone = !isNew && listed === undefined;
   const pattern = isNew ? patternOf(settings, limits, target) : undefined;
-  const saved = draftOf(kind, isNew ? (pattern?.dials ?? {}) : (listed?.dials ?? opened));
+  const saved = draftOf(kind, isNew ? (pattern?.values ?? {}) : (listed?.values ?? opened));
   const draft = { ...saved, ...edits };
   const faults: Faults = { ...found };
   if (refusal) {
@@ -124,7 +128,7 @@ export function LimitForm({ editorKey, editor, limits, onClosed }: LimitFormProp
     if (isNew && latest?.target === typed) editors.set(editorKey, { ...latest, target, opened: {} });
   }
 
-  const dial = (field: DialField, label: string, placeholder?: string, hint?: string): ReactElement => (
+  const input = (field: FieldName, label: string, placeholder?: string, hint?: string): ReactElement => (
     <TextField
       key={field}
       label={label}
@@ -223,21 +227,21 @@ export function LimitForm({ editorKey, editor, limits, onClosed }: LimitFormProp
       )}
       <div className="settings-grid">
         {draft.adaptive
-          ? [dial("min", BOUND_LABELS.min), dial("max", BOUND_LABELS.max)]
-          : dial("maxConcurrent", "Running at once", "Unlimited")}
+          ? [input("min", BOUND_LABELS.min), input("max", BOUND_LABELS.max)]
+          : input("maxConcurrent", "Running at once", "Unlimited")}
         {kind === "tenant"
           ? check("paused", "Paused", "its waiting turns keep their place")
           : check("adaptive", "Adaptive", "rises while calls succeed, and halves on a 429")}
       </div>
       <div className="settings-grid">
-        {dialsOf(kind).map(([field, { label, empty, hint }]) => dial(field, label, empty, hint))}
+        {numberFieldsOf(kind).map(([field, { label, empty, hint }]) => input(field, label, empty, hint))}
         {kind === "provider" &&
-          dial("upstream", "Upstream URL", "None", "Where the gateway sends this provider's calls.")}
+          input("upstream", "Upstream URL", "None", "Where the gateway sends this provider's calls.")}
       </div>
       {hasBudget(kind) && (
         <div className="settings-grid">
-          {dial("tokens", "Budget in tokens", "Unlimited", "Input and output, cached or not.")}
-          {dial("cost", "Budget in cost", "Unlimited", "In the currency of the prices.")}
+          {input("tokens", "Budget in tokens", "Unlimited", "Input and output, cached or not.")}
+          {input("cost", "Budget in cost", "Unlimited", "In the currency of the prices.")}
           <div className="field">
             <label htmlFor={`${id}-per`}>Budget resets each</label>
             <select

@@ -9,8 +9,8 @@ import {
 } from "@turngate/contracts";
 
 export type LimitKind = "provider" | "model" | "pool" | "tenant";
-export type Dials = ProviderSettings & Omit<TenantSettings, "maxConcurrent">;
-export type DialChanges = { [Dial in Exclude<keyof Dials, "models" | "budget">]?: Dials[Dial] | null } & {
+export type LimitValues = ProviderSettings & Omit<TenantSettings, "maxConcurrent">;
+export type LimitChanges = { [Name in Exclude<keyof LimitValues, "models" | "budget">]?: LimitValues[Name] | null } & {
   budget?: { [Part in keyof Budget]?: Budget[Part] | null } | null;
 };
 
@@ -22,7 +22,7 @@ export interface LimitName {
 }
 
 export interface Limit extends LimitName {
-  dials: Dials;
+  values: LimitValues;
 }
 
 export function keyOf({ kind, provider, name }: LimitName): string {
@@ -35,12 +35,12 @@ export function titleOf({ kind, provider, name }: LimitName): string {
 
 /** Each provider followed by its models, then the pools, then the tenants. */
 export function limitsOf({ providers, pools, tenants }: Settings): Limit[] {
-  const list = (kind: LimitKind, entries: Record<string, Dials>, provider = ""): Limit[] =>
+  const list = (kind: LimitKind, entries: Record<string, LimitValues>, provider = ""): Limit[] =>
     Object.entries(entries)
       .sort(([a], [b]) => a.localeCompare(b))
-      .map(([name, dials]) => ({ kind, provider, name, dials }));
+      .map(([name, values]) => ({ kind, provider, name, values }));
   return [
-    ...list("provider", providers).flatMap((limit) => [limit, ...list("model", limit.dials.models ?? {}, limit.name)]),
+    ...list("provider", providers).flatMap((limit) => [limit, ...list("model", limit.values.models ?? {}, limit.name)]),
     ...list("pool", pools),
     ...list("tenant", tenants),
   ];
@@ -49,12 +49,12 @@ export function limitsOf({ providers, pools, tenants }: Settings): Limit[] {
 /** The pattern, such as `*`, whose values a name has until it gets an entry. An entry replaces them all. */
 export function patternOf(settings: Settings, limits: readonly Limit[], { kind, name }: LimitName): Limit | undefined {
   if (kind !== "tenant" && kind !== "pool") return undefined;
-  const dials = kind === "tenant" ? tenantSettings(settings, name) : poolSettings(settings, name);
-  return limits.find((limit) => limit.dials === dials && limit.name !== name);
+  const values = kind === "tenant" ? tenantSettings(settings, name) : poolSettings(settings, name);
+  return limits.find((limit) => limit.values === values && limit.name !== name);
 }
 
 /** `null` removes the entry. */
-export function limitPatch({ kind, provider, name }: LimitName, dials: DialChanges | null): SettingsPatch {
-  if (kind === "model") return { providers: { [provider]: { models: { [name]: dials } } } };
-  return { [`${kind}s`]: { [name]: dials } };
+export function limitPatch({ kind, provider, name }: LimitName, values: LimitChanges | null): SettingsPatch {
+  if (kind === "model") return { providers: { [provider]: { models: { [name]: values } } } };
+  return { [`${kind}s`]: { [name]: values } };
 }

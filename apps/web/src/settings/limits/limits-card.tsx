@@ -5,7 +5,7 @@ import { useCell } from "../../cell.ts";
 import { formatCount } from "../../count.ts";
 import { Fault, TextField } from "../fields.tsx";
 import { useSave } from "../use-save.ts";
-import { type Dials, keyOf, type Limit, limitPatch, limitsOf, titleOf } from "./limit.ts";
+import { keyOf, type Limit, type LimitValues, limitPatch, limitsOf, titleOf } from "./limit.ts";
 import { type Editor, editors, hasTyping } from "./limit-draft.ts";
 import { LimitForm } from "./limit-form.tsx";
 
@@ -29,25 +29,25 @@ const CARDS = {
   },
 } as const;
 
-function summaryOf(dials: Dials): string {
-  const { maxConcurrent: limit, requestsPerMinute, tokensPerMinute, burstMs } = dials;
+function summaryOf(values: LimitValues): string {
+  const { maxConcurrent: limit, requestsPerMinute, tokensPerMinute, burstMs } = values;
   const parts = [
-    dials.paused && "Paused",
-    dials.weight && `weight ${dials.weight}`,
+    values.paused && "Paused",
+    values.weight && `weight ${values.weight}`,
     typeof limit === "number" && `${formatCount(limit)} at once`,
     typeof limit === "object" && `${formatCount(limit.min)} to ${formatCount(limit.max)} at once, adaptive`,
     requestsPerMinute && `${formatCount(requestsPerMinute)} requests/min`,
     tokensPerMinute && `${formatCount(tokensPerMinute)} tokens/min`,
     burstMs && `burst ${formatCount(burstMs)} ms`,
-    dials.budget?.tokens && `${formatCount(dials.budget.tokens)} tokens a ${dials.budget.per}`,
-    dials.budget?.cost && `a cost of ${dials.budget.cost} a ${dials.budget.per}`,
-    dials.maxWaiting && `${formatCount(dials.maxWaiting)} waiting at most`,
-    dials.backgroundUntilPercent && `background until ${dials.backgroundUntilPercent}%`,
-    dials.idleTimeoutMs && `idle timeout ${dials.idleTimeoutMs / 1000} s`,
-    dials.inputPricePerMillion !== undefined && `input price ${dials.inputPricePerMillion}`,
-    dials.cachedInputPricePerMillion !== undefined && `cached input price ${dials.cachedInputPricePerMillion}`,
-    dials.cacheWritePricePerMillion !== undefined && `cache write price ${dials.cacheWritePricePerMillion}`,
-    dials.outputPricePerMillion !== undefined && `output price ${dials.outputPricePerMillion}`,
+    values.budget?.tokens && `${formatCount(values.budget.tokens)} tokens a ${values.budget.per}`,
+    values.budget?.cost && `a cost of ${values.budget.cost} a ${values.budget.per}`,
+    values.maxWaiting && `${formatCount(values.maxWaiting)} waiting at most`,
+    values.backgroundUntilPercent && `background until ${values.backgroundUntilPercent}%`,
+    values.idleTimeoutMs && `idle timeout ${values.idleTimeoutMs / 1000} s`,
+    values.inputPricePerMillion !== undefined && `input price ${values.inputPricePerMillion}`,
+    values.cachedInputPricePerMillion !== undefined && `cached input price ${values.cachedInputPricePerMillion}`,
+    values.cacheWritePricePerMillion !== undefined && `cache write price ${values.cacheWritePricePerMillion}`,
+    values.outputPricePerMillion !== undefined && `output price ${values.outputPricePerMillion}`,
   ];
   return parts.filter(Boolean).join(" · ") || "Unlimited";
 }
@@ -57,10 +57,10 @@ function Removal({ limit, onKeep, onGone }: { limit: Limit; onKeep(): void; onGo
   const keep = useRef<HTMLButtonElement>(null);
   const id = useId();
   useEffect(() => keep.current?.focus(), []);
-  const models = Object.keys(limit.dials.models ?? {}).length;
+  const models = Object.keys(limit.values.models ?? {}).length;
   const also = [
-    limit.dials.upstream && "its upstream",
-    Object.keys(limit.dials).some((name) => name.endsWith("PricePerMillion")) && "its prices",
+    limit.values.upstream && "its upstream",
+    Object.keys(limit.values).some((name) => name.endsWith("PricePerMillion")) && "its prices",
     models > 0 && (models === 1 ? "its model's limits" : `the limits of its ${models} models`),
   ].filter(Boolean);
   return (
@@ -107,7 +107,7 @@ export function LimitsCard({ of, settings, locked }: LimitsCardProps): ReactElem
   const matches = new Set(own.filter((limit) => titleOf(limit).toLowerCase().includes(needle)).slice(0, MAX_SHOWN));
   const gone = [...open]
     .filter(([key]) => !listed.has(key) && !Object.hasOwn(CARDS, key))
-    .map(([, { target, opened = {} }]) => ({ ...target, dials: opened }));
+    .map(([, { target, opened = {} }]) => ({ ...target, values: opened }));
   // A row with an open form stays, whatever becomes of its limit or of its place in the list.
   const rows = [...gone.filter(isHere), ...own.filter((limit) => matches.has(limit) || open.has(keyOf(limit)))];
   // The question must not come back by itself if its limit, removed elsewhere, is added again.
@@ -149,13 +149,13 @@ export function LimitsCard({ of, settings, locked }: LimitsCardProps): ReactElem
           <div className="settings-row-head settings-limit">
             <div>
               <strong>{titleOf(limit)}</strong> {of === "quotas" && <span className="badge">{limit.kind}</span>}
-              <p className="muted small">{summaryOf(limit.dials)}</p>
-              {limit.dials.upstream && <p className="muted small">Sends to {limit.dials.upstream}</p>}
+              <p className="muted small">{summaryOf(limit.values)}</p>
+              {limit.values.upstream && <p className="muted small">Sends to {limit.values.upstream}</p>}
             </div>
             <div className="settings-inline">
               {button("Edit", editor !== undefined, () => {
                 if (editor && !hasTyping(editor)) editors.set(key, undefined);
-                else begin(key, { target: limit, opened: limit.dials, edits: {} });
+                else begin(key, { target: limit, opened: limit.values, edits: {} });
               })}
               {button("Remove", removing === key, () => setRemoving(removing === key ? undefined : key))}
             </div>

@@ -39,7 +39,7 @@ export function unknownField(path: Path, key: string, known: readonly string[]):
   const near =
     known.find((name) => bare(name) === wanted) ??
     known.find((name) => wanted.length >= 3 && bare(name).startsWith(wanted));
-  let mend = known.length === 0 ? "this call takes none" : `use one of ${known.join(", ")}`;
-  if (near !== undefined) mend = `did you mean ${near}?`;
-  return invalid([...path, key === "" ? '""' : key], `is not a known field: ${mend}`);
+  let fix = known.length === 0 ? "this call takes none" : `use one of ${known.join(", ")}`;
+  if (near !== undefined) fix = `did you mean ${near}?`;
+  return invalid([...path, key === "" ? '""' : key], `is not a known field: ${fix}`);
 }

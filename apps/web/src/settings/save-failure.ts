@@ -3,7 +3,7 @@ import { messageOf, TurngateError } from "@turngate/contracts";
 import { hasCode } from "@turngate/gate";
 import { capitalised } from "../turns/names.tsx";
 
-export interface Refusal {
+export interface SaveFailure {
   /** The path at fault. */
   path: string | undefined;
   message: string;
@@ -28,7 +28,7 @@ function sentenceOf(complaint: string): string {
   return complaint.startsWith("must ") ? `${capitalised(complaint)}.` : `It ${complaint}.`;
 }
 
-export function refusalOf(cause: unknown): Refusal {
+export function saveFailureOf(cause: unknown): SaveFailure {
   if (hasCode(cause, "unreachable")) {
     return { path: undefined, message: "The server did not answer, so this may or may not be saved." };
   }
@@ -49,7 +49,7 @@ interface PairedField<Key> {
 
 /** Of two fields that are out of order, the one at fault is the one that the operator changed. */
 export function faultOfPair<Key>(
-  { bound, value, partnerValue }: NonNullable<Refusal["order"]>,
+  { bound, value, partnerValue }: NonNullable<SaveFailure["order"]>,
   refused: PairedField<Key>,
   partner: PairedField<Key>,
 ): [field: Key, message: string] {

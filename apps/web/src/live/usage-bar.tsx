@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
 /** Always beside the same figures in text. */
-export function Meter({ used, limit }: { used: number; limit: number }): ReactNode {
+export function UsageBar({ used, limit }: { used: number; limit: number }): ReactNode {
   const share = limit > 0 ? Math.max(0, Math.min(1, used / limit)) : 1;
   return (
     <div className="meter" aria-hidden="true">
