@@ -24,6 +24,7 @@ import { Loop } from "./loop/loop.ts";
 import { inSlices } from "./loop/slices.ts";
 import { Machine, type MachineService, machineLayer } from "./machine.ts";
 import { carryHeavyCommands } from "./old-heavy-commands.ts";
+import { defaultsFor, rememberDefaults } from "./reads/history-defaults.ts";
 import type { TelemetryOptions } from "./telemetry/sinks.ts";
 import { transportOf } from "./transport.ts";
 
@@ -105,8 +106,8 @@ function make(options: ServiceOptions): Effect.Effect<AdmissionService, Turngate
     const self = options.embedded ? yield* attempt(() => machine.processes.identify(process.pid)) : null;
     const core = new Core(store, machine, self ?? undefined, options);
     yield* Effect.addFinalizer(() => Effect.sync(() => core.telemetry.close(machine.clock.wallMs())));
-    core.defaults = options.defaults;
     const stored = yield* store.load;
+    core.defaults = defaultsFor(stored, options.defaults);
     const recovery = Effect.gen(() => inSlices(Loop.recover(core, stored), machine.clock));
     const loop = yield* Effect.catchAllDefect(recovery, (cause) => Effect.fail(asTurngateError(cause)));
     const embedders = yield* inSlices(embeddersOf(stored), machine.clock);
@@ -121,6 +122,7 @@ function make(options: ServiceOptions): Effect.Effect<AdmissionService, Turngate
     );
     yield* Effect.addFinalizer(() => shutdown);
 
+    yield* attempt(() => rememberDefaults(inbox, stored, core.defaults));
     if (options.settings !== undefined) yield* attempt(() => applyStartSettings(transport, options));
     const { dataDir } = options;
     if (dataDir !== undefined) yield* attempt(() => carryHeavyCommands(dataDir, inbox));

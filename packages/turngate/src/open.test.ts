@@ -95,3 +95,20 @@ it("applies defaults only where the operator has chosen nothing, and does not st
   const { maxRunningTurns, providers } = await (await closing(openGate({ dataDir }))).settings();
   expect([maxRunningTurns, providers]).toEqual([null, { p: { maxConcurrent: 3 } }]);
 });
+
+it("keeps the history that a program's defaults kept, for whoever opens the directory without them", async () => {
+  const dataDir = tempDir();
+  const boundsWith = async (defaults) => {
+    const gate = await openGate({ dataDir, defaults });
+    const { historyMs, maxHistory } = await gate.settings();
+    await gate.close();
+    return { historyMs, maxHistory };
+  };
+  const usual = await boundsWith(undefined);
+  const wider = { historyMs: 10 * usual.historyMs, maxHistory: 10 * usual.maxHistory };
+  await boundsWith(wider);
+  expect(await boundsWith(undefined)).toEqual(wider);
+  expect(await boundsWith({ maxRunningTurns: 1 })).toEqual(wider);
+  expect(await boundsWith({ maxHistory: 5 })).toEqual({ ...wider, maxHistory: 5 });
+  expect(await boundsWith(undefined)).toEqual({ ...wider, maxHistory: usual.maxHistory });
+});

@@ -6,7 +6,7 @@ export interface OpenOptions {
   dataDir?: string;
   /** A merge patch over the stored settings, applied before any turn starts. */
   settings?: SettingsPatch;
-  /** Settings that apply only where the operator has chosen nothing. They are not stored. */
+  /** Settings that apply only where the operator has chosen nothing. They are not stored, but for those that keep more history. */
   defaults?: SettingsPatch;
   /** `full` (default) survives a power cut; `process` survives a crash of the process, and is faster. */
   durability?: "full" | "process";
