@@ -1,10 +1,13 @@
 // Runs before each test file, in a worker that may have run others.
 import { dirname } from "node:path";
 import { expect, vi } from "vitest";
+import { seedProperties } from "../../packages/admission/src/testing/seeded.ts";
 import { workerBundle } from "../../packages/store/src/testing/worker-bundle.js";
 
 // The project's own modules load anew, and what an earlier file faked is real again.
 vi.resetModules().useRealTimers().unstubAllEnvs().unstubAllGlobals();
+
+seedProperties();
 
 // Each test file runs in its own folder, wherever Vitest was started, so that its children find its package's tools.
 process.chdir(dirname(expect.getState().testPath));

@@ -20,6 +20,7 @@ const BENCHMARKS = {
   "footprint-waiting": () => import("./footprint/waiting.mjs"),
   churn: () => import("./footprint/churn.mjs"),
   shapes: () => import("./shapes/table.mjs"),
+  interfaces: () => import("./interfaces/table.mjs"),
   wrapper: () => import("./footprint/wrapper.mjs"),
   "agents-hooks": () => import("./agents/hooks.mjs"),
   "agents-watching": () => import("./agents/watching.mjs"),

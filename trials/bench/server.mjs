@@ -20,13 +20,16 @@ async function launch(dataDir, flags, env) {
   if (child.exitCode !== null) throw new Error(`turngate serve exited with ${child.exitCode}: ${await log}`);
 
   const read = (file) => readFileSync(join(dataDir, file), "utf8").trim();
-  const client = connect(JSON.parse(read("server.json")).url, read("operator.token"));
+  const [{ url }, token] = [JSON.parse(read("server.json")), read("operator.token")];
+  const client = connect(url, token);
   const ask = async (question) => {
     child.send(question);
     return (await once(child, "message"))[0];
   };
   return {
     ...client,
+    url,
+    token,
     pid: child.pid,
     ask,
     startMs: performance.now() - startedAt,

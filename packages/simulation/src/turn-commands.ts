@@ -65,10 +65,14 @@ export function submit(
   const habit = callers.hasLeases ? nth(["waits", "waits", "renews", "dead"] as const, variant) : "waits";
   const origin = spec.host ?? HERE;
   const parent = world.rows.find((row) => row.id === spec.parentId);
-  const from = (parent ?? world.rows.find((row) => spec.kind && row.id === spec.callerId))?.progress;
-  const { priority = from?.priority, tenant = from?.tenant } = spec;
+  const inherited = (): Pick<StoredSpec, "priority" | "tenant"> => {
+    const from = (parent ?? world.rows.find((row) => spec.kind && row.id === spec.callerId))?.progress;
+    return { priority: spec.priority ?? from?.priority, tenant: spec.tenant ?? from?.tenant };
+  };
   // Turns that are about to start do not count against a bound. The scheduler would start them unseen.
-  if (!parent && isQueueFull(world, tenant)) service.pump();
+  if (!parent && isQueueFull(world, inherited().tenant)) service.pump();
+  // That pump may have evicted the caller.
+  const { priority, tenant } = inherited();
   const isFull = !parent && isQueueFull(world, tenant);
   service.note("submit", id, spec, habit === "waits" || spec.worker ? "" : `(holder ${habit})`);
   const above = spec.kind === "tool" ? toolsAbove(parent) : [];

@@ -1,16 +1,13 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join } from "node:path";
 import { importBuilt } from "../built-package.mjs";
+import { closingAfter, median } from "../embedded/measure.mjs";
 import { startServer } from "../server.mjs";
-
-const { chromium } = createRequire(new URL("../../../apps/web/package.json", import.meta.url))("playwright-core");
+import { openPage } from "./page.mjs";
 
 const TURNS = 10_000;
 const THREADS = 100;
 const RUNS = 5;
 
-export const method = `${TURNS} turns have run on ${THREADS} threads, and all are in view at 1280 by 800 in the Chromium that TURNGATE_CHROMIUM names, else /usr/bin/chromium. Medians of ${RUNS}.`;
+export const method = `${TURNS} turns have run on ${THREADS} threads, and all are in view at 1280 by 800 in headless Chromium. Medians of ${RUNS}.`;
 
 async function fill(dataDir) {
   const { openGate } = await importBuilt("turngate");
@@ -56,25 +53,13 @@ async function timeInPage(turns) {
   return { "Open the page": open, "Scroll to the last thread": scroll, "Point at a bar": point };
 }
 
-export async function run() {
-  const server = await startServer([], {}, fill);
-  let browser;
-  try {
-    const read = (file) => readFileSync(join(server.dataDir, file), "utf8").trim();
-    browser = await chromium.launch({
-      executablePath: process.env.TURNGATE_CHROMIUM ?? "/usr/bin/chromium",
-      args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-    });
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-    await page.addInitScript((token) => sessionStorage.setItem("turngate.token", token), read("client.token"));
-    await page.goto(`${JSON.parse(read("server.json")).url}/#/settings`);
+export const run = () =>
+  closingAfter(async (keep) => {
+    const server = keep(await startServer([], {}, fill));
+    const page = await openPage(keep, server.token);
+    await page.goto(`${server.url}/#/settings`);
     await page.getByRole("heading", { name: "Settings", exact: true }).waitFor();
     const runs = [];
     while (runs.length < RUNS) runs.push(await page.evaluate(timeInPage, TURNS));
-    const median = (action) => runs.map((each) => each[action]).sort((a, b) => a - b)[RUNS >> 1];
-    return Object.keys(runs[0]).map((action) => ({ action, ms: Math.round(median(action)) }));
-  } finally {
-    await browser?.close();
-    await server.close();
-  }
-}
+    return Object.keys(runs[0]).map((action) => ({ action, ms: Math.round(median(runs.map((each) => each[action]))) }));
+  });

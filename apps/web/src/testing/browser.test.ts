@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
+import { findChromium } from "../../../../tooling/testing/chromium.mjs";
 import { expectNoAxeViolations, test } from "./browser.ts";
-import { findChromium } from "./chromium.ts";
 
 it("lets a missing browser skip the tests, but not in CI or when one was named", () => {
   expect(findChromium({ PATH: "" })).toBeUndefined();

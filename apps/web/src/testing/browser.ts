@@ -1,7 +1,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { type Browser, type BrowserContext, chromium, type Page } from "playwright-core";
 import { test as base, expect } from "vitest";
-import { findChromium } from "./chromium.ts";
+import { findChromium } from "../../../../tooling/testing/chromium.mjs";
 import { type Role, TestServer } from "./server.ts";
 
 interface PageOptions {

@@ -6,3 +6,8 @@ export function seeded(seed: number): () => number {
   const [stream] = fc.sample(draws, { seed, numRuns: 1 });
   return () => stream.next().value / 2 ** 24;
 }
+
+/** A property test that names no seed then tries the same inputs in every run. */
+export function seedProperties(): void {
+  fc.configureGlobal({ seed: 1 });
+}

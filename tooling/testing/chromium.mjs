@@ -4,10 +4,10 @@ import { delimiter, join } from "node:path";
 /** The headless shell comes first: it opens a page for a fifth of the CPU time, having no window to draw around it. */
 const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
-const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+const isFile = (path) => statSync(path, { throwIfNoEntry: false })?.isFile() === true;
 
 /** `undefined` means that the browser tests may be skipped. Where they may not, this throws. */
-export function findChromium(env: NodeJS.ProcessEnv = process.env) {
+export function findChromium(env = process.env) {
   const chosen = env.TURNGATE_CHROMIUM;
   if (chosen) {
     if (isFile(chosen)) return chosen;
