@@ -109,7 +109,7 @@ export interface Budget {
 }
 
 export interface ProviderSettings extends ModelSettings {
-  /** Once it is spent, its turns and requests wait for the next period. */
+  /** `tokens`, `cost` or both, `per` day, week or month. Once it is spent, its turns and requests wait for the next period. */
   budget?: Budget;
   /** Where the gateway sends calls: an http or https URL without credentials, query or fragment. */
   upstream?: Upstream;
@@ -129,7 +129,7 @@ export interface TenantSettings {
   paused?: boolean;
   /** Past this many waiting turns, its submits get `queue_full`. */
   maxWaiting?: Integer<1, typeof BOUNDS.maxWaiting>;
-  /** Once it is spent, its turns and requests wait for the next period. */
+  /** `tokens`, `cost` or both, `per` day, week or month. Once it is spent, its turns and requests wait for the next period. */
   budget?: Budget;
   /** Bounds its running turns. */
   maxConcurrent?: Positive;

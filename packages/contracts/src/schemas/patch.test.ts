@@ -68,3 +68,29 @@ it.for(["http://http://host", "HTTPS://https:/host", "http://https//host", "http
     expect(applySettingsPatch(held, fixed).settings).toMatchObject(fixed);
   },
 );
+
+it("changes one part of a budget or an adaptive limit that the defaults gave, and stores it whole", () => {
+  const budget = { tokens: 250, per: "day" };
+  const maxConcurrent = { min: 1, max: 4 };
+  const defaults = {
+    tenants: { acme: { weight: 4, budget } },
+    providers: { p: { models: { m: { maxConcurrent } } } },
+    pools: { budget: { maxConcurrent, burstMs: 1000 } },
+  };
+  const wider = { maxConcurrent: { max: 9 } };
+  const patch = {
+    tenants: { acme: { budget: { tokens: 1000 } } },
+    providers: { p: { models: { m: wider } } },
+    pools: { budget: wider },
+  };
+  const { overrides, settings } = applySettingsPatch({}, patch, defaults);
+  expect(overrides).toEqual({
+    tenants: { acme: { budget: { tokens: 1000, per: "day" } } },
+    providers: { p: { models: { m: { maxConcurrent: { min: 1, max: 9 } } } } },
+    pools: { budget: { maxConcurrent: { min: 1, max: 9 } } },
+  });
+  expect(settings.tenants.acme).toEqual({ weight: 4, budget: { tokens: 1000, per: "day" } });
+  expect(applySettingsPatch(overrides, { tenants: { acme: { budget: null } } }, defaults).settings.tenants).toEqual(
+    defaults.tenants,
+  );
+});

@@ -92,7 +92,7 @@ export function applySettingsPatch(
   const decoded = decodePatch(checkPatchIsJson(patch));
   checkNewUpstreams(decoded);
   checkNewPatterns(decoded);
-  const merged = mergePatch(isJsonObject(overrides) ? overrides : {}, decoded);
+  const merged = completed(mergePatch(isJsonObject(overrides) ? overrides : {}, decoded), defaults);
   // Small patches must not add up to settings that no single request could carry.
   checkJson(merged, ["settings"], BOUNDS.bodyBytes);
   // The overrides must be valid alone too, since the store may next be opened without these defaults.
@@ -100,6 +100,22 @@ export function applySettingsPatch(
   const settings = defaults ? checkedSettings(applySettingsPatch({}, defaults).settings, merged) : alone;
   checkNewBudgets(decoded, settings);
   return { overrides: merged, settings };
+}
+
+/** Settings that are valid only with all their parts. */
+const WHOLE_SETTINGS = ["budget", "maxConcurrent"];
+
+/** Where a patch has changed one part of such a setting, takes its other parts from the defaults. */
+function completed(overrides: unknown, defaults: unknown, depth = 0): unknown {
+  if (!isJsonObject(overrides) || !isJsonObject(defaults)) return overrides;
+  // At the depths between, the keys are users' names.
+  const isWhole = (key: string): boolean => depth % 2 === 0 && WHOLE_SETTINGS.includes(key);
+  return Object.fromEntries(
+    Object.entries(overrides).map(([key, each]) => {
+      const beneath = named(defaults, key);
+      return [key, isWhole(key) ? mergePatch(beneath, each) : completed(each, beneath, depth + 1)];
+    }),
+  );
 }
 
 /** Makes each "none" remove the limit beneath it. A host's stays, since it lies over the general cap. */
