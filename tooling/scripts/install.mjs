@@ -42,6 +42,8 @@ export async function ensureInstalled() {
 
   console.error("Installing dependencies. On Node 20, SQLite may take a minute or two to compile.");
   const install = ["install", "--frozen-lockfile", "--prod=false", "--config.confirm-modules-purge=false"];
+  // Its warnings are of the workspace's links to a package that is yet to be built, and of scripts that nothing needs.
+  install.push("--loglevel=error");
   // Only Node 20's SQLite needs its script.
   if (Number.parseInt(process.versions.node, 10) >= 22) install.push("--ignore-scripts");
   await run("npm", ["exec", "--yes", `--package=${packageManager}`, "--", "pnpm", ...install], TO_STDERR);

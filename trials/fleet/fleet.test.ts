@@ -1,11 +1,13 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { hasPostgres, PASSWORD, startPostgres } from "../../packages/store/src/testing/postgres.mjs";
+import { BARE_ENVIRONMENT, CLI } from "../gateway/built-server.mjs";
 import { Host } from "./host.mjs";
 import { connect, Load } from "./load.mjs";
 
@@ -246,6 +248,21 @@ describe.runIf(hasPostgres())("three servers on one PostgreSQL", { timeout: PATI
         .finally(() => postgres.start());
     });
     expect(hosts.map(({ isUp }) => isUp)).toEqual([true, true, true]);
+  });
+
+  test("a server can be stopped while PostgreSQL is down", async () => {
+    const [, follower] = await roles();
+    await postgres.stop();
+    try {
+      const stop = [CLI, "stop", "--data-dir", follower.dataDir];
+      const { stdout } = await promisify(execFile)(process.execPath, stop, { env: BARE_ENVIRONMENT });
+      expect(stdout).toContain("Stopped the server");
+    } finally {
+      await postgres.start();
+    }
+    await follower.kill();
+    await follower.start();
+    await roles();
   });
 
   test("under load, a host goes silent and comes back", async () => {

@@ -49,11 +49,10 @@ export const checkVersion = (transport: Transport): Promise<unknown> => transpor
 export async function withTransport<Result>(
   flags: Connection,
   use: (transport: Transport) => Promise<Result>,
-  send: Send = sendDirectly,
 ): Promise<Result> {
   const closed = new AbortController();
   const locator = createLocator({ dataDir: flags["data-dir"], token: flags.token });
-  const transport = createHttpTransport(locator, send, closed.signal);
+  const transport = createHttpTransport(locator, sendDirectly, closed.signal);
   let isChecked = false;
   const call: Transport["call"] = async (name, input, options) => {
     if (!isChecked && ROUTES[name].method !== "GET") await checkVersion(transport);

@@ -57,6 +57,10 @@ export async function resolveId(gate: Gate, given: string, { takesPlace = false 
   const id =
     (await onlyMatch(gate, given, { search: given, state: "live" }, isMeant)) ??
     (await onlyMatch(gate, given, { search: given, order: "newest" }, isMeant));
+  if (id === undefined && PLACE.test(given))
+    throw refusal(
+      `No turn has the id ${given}. Only start-now takes a place in line; "turngate status" lists the ids.`,
+    );
   if (id === undefined) throw missing;
   return id;
 }

@@ -3,9 +3,18 @@ import { closeSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, TurngateError } from "@turngate/contracts";
-import { dataDirToOwn, hasCode, liveServer, type Send, sandboxAdvice } from "@turngate/gate";
+import {
+  createLocator,
+  dataDirToOwn,
+  hasCode,
+  liveServer,
+  readReply,
+  type Send,
+  sandboxAdvice,
+  sendDirectly,
+} from "@turngate/gate";
 import { UsageError } from "../arguments.ts";
-import { asOperatorOf, withTransport } from "../connection.ts";
+import { asOperatorOf } from "../connection.ts";
 import { hasMovedToFleet } from "../fleet-mark.ts";
 import { neededEnv } from "./environment.ts";
 import { logPathOf, openLog } from "./log-file.ts";
@@ -33,13 +42,19 @@ export interface Background {
   banner?: Banner;
 }
 
-/** The data directory's server, once it has answered to its own token. A pid alone may have been reused. */
-export async function answeringServer(dataDir: string, send?: Send): Promise<Background | undefined> {
+/**
+ * The data directory's server, once it has answered to its own token. A pid alone may have been reused. The question is one that
+ * a server of a fleet answers by itself, even while it has no leader.
+ */
+export async function answeringServer(dataDir: string, send: Send = sendDirectly): Promise<Background | undefined> {
   const server = liveServer(dataDir);
   if (server === undefined) return undefined;
   const signal = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
   try {
-    await withTransport(asOperatorOf(dataDir), (transport) => transport.call("settings", {}, { signal }), send);
+    const { url, token } = createLocator({ dataDir, token: asOperatorOf(dataDir).token }).find();
+    const headers = { authorization: `Bearer ${token}` };
+    const { status, body } = await send({ method: "GET", url: `${url}/v1/whoami`, headers, body: undefined, signal });
+    await readReply(status, body);
     return server;
   } catch (error) {
     if (hasCode(error, "server_outdated")) throw error;

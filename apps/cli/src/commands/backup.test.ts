@@ -62,6 +62,7 @@ test("a killed server's log is in the copy, and nothing is replaced unasked", as
   await refuses("Create it first", ["missing/"]);
   await refuses("left open", ["open.db", "--force"]);
   await refuses("pg_dump", ["copy.db"], { TURNGATE_STORE: "postgres://127.0.0.1/unused" });
+  await refuses("--data-dir", ["copy.db"], { TURNGATE_URL: "http://127.0.0.1:9", TURNGATE_DATA_DIR: "" });
   expect(box.read("turngate.db")).toBe("precious");
   expect((await box.cli("backup", ".", "--force")).stdout).toContain("turngate.db. Turns: 1 (1 live)");
   expect(box.read("turngate.db")).toMatch(/^SQLite format 3/);

@@ -24,6 +24,11 @@ turngate.db in it. To restore, put the copy in a new data directory as turngate.
         "TURNGATE_STORE names a fleet: use pg_dump --schema turngate, or name a SQLite store with --data-dir.",
       );
     }
+    if (process.env.TURNGATE_URL && !(flags["data-dir"] ?? process.env.TURNGATE_DATA_DIR)) {
+      throw new UsageError(
+        "A backup is read from a data directory, and not through TURNGATE_URL: name that server's with --data-dir.",
+      );
+    }
     const { backUp } = await import("@turngate/store/backup");
     const dataDir = flags["data-dir"] ?? defaultDataDir();
     const { file, turns, live, payloads } = await backUp({ dataDir, to, force: flags.force === true });

@@ -131,7 +131,9 @@ async function setUp(job: Job, all: Plan[], throughGateway: boolean): Promise<vo
   if (isServedElsewhere) {
     tell("Agents that have TURNGATE_URL and TURNGATE_TOKEN wait on that server, under the limits that it has.");
   } else if (!settings?.paceByHostLoad) {
-    tell(`${isDryRun ? "Would turn" : "Turned"} pacing on: prompts wait while this machine is short of memory or CPU.`);
+    tell(
+      `${isDryRun ? "Would turn" : "Turned"} pacing on: builds and headless agents wait for memory and CPU, and typed prompts only when memory is short.`,
+    );
     if (!settings?.maxRunningTurns) tell('For a cap as well: "turngate settings set maxRunningTurns=2".');
   }
   if (!isServedElsewhere) tell(guard.line);
@@ -194,7 +196,10 @@ A repeat changes nothing, and a guard that you have turned off stays off.`,
     const plans = AGENTS.map((agent) => new Plan(agent, dataDir, undos)).filter((plan) =>
       named.size > 0 ? named.has(plan.agent) : plan.isInstalled || flags.remove,
     );
-    if (plans.length === 0) throw new UsageError(`No agent was found. Name one of ${NAMES.join(", ")}.`);
+    if (plans.length === 0)
+      throw new UsageError(
+        `No agent was found. Name one of ${NAMES.join(", ")}. For other programs, run "turngate serve --detach --pace --guard".`,
+      );
     const job: Job = { dataDir, isDryRun: flags["dry-run"] === true, isServedElsewhere, refused: [] };
     if (flags.remove) await remove(job, plans);
     else await setUp(job, plans, flags.gateway === true);

@@ -97,7 +97,7 @@ export function renderReport(report: Report): string[] {
   return [
     plain(`${turns} ended ${turns === 1 ? "turn" : "turns"}, from ${from} to ${to}.`),
     ...(guarded ? [guarded] : []),
-    plain(narrowest?.finding ?? "No turn waited for a limit."),
+    plain(narrowest?.finding ?? "No turn that started had waited for a limit."),
     ...sections.flatMap(section),
     ...(hasThin ? ["", "* Held too briefly or too unevenly to judge its throughput."] : []),
     ...breakdowns(report),

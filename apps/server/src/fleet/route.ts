@@ -10,7 +10,7 @@ export interface LeaderRoute extends Pick<AdmissionService, "transport"> {
 export function noLeader(): TurngateError {
   return new TurngateError(
     "storage_failed",
-    "The fleet has no leader just now, or a new one is still loading the queue; try again, and check the servers' logs if it lasts",
+    "The fleet has no leader just now, or a new one is still loading the queue; try again, and if it lasts, check that PostgreSQL is up and read the servers' logs",
   );
 }
 

@@ -1,6 +1,8 @@
 import { type TurnKind, waitMessages } from "@turngate/contracts";
 import { hasSettled, isToolAtWork } from "../hosts/measurement.ts";
 import type { Host, LiveTurn, Slots } from "../state/model.ts";
+import type { Session } from "../state/session.ts";
+import { sessionOf } from "../state/session-registry.ts";
 import type { State } from "../state/state.ts";
 import { lockedIn, slotsAwaitedBy } from "./deadlock.ts";
 import type { Kept, Limit, Shortage } from "./limit.ts";
@@ -12,6 +14,15 @@ export const isKeptFor = (kind: TurnKind, { reservers }: Kept): boolean => reser
 
 export function nextPacedStartAtMs(host: Host): number {
   return (host.record.lastStartAtMs ?? -Infinity) + host.settings.pacing.intervalMs;
+}
+
+/** Beneath a process that several turns share, a command's parent is a guess. So while a command lives there, any of them may be the one that waits. */
+function mayAwaitChildOfOther(state: State, turn: LiveTurn): boolean {
+  const session = sessionOf(state, turn);
+  if (session?.record.process === undefined) return false;
+  const sharing = state.sessions.of(session.host, session.record.process);
+  const hasChildInLine = ({ turns }: Session): boolean => [...turns].some(({ childrenInLine }) => childrenInLine > 0);
+  return sharing.some(({ commands }) => commands.length > 0) && sharing.some(hasChildInLine);
 }
 
 /**
@@ -34,6 +45,7 @@ export function isIdle(state: State, host: Host, ignoresPromptsAfterMs = Infinit
   };
   const awaitsChild = (turn: LiveTurn): boolean =>
     turn.blockingChildren > 0 ||
+    mayAwaitChildOfOther(state, turn) ||
     // An agent that a tool started is a child of the turn above, and the tool waits for it too.
     [...(turn.calls ?? [])].some(({ isBlockingChild }) => isBlockingChild) ||
     [...(turn.dependents?.representatives() ?? [])].some(

@@ -51,8 +51,8 @@ function starterOf(
 }
 
 /**
- * The innermost started turn around a process, and the tools around it. Whatever is started inside another is submitted after it, so the
- * innermost is the youngest. `isOwn` leaves out the sessions of the very agent that asks.
+ * The innermost started turn around a process, and the tools around it. A session further out may have begun a new turn since it
+ * started what is nearer, so its turn counts only if none is nearer. Of the rest, the innermost is the youngest. `isOwn` leaves out the sessions of the very agent that asks.
  */
 export function enclosureOf(
   state: State,
@@ -72,15 +72,16 @@ export function enclosureOf(
       return process !== undefined && nearer.some((each) => processKey(each) === processKey(process));
     });
   let label: string | null = null;
+  let isInTurn = false;
   for (const [depth, process] of line.entries()) {
     const sessions = state.sessions.of(host, process).filter((session) => !isOwn?.(session));
     if (sessions.length === 0) continue;
     const { session, tools } = starterOf(state, sessions, line.slice(0, depth));
     label ??= labelOfSession(session);
-    // Among several sessions the starter may be a guess, and its turn may be younger than one that is known to be nearer.
-    if (sessions.length > 1 && hasRegisteredTurn(line.slice(0, depth))) continue;
-    for (const turn of [workOf(state, session)?.turn, ...tools]) around.add(turn);
-    for (const turn of session.turns) if (turn.kind === "turn") around.add(turn);
+    if (isInTurn || hasRegisteredTurn(line.slice(0, depth))) continue;
+    const turns = [workOf(state, session)?.turn, ...session.turns].filter((turn) => turn?.kind === "turn");
+    for (const turn of [...turns, ...tools]) around.add(turn);
+    isInTurn = turns.some((turn) => turn?.isStarted);
   }
   for (const turn of around) around.add(turn?.parent ?? undefined).add((turn?.parent && turn.caller) ?? undefined);
   const started = [...around].flatMap((turn) => (turn?.isStarted ? turn : [])).sort((a, b) => b.seq - a.seq);

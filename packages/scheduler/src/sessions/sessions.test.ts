@@ -280,3 +280,31 @@ test.each([
   agents.run(1);
   expect([force("a"), force("b")]).toEqual(killed);
 });
+
+test("work belongs to the nearest turn around it, although a session further out has begun a younger one", () => {
+  const story = new Story();
+  const agents = new Agents(story);
+  const lineOf = (...pids) => pids.map((pid) => ({ pid, startTime: "", ageMs: 0 }));
+  const parentBeneath = (...pids) => story.scheduler.ownerOf(undefined, lineOf(...pids), undefined).parentOfTurn;
+  // While the outer agent was idle, what it had left in the background started a run and another agent.
+  agents.hear("outer", "open");
+  story.submit("run").do("renew", "run", { process: { pid: 300, startTime: "" } });
+  agents.hear("inner", "prompt", { line: lineOf(101, 200, 100) });
+  agents.hear("outer", "prompt");
+  expect(story.running).toBe("run inner outer");
+  expect([parentBeneath(400, 300, 200, 100), parentBeneath(400, 101, 200, 100)]).toEqual(["run", "inner"]);
+  expect(parentBeneath(400, 200, 100)).toBe("outer");
+});
+
+test("a child that does not fit starts in the end, if the only running turn may be the one whose command waits for it", () => {
+  const story = new Story({ paceByHostLoad: true });
+  const agents = new Agents(story);
+  for (const thread of ["guessed", "real"]) agents.pids.set(thread, 100);
+  for (const thread of ["guessed", "real"]) agents.hear(thread, "prompt");
+  agents.before("real", "script", { weight: "light" });
+  agents.availableBytes = 0;
+  agents.spawn("real", "script", 4000).run(2);
+  story.submit("run", { parentId: "guessed", blocksParent: true });
+  agents.run(40);
+  expect(story.turn("run").state).toBe("running");
+});

@@ -187,6 +187,8 @@ export class World {
     if (this.live(id) !== undefined || owner.upsets !== upsets || owner.isForced) return;
     const { outcome, endReason, attempt } = this.service.ended.get(id) ?? {};
     if (attempt === 0 && ["parent_ended", "deadlock"].includes(endReason?.code ?? "")) return;
+    // The guard's ends are judged with its orders. A holder that is paused hears of one only after the turn is over.
+    if (endReason?.code === "out_of_memory") return;
     throw new Violation("lost turn", `${id} is ${outcome ?? "gone"} (${endReason?.code}) while its owner needs it`);
   }
 

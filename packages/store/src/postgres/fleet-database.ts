@@ -60,7 +60,7 @@ export function connectFleet(url: string): Effect.Effect<FleetDatabase, Turngate
     return {
       claimName: Effect.fnUntraced(function* (name) {
         const locks = yield* worded(sql`SELECT WHERE pg_try_advisory_lock(${HOST_LOCK_SPACE}, hashtext(${name}))`);
-        const message = `hostName: a server named ${name} is in this fleet already; stop it, or choose another name`;
+        const message = `hostName: a server named ${name} is in this fleet already; stop it, or choose another name with --host-name`;
         if (locks.length === 0) yield* Effect.fail(new TurngateError("locked", message, { field: "hostName" }));
       }),
       agreeTokens: ({ operator, client }) =>

@@ -43,7 +43,7 @@ export async function ownDirectory(dataDir: string): Promise<() => void> {
   const owner = pid > 0 ? `process ${pid}${pid === process.pid ? " (this one)" : ""}` : "another process";
   throw new TurngateError(
     "locked",
-    `The data directory ${dataDir} is in use by ${owner}. Stop that turngate, or choose another data directory.`,
+    `The data directory ${dataDir} is in use by ${owner}. Stop that turngate, with "turngate stop" if it is a server, or choose another data directory.`,
   );
 }
 
