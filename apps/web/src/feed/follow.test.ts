@@ -99,3 +99,27 @@ test("shows the server's order through priorities, tenants' weights and moves", 
   await server.api("POST", "/v1/turns/t2/move", { before: "t1" });
   await agrees("a3", "b1", "b2", "b3", "a1", "a2", "t2", "t1");
 });
+
+test("history and the report do not wait for the snapshot of the queue", async ({ server, open }) => {
+  await submit(server, "done");
+  await server.api("POST", "/v1/turns/done/finish", {});
+  const page = await open();
+  // The tab reads the stream itself, and gets nothing of it but the first clock event.
+  await page.addInitScript(() => {
+    Reflect.deleteProperty(window, "SharedWorker");
+    const send = window.fetch;
+    const clock = `data: ${JSON.stringify({ type: "clock", now: new Date().toISOString() })}\n\n`;
+    window.fetch = async (url, init) => {
+      const reply = await send(url, init);
+      if (!String(url).includes("/v1/events")) return reply;
+      const start = (stream) => stream.enqueue(new TextEncoder().encode(clock));
+      return new Response(new ReadableStream({ start }), reply);
+    };
+  });
+  await page.goto(`${server.url}/?again#/history`);
+  await shows(page, "done");
+  await page.getByRole("link", { name: "Report" }).click();
+  await page.getByRole("heading", { name: "Tuning report" }).waitFor();
+  await page.getByRole("link", { name: "Live" }).click();
+  await page.getByRole("heading", { name: "Connecting to the server" }).waitFor();
+});

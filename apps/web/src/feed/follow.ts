@@ -1,4 +1,4 @@
-import type { GateEvent, Status } from "@turngate/contracts";
+import type { GateEvent, Settings, Status } from "@turngate/contracts";
 import { request, token } from "../api.ts";
 import { signOut } from "../shell/session.ts";
 import { nowMs, queue, type Role, store } from "./store.ts";
@@ -7,6 +7,7 @@ import { subscribe } from "./subscribe.ts";
 
 /** Events are drawn in batches, so that a burst of thousands costs a few renders. */
 const BATCH_MS = 100;
+const SLOW_SNAPSHOT_MS = 30;
 /** The server gives its time each second. After so many without a word, it is shown as lost. */
 const SILENT_SECONDS = 5;
 /** By then the stream has been given up and tried again, unless the worker that reads it has died. */
@@ -45,6 +46,7 @@ function listen(bearer: string, ended: AbortController): void {
   let turnsChanged = false;
   let silentSeconds = 0;
   let batch: ReturnType<typeof setTimeout> | undefined;
+  let slowSnapshot: ReturnType<typeof setTimeout> | undefined;
 
   const publish = (): void => {
     clearTimeout(batch);
@@ -54,7 +56,19 @@ function listen(bearer: string, ended: AbortController): void {
     turnsChanged = false;
     store.role.set(role);
     store.status.set(status);
+    store.hasSnapshot.set(true);
     store.connection.set("live");
+  };
+  // The snapshot of a long queue takes a second, and most pages need only these of it.
+  const readAhead = async (): Promise<void> => {
+    if (store.status.get() !== null) return;
+    const [first, settings] = await Promise.all([
+      request<Status>("/v1/status", { bearer }),
+      request<Settings>("/v1/settings", { bearer }),
+    ]);
+    if (status !== null || ended.signal.aborted) return;
+    store.settings.set(settings);
+    store.status.set(first);
   };
   const askRole = async (): Promise<void> => {
     isAskingRole = true;
@@ -71,6 +85,7 @@ function listen(bearer: string, ended: AbortController): void {
       return store.connection.set("disconnected");
     }
     if (role === undefined && !isAskingRole) void askRole();
+    slowSnapshot ??= setTimeout(() => readAhead().catch(() => undefined), SLOW_SNAPSHOT_MS);
     status = statusAfter(status, news);
     if ("settings" in news) store.settings.set(news.settings);
     if (news.type === "clock") nowMs.set(Date.parse(news.now));
@@ -97,6 +112,7 @@ function listen(bearer: string, ended: AbortController): void {
 /** Keeps the store up to date while the tab is in sight, through any outage, until the signal aborts. */
 export function follow(signal: AbortSignal): void {
   store.status.set(null);
+  store.hasSnapshot.set(false);
   store.connection.set("connecting");
   let listening: AbortController | undefined;
   const resume = (): void => {

@@ -12,15 +12,16 @@ export const nowMs = cell(0);
 
 export const store = {
   turns: cell<QueueView>(queue.view()),
+  hasSnapshot: cell(false),
   status: cell<Status | null>(null),
   settings: cell<Settings | null>(null),
   role: cell<Role>("client"),
   connection: cell<Connection>("connecting"),
 };
 
-/** The shell shows no page before the first snapshot. */
+/** The shell shows no page before the status and the settings have come. */
 function arrived<T>(value: T | null): T {
-  if (value === null) throw new Error("A page was shown before the first snapshot");
+  if (value === null) throw new Error("A page was shown before the status had come");
   return value;
 }
 

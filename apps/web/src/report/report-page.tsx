@@ -62,7 +62,7 @@ function Empty({ wholeHistory }: { wholeHistory: boolean }): ReactElement {
 }
 
 export function ReportPage(): ReactElement {
-  const live = useConnection() === "live";
+  const live = useConnection() !== "disconnected";
   const hash = useHash();
   const sinceMs = PERIODS.find(({ link }) => link === hash)?.sinceMs ?? 0;
   const [refreshes, setRefreshes] = useState(0);

@@ -27,6 +27,9 @@ const TITLES = {
   timeline: "Timeline",
 };
 
+/** These pages do not wait for the snapshot of the queue. */
+const READS_FOR_ITSELF: readonly Route["page"][] = ["history", "turn", "report", "timeline"];
+
 function Page({ route }: { route: Route }): ReactNode {
   if (route.page === "settings") return <SettingsPage />;
   if (route.page === "timeline") return <TimelinePage />;
@@ -38,7 +41,8 @@ function Page({ route }: { route: Route }): ReactNode {
 }
 
 function SignedIn({ route }: { route: Route }): ReactNode {
-  const loaded = useSyncExternalStore(store.status.subscribe, () => store.status.get() !== null);
+  const hasStatus = useSyncExternalStore(store.status.subscribe, () => store.status.get() !== null);
+  const loaded = useCell(store.hasSnapshot) || (hasStatus && READS_FOR_ITSELF.includes(route.page));
   useEffect(() => {
     const controller = new AbortController();
     follow(controller.signal);
