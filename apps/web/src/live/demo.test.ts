@@ -27,7 +27,8 @@ test("the demo opens on each part of the page, and its turns last long enough to
     await page.getByText(text).first().waitFor();
   }
   await page.getByRole("table", { name: "Memory forecast" }).waitFor();
-  await page.getByRole("button", { name: /^Remove.*Into French/ }).click();
+  // By keyboard, since the page ignores a click just after the demo's rows have moved.
+  await page.getByRole("button", { name: /^Remove.*Into French/ }).press("Enter");
 
   const { turns } = await page.evaluate(async (): Promise<TurnPage> => {
     const headers = { authorization: `Bearer ${sessionStorage.getItem("turngate.token")}` };

@@ -82,7 +82,7 @@ test("a tenant's go at one host lets its turn pass no older one on another", () 
 
 test("a tenant's oldest turn goes first on a host that its worker has just reached", () => {
   const story = fleet({ maxRunningTurns: 1 });
-  const attach = (host) => [...story.scheduler.attach({ worker: "new", session: host, host })];
+  const attach = (host) => story.scheduler.apply("attach", { worker: "new", session: host, host });
   story.submit("x", { ...job, host: "here" }).submit("a0", { ...job, host: "there", tenant: "a" });
   story.submit("a1 a2", { ...job, host: "there", tenant: "a" }).batch(() => attach("here"));
   story.submit("old", { worker: "new", tenant: "b" }).submit("young", { ...job, host: "there", tenant: "b" });

@@ -5,7 +5,7 @@ test("history lists and filters turns, and show tells the story of one", async (
   await box.serve("--max-running", "1");
   const submit = (id: string, spec = {}) => box.api("POST", "/v1/turns", { id, leaseMs: 600_000, ...spec });
   await submit("first");
-  await submit("main", { tenant: "acme", priority: "interactive", threadId: "chat", label: "\x1b[2JMend it" });
+  await submit("main", { tenant: "acme", priority: "interactive", threadId: "chat", label: "\x1b[2JFix it" });
   await box.api("POST", "/v1/turns/first/finish");
   await submit("call", { callerId: "main", kind: "request", provider: "p" });
   await box.api("POST", "/v1/turns/call/finish", { usage: { inputTokens: 70, outputTokens: 5 } });
