@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { root } from "../layout.mjs";
 import { ensureInstalled } from "./install.mjs";
+import { dropPrepare, restorePrepare } from "./packed-manifest.mjs";
 import { run, TO_STDERR } from "./run.mjs";
 
 const tool = (name, ...args) => run(join(root, "tooling/node_modules/.bin", name), args);
@@ -28,7 +29,8 @@ const commands = {
   },
 
   prepare: buildPackage,
-  prepack: buildPackage,
+  prepack: () => buildPackage().then(dropPrepare),
+  postpack: restorePrepare,
 
   async test(args) {
     await build();
@@ -102,10 +104,11 @@ if (!Object.hasOwn(commands, name)) {
   process.exit(2);
 }
 
-// One of the two builds the package. npm runs only `prepare` for an install from git. pnpm runs that at the end of each
-// install, including the one that this script starts, and `prepack` only when it makes a package.
-const calledByPnpm = process.env.npm_config_user_agent?.startsWith("pnpm/");
-if (name !== (calledByPnpm ? "prepare" : "prepack")) {
-  await ensureInstalled();
+// npm runs only `prepare` for an install from git. pnpm runs that at the end of each install, including the one that this
+// script starts, and `prepack` for an install from git.
+const isNeedless = name === "prepare" && process.env.npm_config_user_agent?.startsWith("pnpm/");
+if (!isNeedless) {
+  // Until `postpack` is done, the manifest is not the one that was installed.
+  if (name !== "postpack") await ensureInstalled();
   await commands[name](args);
 }

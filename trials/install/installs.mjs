@@ -79,9 +79,8 @@ export async function alone(tarball, installer, place) {
   return size;
 }
 
-/** As the README does. In a global install, npm 11 would warn of the script that only an install from git runs. */
 export async function globally(tarball, npm, place) {
-  await installQuietly(npm, ["install", "--global", "--ignore-scripts", "--prefix", place.cwd, tarball], place);
+  await installQuietly(npm, ["install", "--global", "--prefix", place.cwd, tarball], place);
   await checkInstalled(join(place.cwd, "bin/turngate"), [], place);
   return "the command works";
 }
