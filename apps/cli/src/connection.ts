@@ -1,14 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CALLER_HEADERS, isLoopback, ROUTES, type Transport } from "@turngate/contracts";
-import {
-  createHttpTransport,
-  createLocator,
-  createRemoteGate,
-  type Gate,
-  type Send,
-  sendDirectly,
-} from "@turngate/gate";
+import { createHttpTransport, createLocator, createRemoteGate, type Gate, sendDirectly } from "@turngate/gate";
 
 /** Someone is waiting at a prompt, so an outage is reported sooner than a library would report it. */
 const RECONNECT_MS = 1500;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { standInHost } from "../host.mjs";
-import { isAlive, isStopped, oomScoreOf, parentOf, processesWith } from "../processes.mjs";
+import { isAlive, isStopped, oomScoreOf, parentOf, processesWith, usedKib } from "../processes.mjs";
 import { until } from "../until.mjs";
 import { assertAnswers, HOLD, MCP_SERVER } from "./checks.mjs";
 
@@ -11,6 +11,8 @@ const MIB = 2 ** 20;
 const ENDED = /turngate ended the command .* at \d+ MiB, .* not for a fault in the code/;
 const PAUSED = /turngate paused the command .* at \d+ MiB/;
 const ACT_MS = 90_000;
+const STEADY_LOOKS = 15;
+const STEADY_KIB = 32 * 1024;
 
 /** Once the file `start` exists it grows by 40 MiB a second, up to its own bound of 600 MiB or until the file `enough` exists. */
 const GROWER = `import { existsSync } from "node:fs";
@@ -36,11 +38,22 @@ async function prepare(rig, agent, run = agent.shell) {
   return host;
 }
 
+/** Gemini CLI takes 350 MiB more for a few seconds after its first command starts, which is more than the stand-in host has. */
+async function untilSteady(pids) {
+  const sizes = [];
+  await until("the agent's memory to settle", () => {
+    sizes.push(pids.reduce((sum, pid) => sum + usedKib(pid), 0));
+    const last = sizes.slice(-STEADY_LOOKS);
+    return last.length === STEADY_LOOKS && Math.max(...last) - Math.min(...last) < STEADY_KIB;
+  });
+}
+
 /** Finds the command, and from then on looks for any stopped process that is not the command's. */
 async function watchCommand(rig, host) {
   const pid = await until("the command to start", () => processesWith("node\0grow.mjs\0").at(-1));
   const helper = await until("the MCP server to start", () => processesWith(MCP_SERVER[1])[0]);
   const residents = [helper, parentOf(helper)];
+  await untilSteady(residents);
   // Otherwise the garbage that an agent collects would look like memory that another program has taken.
   host.follow(residents);
   const stopped = new Set();
