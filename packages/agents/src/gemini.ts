@@ -57,9 +57,12 @@ const running: Running = {
   note: addedContext,
   refusal: (reason) => ({ decision: "deny", reason }),
   // No hook fires on Esc, on Ctrl-C or on a refused permission. Each leaves this note, with no reply after it.
-  // A prompt that was interrupted while it waited is written after its note.
+  // A prompt that was interrupted while it waited is written after its note. So is an earlier reply, again and under
+  // the same id, once its interrupted command has ended.
   readRecord(text) {
-    const line = text.split("\n").findLast((each) => /^\{"id":.*?"type":"gemini"|"Request cancelled\."/.test(each));
+    const lines = text.split("\n").filter((each) => /^\{"id":.*?"type":"gemini"|"Request cancelled\."/.test(each));
+    // A map keeps each id where it first came.
+    const line = [...new Map(lines.map((each) => [each.slice(0, each.indexOf(",")), each])).values()].at(-1);
     const { type, content, timestamp } = parseRecord(line ?? "");
     if (type !== "info" || content !== "Request cancelled.") return undefined;
     return { state: "idle", sinceMs: Date.parse(String(timestamp)), outcome: "cancelled" };

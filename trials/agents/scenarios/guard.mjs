@@ -188,5 +188,8 @@ export const guard = {
   paused: { play: paused },
   "paused-no-server": { play: pausedServerKilled },
   "paused-esc": { play: interruptPaused(({ keys }) => keys.interrupt) },
-  "paused-ctrl-c": { play: interruptPaused(({ keys }) => ["C-c", ...(keys.afterCtrlC ?? [])]), except: ["pi"] },
+  "paused-ctrl-c": {
+    play: interruptPaused(({ keys }) => ["C-c", ...(keys.afterCtrlC ?? [])]),
+    except: ["pi", "opencode"],
+  },
 };

@@ -82,9 +82,11 @@ describe.concurrent("an agent's prompts", () => {
   test("end when Gemini CLI notes that the request was cancelled", async ({ box }) => {
     await box.serve();
     const a = startAgent(box, "gemini").session("a");
-    const message = (type, content) => JSON.stringify({ id: "776c3ca7", timestamp: new Date(), type, content });
+    const message = (type, content) => JSON.stringify({ id: `of-${type}`, timestamp: new Date(), type, content });
+    // The reply whose command was interrupted is written once more, after the note.
+    const reply = message("gemini", "Working.");
     const cancellation = () =>
-      `${message("info", "Request cancelled.")}\n${message("user", [])}\n{"$rewindTo":"cbbdc9ff"}\n`;
+      `${reply}\n${message("info", "Request cancelled.")}\n${reply}\n${message("user", [])}\n{"$rewindTo":"cbbdc9ff"}\n`;
     await a.prompt();
     box.write("a.jsonl", `${message("gemini", "Request cancelled.")}\n`);
     // A prompt makes the server look at once.
