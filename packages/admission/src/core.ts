@@ -1,4 +1,4 @@
-import type { ProcessIdentity, SettingsPatch } from "@turngate/contracts";
+import type { ProcessIdentity, SettingsPatch, StoredState } from "@turngate/contracts";
 import type { StoreService } from "@turngate/store";
 import { Attachments } from "./holders/attachments.ts";
 import { Kills } from "./holders/kills.ts";
@@ -14,6 +14,10 @@ import type { TelemetryOptions } from "./telemetry/sinks.ts";
 import { Telemetry } from "./telemetry/telemetry.ts";
 
 export const SETTINGS_ENTRY = "settings";
+
+export function entryOf<Value>(stored: StoredState, key: string): Value | undefined {
+  return stored.entries.find(([each]) => each === key)?.[1] as Value | undefined;
+}
 
 /** The parts of the service that outlive a rebuild of the scheduler. */
 export class Core {

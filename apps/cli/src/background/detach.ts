@@ -43,8 +43,8 @@ export interface Background {
 }
 
 /**
- * The data directory's server, once it has answered to its own token. A pid alone may have been reused. The question is one that
- * a server of a fleet answers by itself, even while it has no leader.
+ * The data directory's server, once it has answered to its own token. A pid alone may have been reused. It is asked
+ * for `/v1/whoami`, which a server of a fleet answers even while there is no leader.
  */
 export async function answeringServer(dataDir: string, send: Send = sendDirectly): Promise<Background | undefined> {
   const server = liveServer(dataDir);

@@ -59,7 +59,7 @@ function listen(bearer: string, ended: AbortController): void {
     store.hasSnapshot.set(true);
     store.connection.set("live");
   };
-  // The snapshot of a long queue takes a second, and most pages need only these of it.
+  // The snapshot of a long queue takes a second, and most pages need only the status and the settings from it.
   const readAhead = async (): Promise<void> => {
     if (store.status.get() !== null) return;
     const [first, settings] = await Promise.all([

@@ -5,7 +5,7 @@ import { Presence, Scheduler, type Slices, type Step, type Time } from "@turngat
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
-import { type Core, SETTINGS_ENTRY } from "../core.ts";
+import { type Core, entryOf, SETTINGS_ENTRY } from "../core.ts";
 import { asTurngateError, shuttingDown } from "../errors.ts";
 import { ReasonWatch } from "../reads/reasons.ts";
 import { Batch } from "./batch.ts";
@@ -17,10 +17,6 @@ import { inSlices } from "./slices.ts";
 const HEARTBEAT_MS = 1000;
 /** After a failure the pump rests this long, and reads go on being answered. */
 const RETRY_MS = 500;
-
-function entryOf<Value>(stored: StoredState, key: string): Value | undefined {
-  return stored.entries.find(([each]) => each === key)?.[1] as Value | undefined;
-}
 
 /**
  * Takes a batch of commands, applies it, pumps, commits once, and only then answers and announces. Nothing

@@ -108,7 +108,7 @@ const WHOLE_SETTINGS = ["budget", "maxConcurrent"];
 /** Where a patch has changed one part of such a setting, takes its other parts from the defaults. */
 function completed(overrides: unknown, defaults: unknown, depth = 0): unknown {
   if (!isJsonObject(overrides) || !isJsonObject(defaults)) return overrides;
-  // At the depths between, the keys are users' names.
+  // At odd depths the keys are users' names, and a pool may well be named "budget".
   const isWhole = (key: string): boolean => depth % 2 === 0 && WHOLE_SETTINGS.includes(key);
   return Object.fromEntries(
     Object.entries(overrides).map(([key, each]) => {

@@ -16,7 +16,10 @@ export function nextPacedStartAtMs(host: Host): number {
   return (host.record.lastStartAtMs ?? -Infinity) + host.settings.pacing.intervalMs;
 }
 
-/** Beneath a process that several turns share, a command's parent is a guess. So while a command lives there, any of them may be the one that waits. */
+/**
+ * When several turns share a process, turngate can only guess which of them started a command. If that command has
+ * submitted a child, the turn that really waits for the child may be any of them.
+ */
 function mayAwaitChildOfOther(state: State, turn: LiveTurn): boolean {
   const session = sessionOf(state, turn);
   if (session?.record.process === undefined) return false;

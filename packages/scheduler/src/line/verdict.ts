@@ -77,24 +77,17 @@ function hostShortage(state: State, host: Host, turn: LiveTurn): Shortage | unde
 export function hostVerdict(state: State, turn: LiveTurn): Placement[] | Refusal {
   if (turn.resuming) return [];
   const placements = placementsOf(state, turn);
-  let refusal: Refusal | undefined;
-  for (const { host } of placements) {
-    if (refusal?.scopes.includes(host)) continue;
-    const shortage = hostShortage(state, host, turn);
-    if (shortage !== undefined) refusal = withRefusalBy(host, shortage, refusal);
+  const hosts = [...new Set(placements.map(({ host }) => host))];
+  const shortages = hosts.map((host) => hostShortage(state, host, turn));
+  if (!shortages.every((shortage) => shortage !== undefined)) {
+    return placements.filter(({ host }) => shortages[hosts.indexOf(host)] === undefined);
   }
-  if (refusal === undefined) return placements;
-  const { scopes } = refusal;
-  const withRoom = placements.filter(({ host }) => !scopes.includes(host));
-  return withRoom.length > 0 ? withRoom : refusal;
-}
-
-/** The first host gives the reason. The turn is tried again as soon as any may have room. */
-function withRefusalBy(host: Host, shortage: Shortage, earlier: Refusal | undefined): Refusal {
-  if (earlier === undefined) return { shortage, scopes: [host] };
-  const retryAtMs = Math.min(earlier.shortage.retryAtMs, shortage.retryAtMs);
-  const passable = earlier.shortage.passable || shortage.passable;
-  return { shortage: { ...earlier.shortage, retryAtMs, passable }, scopes: [...earlier.scopes, host] };
+  const shortage = shortages.reduce((first, next) => ({
+    ...first,
+    retryAtMs: Math.min(first.retryAtMs, next.retryAtMs),
+    passable: first.passable || next.passable,
+  }));
+  return { shortage, scopes: hosts };
 }
 
 /** The places that have room for a lane's head, or the limit at which the lane is to wait. */

@@ -34,7 +34,7 @@ import { ADD_GROUP, ADD_TURN, GROUP_ROWS, UPDATE_TURN } from "./statements.ts";
 const BUSY_TIMEOUT_MS = 2000;
 /** Half of SQLite's default. A commit writes whole pages, and most commits change one short row on each. */
 const PAGE_BYTES = 2048;
-/** SQLite's own default. The driver's is eight times that, and a commit that has split a page goes through the whole cache. */
+/** Small, because a commit that has split a page scans the whole cache. The driver's default is eight times this. */
 const WRITER_CACHE_KIB = 2000;
 const CHECKPOINT_BYTES = 8_000_000;
 /** The log's size limit is above the size at which a checkpoint runs, so it is cut only after a reader made it grow. */
