@@ -33,7 +33,10 @@ function checkOwned(process: Process, what: string): void {
 
 /** An agent or a helper dies only as the largest process. A helper counts with what it has started. */
 function checkLargest({ sizes, roots }: Listing, resident: Process): void {
-  const own = resident.role === "helper" ? resident.family(roots) : [resident];
+  // As listed: the same orders may have killed some of them since.
+  const isBeneath = (each: Process | undefined): boolean =>
+    each === resident || (each !== undefined && !roots.has(each) && isBeneath(each.origin));
+  const own = resident.role === "helper" ? [...sizes.keys()].filter(isBeneath) : [resident];
   const bytes = own.reduce((sum, each) => sum + (sizes.get(each) ?? 0), 0);
   const [larger] = [...sizes].find(([, size]) => size > bytes) ?? [];
   if (larger) throw new Violation("runaway", `${nameOf(resident)} is killed, but ${nameOf(larger)} is larger`);
