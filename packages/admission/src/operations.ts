@@ -1,37 +1,16 @@
-import type {
-  CallOptions,
-  Input,
-  OperationName,
-  Origin,
-  Output,
-  ThreadChange,
-  Turn,
-  TurnRecord,
-} from "@turngate/contracts";
-import { newId, parseTraceparent, TurngateError } from "@turngate/contracts";
-import { applySettingsPatch, invalid } from "@turngate/contracts/schemas";
-import {
-  checkSameContent,
-  type Scheduler,
-  type Slices,
-  type TurnCommandBody,
-  type TurnCommandName,
-} from "@turngate/scheduler";
+import type { Input, OperationName, Output, ThreadChange, Turn, TurnRecord } from "@turngate/contracts";
+import { newId } from "@turngate/contracts";
+import { applySettingsPatch } from "@turngate/contracts/schemas";
+import { type Scheduler, type Slices, type TurnCommandBody, type TurnCommandName } from "@turngate/scheduler";
 import { type Core, SETTINGS_ENTRY } from "./core.ts";
+import type { Handler } from "./handler.ts";
 import type { Batch } from "./loop/batch.ts";
 import type { Command } from "./loop/command.ts";
 import { previewSettings } from "./reads/history-loss.ts";
 import { list } from "./reads/list.ts";
 import { report } from "./reads/report/reporter.ts";
 import { timelineDetail } from "./reads/timeline/detail.ts";
-import { digestOf, prepare } from "./submission.ts";
-
-export interface Context extends CallOptions, Omit<Origin, "host"> {
-  /** The host of a fleet whose server took the call, if it is not this one. */
-  origin?: string;
-}
-
-type Handler<Name extends OperationName> = (core: Core, input: Input<Name>, context: Context) => Promise<Output<Name>>;
+import { digestOf, submit, submitAll } from "./submission.ts";
 
 type BodyOf<Name extends TurnCommandName> = { id: string } & TurnCommandBody<Name>;
 
@@ -88,62 +67,6 @@ function onThread(
 const nothing = (): Record<never, never> => ({});
 const cooldowns = (scheduler: Scheduler): Output<"cooldowns"> => scheduler.cooldowns();
 const settings = (scheduler: Scheduler): Output<"settings"> => structuredClone(scheduler.settings);
-
-function submitCommand(
-  { embeddedIn, machine }: Core,
-  input: Input<"submit">,
-  { origin, hasFreshId, needsNoReason, process }: Context,
-): Required<Pick<Command<Output<"submit">>, "ids" | "apply" | "answer">> {
-  const { id, spec, payloadJson } = prepare(input);
-  const traceparent = parseTraceparent(input.traceparent);
-  // A resident process is on one machine, so its turn can run nowhere else.
-  if (process && machine.isInFleet) spec.host ??= origin ?? machine.name;
-  let known: TurnRecord | undefined;
-  return {
-    ids: () => [hasFreshId ? undefined : input.id, spec.parentId].filter((each) => each !== undefined),
-    apply(batch): void {
-      const { scheduler } = batch;
-      known = batch.find(id);
-      if (known !== undefined) {
-        checkSameContent(known, spec);
-        scheduler.applyTo(known, "resubmit", { process, origin });
-        return;
-      }
-      if (process === null)
-        throw invalid(["pid"], `names no living process: ${input.pid} has ended, or is on another machine`);
-      const parentRecord = spec.parentId === undefined ? undefined : batch.require(spec.parentId, "parentId");
-      batch.note(scheduler.submit({ id, spec, payloadJson, embeddedIn, origin, traceparent, parentRecord, process }));
-    },
-    answer(batch): Output<"submit"> {
-      if (spec.worker === undefined) batch.scheduler.told(id);
-      const record = batch.require(id);
-      const created = known === undefined;
-      if (needsNoReason && record.progress.state === "waiting")
-        return { turn: batch.scheduler.storedView(record), created };
-      return { turn: batch.view(record, known || record.progress.payloadUpdated ? undefined : payloadJson), created };
-    },
-  };
-}
-
-const submitAll: Handler<"submitAll"> = (core, { turns }, { origin }) => {
-  const commands = turns.map((spec) => submitCommand(core, spec, { origin }));
-  let accepted = 0;
-  return core.inbox.ask({
-    ids: (scheduler) => commands.flatMap((command) => command.ids(scheduler)),
-    apply(batch): void {
-      try {
-        for (; accepted < commands.length; accepted++) commands[accepted]?.apply(batch);
-      } catch (error) {
-        if (!(error instanceof TurngateError)) throw error;
-      }
-    },
-    answer(batch): Output<"submitAll"> {
-      const replies = commands.slice(0, accepted).map((command) => command.answer(batch));
-      const repeated = replies.flatMap(({ turn, created }) => (created ? [] : turn.id));
-      return { turns: replies.map(({ turn }) => turn), repeated };
-    },
-  });
-};
 
 const suspend: Handler<"suspend"> = ({ inbox }, input) => {
   const command = turnCommand("suspend", input);
@@ -240,9 +163,8 @@ const updateSettings: Handler<"updateSettings"> = (core, patch) =>
     answer: ({ scheduler }) => settings(scheduler),
   });
 
-/** How each operation is served. Inputs have been validated. */
 export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
-  submit: (core, input, context) => core.inbox.ask(submitCommand(core, input, context)),
+  submit,
   submitAll,
   suspend,
   backoff,

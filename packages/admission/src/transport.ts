@@ -2,7 +2,8 @@ import type { CallOptions, Input, OperationName, Origin, Output, StreamName, Tra
 import { decodeInput } from "@turngate/contracts/schemas";
 import type { Core } from "./core.ts";
 import { shuttingDown } from "./errors.ts";
-import { type Context, HANDLERS } from "./operations.ts";
+import type { Context } from "./handler.ts";
+import { HANDLERS } from "./operations.ts";
 import { processesNamedBy } from "./origin.ts";
 
 /** Validates calls and hands them to their handlers. `origin` is the server of a fleet that passed them on. */
@@ -16,7 +17,7 @@ export function transportOf(core: Core, origin?: Origin): Transport {
     const context: Context = {
       signal: options?.signal,
       hasFreshId: options?.hasFreshId,
-      needsNoReason: options?.needsNoReason,
+      onWaiting: options?.onWaiting,
       operatedBy: options?.operatedBy,
       origin: origin?.host,
       process: origin?.process,

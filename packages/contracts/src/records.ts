@@ -110,7 +110,7 @@ export interface Progress {
   /** The session's events start and end it, so once started it needs no lease. */
   heldBySession?: true;
   operatedBy?: string;
-  /** The embedding process that holds this ticket. */
+  /** The embedding process that holds this ticket, until it ends. */
   embeddedIn?: ProcessIdentity;
   /** Open `suspend` keys, each with the id of the turn waited for, and its lease if it has one. */
   suspensions?: [key: string, on: string | null, leaseMs?: number][];

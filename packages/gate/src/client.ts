@@ -1,4 +1,5 @@
 import {
+  type CallOptions,
   type EventsQuery,
   type GateEvent,
   type Input,
@@ -12,13 +13,9 @@ import { pause, watchAbort } from "./abort.ts";
 import { outsideTurns } from "./current-turn.ts";
 import { type RetryPolicy, retry, retryFor, retryStream } from "./retry.ts";
 
-export interface CallPolicy extends RetryPolicy {
+export interface CallPolicy extends RetryPolicy, Pick<CallOptions, "hasFreshId" | "onWaiting"> {
   /** Cuts off a call that is under way. */
   abandon?: AbortSignal;
-  /** No earlier try can have stored the submit's id. */
-  hasFreshId?: boolean;
-  /** Nobody will read why the submitted turn waits. */
-  needsNoReason?: boolean;
 }
 
 /** Bears any outage, and any wait, until `signal` aborts. */
@@ -49,9 +46,9 @@ export class Client {
   ): Promise<Output<Name>> {
     if (this.#closed.signal.aborted) return Promise.reject(closedError());
     const send = (): Promise<Output<Name>> => {
-      const { abandon: signal, hasFreshId, needsNoReason } = policy;
+      const { abandon: signal, hasFreshId, onWaiting } = policy;
       signal?.throwIfAborted();
-      return this.transport.call(name, input, { signal, hasFreshId, needsNoReason });
+      return this.transport.call(name, input, { signal, hasFreshId, onWaiting });
     };
     // An embedded service does the work of many callers in the context of the one that woke it.
     return outsideTurns(() => retry(send, policy, this.#sleep));

@@ -260,11 +260,6 @@ export class Scheduler {
     return live === undefined ? viewOfRecord(record) : viewOf(this.state, live);
   }
 
-  /** The same, less what it waits for and whether it could be started by hand, which cost more than the rest. */
-  storedView(record: TurnRecord): Turn {
-    return viewOfRecord(record);
-  }
-
   /** Turns in line whose reason has changed since it was last read, and how many lanes that took a look at. */
   turnsWithNewReason(): { turns: LiveTurn[]; lanes: number } {
     return { turns: turnsWithNewReason(this.state), lanes: this.state.lanes.all.size };

@@ -117,3 +117,28 @@ it("keeps a place through twenty minutes of waits and a reconnection, and starts
   await gate.call("finish", { id: "a" });
   expect(await wait).toMatchObject({ state: "running", attempt: 1 });
 });
+
+it.each([undefined, "before", "after"] as const)(
+  "lets one call submit a turn, keep its place and tell of its start (a commit fails: %s)",
+  async (fault) => {
+    const gate = await openService({ settings: { maxRunningTurns: 1 } });
+    const waited: string[] = [];
+    const submit = (id: string, spec = {}) =>
+      gate.call("submit", { id, ...spec }, { onWaiting: () => waited.push(id) });
+    expect(await submit("a")).toMatchObject({ created: true, turn: { state: "running" } });
+    const held = submit("b", { ...lease, payload: [1] });
+    await gate.advance(5000);
+    expect(waited).toEqual(["b"]);
+    expect(await submit("b", { ...lease, payload: [1] })).toMatchObject({ created: false, turn: { state: "waiting" } });
+    await gate.advance(5000);
+    expect(await gate.states("b")).toEqual(["capacity"]);
+
+    gate.store.fault = fault;
+    await gate.call("finish", { id: "a" }).catch(() => (gate.store.fault = undefined));
+    await gate.call("finish", { id: "a" });
+    await gate.advance(500);
+    expect(await held).toMatchObject({ created: true, turn: { state: "running", attempt: 1, payload: [1] } });
+    await gate.advance(2000);
+    expect(await gate.states("b")).toEqual(["lost"]);
+  },
+);

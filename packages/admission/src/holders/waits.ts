@@ -61,6 +61,12 @@ export class OpenWaits {
     return signal === undefined ? answered : answered.finally(() => signal.removeEventListener("abort", abandon));
   }
 
+  /** Opens the wait of a holder whose turn this batch has just submitted. */
+  follow({ id }: TurnRecord, caller: Caller<Turn>, batch: Batch): void {
+    const endsAtMs = batch.time.nowMs + DEFAULT_WAIT_CALL_MS;
+    this.open({ input: { id }, signal: undefined, caller, endsAtMs, isByHolder: true }, batch);
+  }
+
   /** Answers the waits that these turns' changes end, and those whose time is up. */
   announce(changed: Iterable<LiveTurn>, batch: Batch): void {
     const end = (wait: Wait, record: TurnRecord): void => {

@@ -236,8 +236,8 @@ export interface CallOptions {
   operatedBy?: string;
   /** A submit's id was made up for this very try, so history need not be searched for it. */
   hasFreshId?: boolean;
-  /** Nobody will read why the submitted turn waits, so the reply need not work that out. */
-  needsNoReason?: boolean;
+  /** If a submit's new turn has to wait, the service may say so by calling this, and then answer as a `wait` would. */
+  onWaiting?: () => void;
 }
 
 /** Carries calls to the service. It retries nothing, and fails only with `TurngateError`. */

@@ -10,6 +10,7 @@ import {
   type TurnSpec,
 } from "@turngate/contracts";
 import { atMost, watchAbort } from "../abort.ts";
+import type { CallPolicy } from "../client.ts";
 import type { Leased } from "../leases.ts";
 import { hasCode, type RetryPolicy } from "../retry.ts";
 import { LONGEST_TIMER_MS } from "../timers.ts";
@@ -52,6 +53,9 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
   #phase: "waiting" | "started" | "over" = "waiting";
   /** How the turn ends if this ticket gives up its place. Unset while the service has no turn that is its to end. */
   #outcomeIfAbandoned: FinishBody | undefined;
+  /** The service has stored the turn, and will answer its submit only later. */
+  #isInLine = false;
+  #onInLine: (() => void) | undefined;
   #interruption: { reason: unknown } | undefined;
   #stopWaiting: ((reason: unknown) => void) | undefined;
   #controller: AbortController | undefined;
@@ -145,11 +149,17 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
       policy.hasFreshId = false;
       return this.persists();
     };
-    const policy = {
+    const onWaiting = (): void => {
+      this.#outcomeIfAbandoned = { outcome: "cancelled" };
+      this.#isInLine = true;
+      this.#onInLine?.();
+      policy.longestRetryMs = (spec.leaseMs ?? DEFAULT_LEASE_MS) / 3;
+    };
+    const policy: CallPolicy = {
       persists,
       onConnection: this.onConnection,
       hasFreshId: this.session === undefined,
-      needsNoReason: !this.#isObserved,
+      onWaiting: this.#isObserved ? undefined : onWaiting,
     };
     const submitted = sequence
       ? sequence(spec, policy, () => this.#throwIfInterrupted())
@@ -266,7 +276,11 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
 
   /** Follows the submit, so as not to overtake it. `finish`, unlike `cancel`, also frees a slot won meanwhile. */
   async #giveUp(placed: Promise<Turn>, cause: unknown): Promise<void> {
-    await placed.catch(() => undefined);
+    await new Promise<unknown>((resolve) => {
+      this.#onInLine = (): void => resolve(undefined);
+      if (this.#isInLine) this.#onInLine();
+      placed.then(resolve, resolve);
+    });
     const { id, session } = this;
     if (this.#outcomeIfAbandoned)
       await this.#context.client.call("finish", { ...this.#outcomeIfAbandoned, ...this.#why(cause), id, session });

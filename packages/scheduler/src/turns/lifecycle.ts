@@ -111,6 +111,7 @@ export function end(state: State, turn: LiveTurn, reported: Outcome, reason?: En
     progress.endedWallMs = state.time.wallMs;
     progress.charges = undefined;
     progress.suspensions = undefined;
+    progress.embeddedIn = undefined;
   });
   state.turns.delete(turn.id);
   state.presence.leases.delete(turn.id);
