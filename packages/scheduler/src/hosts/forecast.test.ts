@@ -102,6 +102,12 @@ describe("learning", () => {
     expect(expected(learn(story, "p", 2000 * MIB, "failed"), { profile: "p" })).toBe(2100 * MIB);
   });
 
+  test("judges a failure by the runs that have ended, and not by small turns that still run", () => {
+    const story = measure(paced(8).submit("small", { profile: "p" }).advance(61_000), { small: MIB });
+    learn(story, "p", 500 * MIB, "failed").finish("small", { outcome: "cancelled" });
+    expect(expected(story, { profile: "p" })).toBe(GIB);
+  });
+
   test("heeds a running turn that has outgrown its profile", () => {
     const story = learn(paced(8), "p", 100 * MIB).submit("big", { profile: "p" });
     expect(expected(measure(story, { big: 3 * GIB }), { profile: "p" })).toBe(3 * GIB);

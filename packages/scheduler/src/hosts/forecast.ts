@@ -54,12 +54,12 @@ class Forecast {
   private readonly host: Host;
   private readonly resource: Resource;
 
-  constructor(state: State, host: Host, resource: Resource) {
+  constructor(state: State, host: Host, resource: Resource, started: Iterable<LiveTurn>) {
     this.state = state;
     this.host = host;
     this.resource = resource;
-    this.hearStartedTurns();
-    for (const turn of host.started) {
+    this.hearStartedTurns(started);
+    for (const turn of started) {
       const { expected, used, promised } = this.of(turn);
       const { risk, basis } = this.outlookOf(turn);
       this.used += used ?? 0;
@@ -127,10 +127,10 @@ class Forecast {
   }
 
   /** The first turns to end are the small ones, so those still running teach too: once past the ramp, or already large. */
-  private hearStartedTurns(): void {
+  private hearStartedTurns(started: Iterable<LiveTurn>): void {
     const { host, resource } = this;
     const heard: [string, UsageSample][] = [];
-    for (const turn of host.started) {
+    for (const turn of started) {
       const [name, observed] = [learnedNameOf(turn), host.monitor.observed.get(turn.id)];
       if (name === undefined || observed === undefined) continue;
       const [own, tools] = [observed.own[resource.name], observed.commands];
@@ -211,7 +211,12 @@ const latest = new WeakMap<Host, { revision: number; byResource: Map<Resource, F
 export function forecastOf(state: State, host: Host, resource: Resource): Forecast {
   const kept = latest.get(host);
   const byResource = kept?.revision === host.revision ? kept.byResource : new Map<Resource, Forecast>();
-  const forecast = byResource.get(resource) ?? new Forecast(state, host, resource);
+  const forecast = byResource.get(resource) ?? new Forecast(state, host, resource, host.started);
   latest.set(host, { revision: host.revision, byResource: byResource.set(resource, forecast) });
   return forecast;
+}
+
+/** What is expected of a turn by the runs that have ended alone. Its cost does not grow with the started turns. */
+export function expectedByHistory(state: State, host: Host, resource: Resource, turn: LiveTurn): number {
+  return new Forecast(state, host, resource, []).expectedOf(turn);
 }

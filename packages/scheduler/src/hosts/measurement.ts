@@ -4,7 +4,7 @@ import type { Host, LiveTurn } from "../state/model.ts";
 import { Observed } from "../state/series.ts";
 import { sessionOf } from "../state/session-registry.ts";
 import { ENTRY, type State } from "../state/state.ts";
-import { forecastOf, sampleOf } from "./forecast.ts";
+import { expectedByHistory, forecastOf, sampleOf } from "./forecast.ts";
 import { commandsOf, learn, learnedNameOf } from "./profiles.ts";
 import { CPU, isResident, MEMORY, RESOURCES, type Resource } from "./resources.ts";
 import { measuredWeight, TOO_SOON_TO_SAMPLE_MS } from "./weights.ts";
@@ -148,7 +148,7 @@ function learnFrom(
     const sample = sampleOf(resource, observed, nowMs);
     const isTelling =
       isComplete ||
-      sample[0] > forecastOf(state, host, resource).expectedOf(turn) ||
+      sample[0] > expectedByHistory(state, host, resource, turn) ||
       turn.progress.stopReason?.code === "out_of_memory";
     if (observed.own[resource.name].count > 0 && isTelling) learn(state, resource.entry, name, sample);
   }
@@ -160,7 +160,7 @@ function learnFrom(
 }
 
 function coresOf(state: State, host: Host, turn: LiveTurn, observed: Observed | undefined): number {
-  return observed?.own.cpu.count ? observed.own.cpu.now : forecastOf(state, host, CPU).expectedOf(turn);
+  return observed?.own.cpu.count ? observed.own.cpu.now : expectedByHistory(state, host, CPU, turn);
 }
 
 /** A tool that has been quiet for a ramp, such as a dev server, will not end by itself. */

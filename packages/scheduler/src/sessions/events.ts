@@ -14,6 +14,8 @@ import { endWork, followRecord, releaseCommands, reviewWork, setAsking } from ".
 
 const MAX_SUBAGENTS = 1000;
 const HOOK_PIDS_KEPT = 64;
+/** Among more running tools, a listing at each one's end would cost more than its room is worth, so the next sample finds it. */
+const FEW_TOOLS = 64;
 
 interface Heard {
   /** The turn or the tool that the hook must wait for, or be refused by. */
@@ -49,11 +51,8 @@ export function hear(state: State, event: SessionEvent & { host?: string }): Hea
     for (const each of new Set([session, ...session.company])) saveSession(state, each);
     forgetIfOver(state, session);
   }
-  return {
-    awaited,
-    note,
-    needsListing: session.commands.some((each) => each.returnedAtMs !== undefined && toolOf(state, each)),
-  };
+  const mayHaveEnded = session.commands.some((each) => each.returnedAtMs !== undefined && toolOf(state, each));
+  return { awaited, note, needsListing: mayHaveEnded && host.tools.holders.size <= FEW_TOOLS };
 }
 
 /** An idle session is kept for as long as its process lives. A closed one gives way to another on the same process. */
@@ -64,7 +63,6 @@ export function forgetIfOver(state: State, session: Session): void {
   if (process === undefined || (isClosed && hasCompany)) forgetSession(state, session);
 }
 
-/** Two terminals in one project are told apart by a number. */
 function describe(state: State, host: Host, session: Session, source: SessionSource): void {
   const { record } = session;
   Object.assign(record, {
@@ -76,11 +74,7 @@ function describe(state: State, host: Host, session: Session, source: SessionSou
   for (const other of record.process ? state.sessions.of(host, record.process) : [])
     if (other !== session) forgetIfOver(state, other);
   const name = source.project === undefined ? source.title : `${source.title} in ${cut(source.project, 60)}`;
-  const taken = new Set(
-    Array.from(state.sessions.on(host), (other) => (other.record.hasEnded ? "" : other.record.label)),
-  );
-  record.label = name;
-  for (let count = 2; taken.has(record.label); count++) record.label = `${name} (${count})`;
+  state.sessions.name(session, name);
 }
 
 /** A listing may have shown the hook's process before its event came. */

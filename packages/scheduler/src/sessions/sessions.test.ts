@@ -308,3 +308,27 @@ test("a child that does not fit starts in the end, if the only running turn may 
   agents.run(40);
   expect(story.turn("run").state).toBe("running");
 });
+
+test("sessions of one name get the lowest free number while they are few, and never the same one", () => {
+  const story = new Story();
+  const agents = new Agents(story);
+  const threads = Array.from({ length: 120 }, (_, n) => `t${n}`);
+  for (const thread of threads.slice(0, 110)) agents.hear(thread, "prompt");
+  story.restart();
+  for (const thread of threads.slice(110)) agents.hear(thread, "prompt");
+  const labels = threads.map((thread) => story.turn(thread).label);
+  expect(labels.slice(0, 3)).toEqual(["Agent", "Agent (2)", "Agent (3)"]);
+  expect(new Set(labels).size).toBe(120);
+});
+
+test.each([
+  [64, true],
+  [65, false],
+])("with %i tools running, a heavy command's end is followed by a listing at once: %s", (tools, needsListing) => {
+  const story = new Story();
+  const agents = new Agents(story);
+  for (let n = 1; n < tools; n++) story.submit(`other${n}`, { kind: "tool" });
+  agents.hear("a", "prompt");
+  agents.before("a", "make");
+  expect(agents.after("a", "make").needsListing).toBe(needsListing);
+});

@@ -154,11 +154,17 @@ export class Session {
   }
 }
 
+/** Among more sessions on a host, a new one's number is not the lowest that is free, which would take long to find. */
+const FEW_SESSIONS = 100;
+
+const labelKey = (host: Host, label: string): string => `${host.key}\n${label}`;
+
 /** Every session, the one that was heard from longest ago first. */
 export class Sessions {
   readonly byId = new Map<string, Session>();
   private readonly byHost = new Map<Host, Set<Session>>();
   private readonly byProcess = new Map<string, Set<Session>>();
+  private readonly byLabel = new Map<string, Session>();
 
   on(host: Host): Iterable<Session> {
     return this.byHost.get(host) ?? [];
@@ -168,8 +174,23 @@ export class Sessions {
     return [...(this.byProcess.get(host.key + processKey(process)) ?? [])];
   }
 
+  /** Labels the session with this name. Two terminals in one project are told apart by a number. */
+  name(session: Session, name: string): void {
+    const { host, record } = session;
+    const isTaken = (label: string): boolean => {
+      const holder = this.byLabel.get(labelKey(host, label));
+      return holder !== undefined && !holder.record.hasEnded;
+    };
+    const sessions = this.byHost.get(host)?.size ?? 0;
+    record.label = name;
+    for (let count = sessions > FEW_SESSIONS ? sessions : 2; isTaken(record.label); count++)
+      record.label = `${name} (${count})`;
+    this.add(session);
+  }
+
   add(session: Session): void {
     const { id, host, record } = session;
+    if (record.label !== undefined && !record.hasEnded) this.byLabel.set(labelKey(host, record.label), session);
     this.byId.delete(id);
     this.byId.set(id, session);
     this.byHost.set(host, (this.byHost.get(host) ?? new Set()).add(session));
@@ -183,6 +204,8 @@ export class Sessions {
   delete(session: Session): void {
     const { id, host, record } = session;
     this.byId.delete(id);
+    const label = labelKey(host, record.label ?? "");
+    if (this.byLabel.get(label) === session) this.byLabel.delete(label);
     if (this.byHost.get(host)?.delete(session) && this.byHost.get(host)?.size === 0) this.byHost.delete(host);
     const key = record.process ? host.key + processKey(record.process) : "";
     if (this.byProcess.get(key)?.delete(session) && this.byProcess.get(key)?.size === 0) this.byProcess.delete(key);

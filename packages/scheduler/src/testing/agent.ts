@@ -11,6 +11,7 @@ export class Agents {
   availableBytes = 8192 * MIB;
   /** What the last event gave its hook for the model. */
   note: string | undefined;
+  needsListing = false;
   /** Threads with the same pid share a process. */
   readonly pids = new Map<string, number>();
   private readonly branches = new Map<string, Branch & { agentPid: number; startedAtMs: number }>();
@@ -36,7 +37,7 @@ export class Agents {
     let awaited: string | undefined;
     this.story.batch((scheduler) => {
       const heard = scheduler.apply("hear", { type, source, id, activity: this.records.get(thread), ...more });
-      [awaited, this.note] = [heard.awaited?.id, heard.note];
+      [awaited, this.note, this.needsListing] = [heard.awaited?.id, heard.note, heard.needsListing];
       if (awaited !== undefined) this.story.attend(awaited);
     });
     return awaited;

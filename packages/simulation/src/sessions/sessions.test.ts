@@ -11,7 +11,7 @@ it("passes three hundred seeds of sessions", { timeout: 120_000 }, async () => {
 
 it.each([
   1027, 1317, 2558, 100_703, 201_105, 300_830, 2_008_660, 2_010_937, 2_016_266, 3_011_329, 4_005_710, 4_017_901,
-  4_020_485,
+  4_020_485, 9_200_786,
 ])("passes seed %i of sessions, which reaches a rare state", (seed) => {
   expect(runSessions(seed).violation).toBeUndefined();
 });
@@ -64,7 +64,7 @@ it.each([
   ["a pause outlasts failed listings", 1086, "long pause", "guard.ts", "else resumeOverdue(state, host);", ""],
   [
     "the guard does not look again before it ends more",
-    39,
+    75,
     "one at a time",
     "guard.ts",
     "const ENDING_MS = 1000",
