@@ -155,6 +155,8 @@ const updateSettings: Handler<"updateSettings"> = (core, patch) =>
   core.inbox.ask({
     *applyInSlices({ scheduler }): Slices {
       const { overrides, settings: changed } = applySettingsPatch(core.overrides, patch, core.defaults);
+      // Settings that name thousands of tenants take as long to check as a slice does.
+      yield;
       if (JSON.stringify(overrides) === JSON.stringify(core.overrides)) return;
       core.overrides = overrides;
       scheduler.store(SETTINGS_ENTRY, overrides);

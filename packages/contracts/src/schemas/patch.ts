@@ -121,10 +121,11 @@ function completed(overrides: unknown, defaults: unknown, depth = 0): unknown {
 /** Makes each "none" remove the limit beneath it. A host's stays, since it lies over the general cap. */
 function lifting(overrides: unknown, isTop = true): unknown {
   if (!isJsonObject(overrides)) return overrides === "none" ? null : overrides;
-  const entries = Object.entries(overrides);
-  return Object.fromEntries(
-    entries.map(([key, each]) => [key, isTop && key === "hosts" ? each : lifting(each, false)]),
-  );
+  const lifted = Object.entries(overrides).flatMap(([key, each]) => {
+    const changed = isTop && key === "hosts" ? each : lifting(each, false);
+    return changed === each ? [] : [[key, changed]];
+  });
+  return lifted.length === 0 ? overrides : { ...overrides, ...Object.fromEntries(lifted) };
 }
 
 function checkedSettings(base: Types.Settings, overrides: unknown): Types.Settings {

@@ -20,7 +20,16 @@ export function checkJson(value: unknown, root: Path, maxBytes: number): void {
     return new TurngateError("too_large", message, { field });
   };
 
-  const visit = (item: unknown, path: Path): void => {
+  /** It leads to the item at hand. */
+  const path = [...root];
+
+  const visitChild = (child: unknown, key: Path[number]): void => {
+    path.push(key);
+    visit(child);
+    path.pop();
+  };
+
+  const visit = (item: unknown): void => {
     weight += typeof item === "string" ? item.length + 2 : 1;
     if (weight > maxBytes) throw tooLarge();
     if (item === null || typeof item === "string" || typeof item === "boolean" || Number.isFinite(item)) return;
@@ -32,16 +41,17 @@ export function checkJson(value: unknown, root: Path, maxBytes: number): void {
       throw invalid(root, `is nested over ${BOUNDS.jsonDepth} levels deep, or contains itself: flatten it`);
     }
     if (Array.isArray(item)) {
-      for (const [index, child] of item.entries()) visit(child, [...path, index]);
+      for (let index = 0; index < item.length; index++) visitChild(item[index], index);
       return;
     }
-    for (const [key, child] of Object.entries(item)) {
+    for (const key of Object.keys(item)) {
+      const child = item[key];
       if (child === undefined) continue;
       weight += key.length;
-      visit(child, [...path, key]);
+      visitChild(child, key);
     }
   };
 
-  visit(value, root);
+  visit(value);
   if (new TextEncoder().encode(JSON.stringify(value)).length > maxBytes) throw tooLarge();
 }
