@@ -1,4 +1,4 @@
-// Measures the shape that its argument names, in a process of its own, and sends the figures of both sizes.
+// Measures the shape that its arguments name, at their durability, in a process of its own, and sends the figures of both sizes.
 import { importBuilt } from "../built-package.mjs";
 import { closingAfter } from "../embedded/measure.mjs";
 import { scratchFolder, scratchGate } from "../embedded/scratch.mjs";
@@ -9,7 +9,8 @@ import { SHAPES } from "./shapes.mjs";
 const TINY = 2;
 
 const { openGate } = await importBuilt("turngate");
-const { usual, work, end } = SHAPES[process.argv[2]];
+const [name, durability] = process.argv.slice(2);
+const { usual, work, end } = SHAPES[name];
 
 async function gauged(act) {
   const stop = startGauge();
@@ -19,7 +20,7 @@ async function gauged(act) {
 
 const measure = (size) =>
   closingAfter(async (keep) => {
-    const options = { dataDir: scratchFolder(keep), durability: "process" };
+    const options = { dataDir: scratchFolder(keep), durability };
     let gate = await openGate(options);
     keep({ close: () => gate?.close() });
     const emptyBytes = liveBytes();
@@ -39,7 +40,7 @@ const measure = (size) =>
 
 // Its gate stays open, or a collection would throw away the code that was compiled for it.
 const figures = await closingAfter(async (keep) => {
-  await work(await scratchGate(keep, "process"), 2 * usual);
+  await work(await scratchGate(keep, durability), 2 * usual);
   const fixedMs = Math.min((await measure(TINY)).cpuMs, (await measure(TINY)).cpuMs);
   return [await measure(usual), await measure(10 * usual)].map((each) => ({ ...each, cpuMs: each.cpuMs - fixedMs }));
 });

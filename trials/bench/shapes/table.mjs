@@ -6,17 +6,18 @@ import { SESSION_SHAPES } from "./sessions.mjs";
 import { SHAPES } from "./shapes.mjs";
 
 export const method = `each shape at its usual size and at ten times that, after a warm-up, at durability "process".
-An embedded gate is filled, used and restarted. The readers follow a server on which ${WAITING} turns wait.
+An embedded gate is filled, used and restarted; BENCH_DURABILITY=full changes its durability. The readers follow a server on which ${WAITING} turns wait.
 Sessions, commands and profiles are those of real processes, on a new server for each size.
 CPU time, less that of a nearly empty gate, and live memory are for each unit of the larger size.
 A ratio of 1 is growth in step with the work.
 A stall is the longest time between two turns of the event loop at either size, and at most the CPU time used in it.`;
 
+const DURABILITY = process.env.BENCH_DURABILITY ?? "process";
 /** Memory that does not grow with the work is too small to give a ratio. */
 const LEAST_BYTES = 100_000;
 
 async function measureEmbedded(name) {
-  const child = fork(new URL("one-shape.mjs", import.meta.url), [name], {
+  const child = fork(new URL("one-shape.mjs", import.meta.url), [name, DURABILITY], {
     execArgv: [...process.execArgv, "--expose-gc"],
   });
   let figures;

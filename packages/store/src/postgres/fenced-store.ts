@@ -1,6 +1,7 @@
 import type { Fragment } from "@effect/sql/Statement";
 import { type Changes, TurngateError } from "@turngate/contracts";
 import * as Effect from "effect/Effect";
+import { buildRows } from "../build-rows.ts";
 import { ADDED_COLUMNS, namesOf, UPDATED_COLUMNS } from "../columns.ts";
 import { quoted } from "../filters.ts";
 import {
@@ -11,7 +12,6 @@ import {
   type PayloadRow,
   payloadOf,
   recordOf,
-  rowsOf,
   type TurnRow,
 } from "../rows.ts";
 import { HISTORY_ROWS, type NotesPage, type PruneRequest, type StoreService } from "../store.ts";
@@ -37,7 +37,7 @@ export function fencedStore(session: PostgresSession, epoch: number): Omit<Store
   const fence = sql`fence AS (SELECT FROM turngate.fleet WHERE leader_term = ${epoch} FOR SHARE)`;
 
   const commit = Effect.fnUntraced(function* (changes: Changes) {
-    const rows = rowsOf(changes);
+    const rows = yield* buildRows(changes);
     const { added, updated, payloads, entries, droppedKeys } = rows;
     const updatedSeqs = column(changes.updated, "seq");
     const fenced = yield* sql`WITH ${fence},

@@ -39,27 +39,34 @@ const refusal = (dataDir: string, durability: "process" | "full" = "process") =>
   failure(Effect.provide(Store, sqliteLayer({ dataDir, durability })));
 const exec = (file: string, sql: string) => openSqlite(file).exec(sql).close();
 
-describe("a large commit at durability process", () => {
+describe.each(["process", "full"] as const)("a large commit at durability %s", (durability) => {
   const turns = range(1, 3500).map((seq) => waiting(seq));
 
   test("lets the process do other work, and is seen by no reader until it is whole", async () => {
-    const { layer, file } = place();
+    const { layer, file } = place(durability);
     const store = await open(layer);
     const reader = openSqlite(file, { readonly: true });
     onTestFinished(() => void reader.close());
     const seen = [];
+    let seenBeforeLastRow = [];
+    const last = {
+      toJSON() {
+        seenBeforeLastRow = [...seen];
+        return 1;
+      },
+    };
     let look = setImmediate(function count() {
       seen.push(reader.prepare("SELECT count(*) FROM turns").pluck().get());
       look = setImmediate(count);
     });
-    await run(store.commit(changes({ added: turns, entries: [["key", 1]] })));
+    await run(store.commit(changes({ added: turns, entries: [["key", last]] })));
     clearImmediate(look);
-    expect(seen.slice(0, 4)).toEqual([0, 0, 0, 0]);
+    expect(seenBeforeLastRow).toEqual([0, 0, 0, 0]);
     expect(await run(store.load)).toEqual({ turns, entries: [["key", 1]] });
   });
 
   test("leaves nothing if its last part fails", async () => {
-    const store = await open(place().layer);
+    const store = await open(place(durability).layer);
     const error = await failure(store.commit(changes({ added: turns, entries: [["key", 1n]] })));
     expect(error.code).toBe("storage_failed");
     await run(store.commit(changes({ added: [waiting(1)] })));

@@ -4,6 +4,7 @@ import type { Changes, Entry, TurngateError, TurnRecord } from "@turngate/contra
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import type * as Scope from "effect/Scope";
+import { buildRows } from "../build-rows.ts";
 import { isLarge, LOAD_ROWS, rowsInParts, rowsOf } from "../rows.ts";
 import { Store, type StoreService } from "../store.ts";
 import { type Access, connect, Database } from "./database.ts";
@@ -80,7 +81,7 @@ function openStore(
       commit: (changes) =>
         writer
           ? Effect.flatMap(
-              attempt(() => rowsOf(changes)),
+              Effect.mapError(buildRows(changes), (error) => storageFailure(file, error)),
               (rows) => writer.call("commit", rows),
             )
           : commitHere(changes),
