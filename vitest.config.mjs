@@ -7,8 +7,10 @@ import { poolOn } from "./tooling/testing/newer-node-pool.mjs";
 const shared = {
   exclude: ["**/node_modules/**", "**/dist/**"],
   setupFiles: [join(import.meta.dirname, "tooling/testing/setup.mjs")],
-  // A worker runs file after file, so it loads Effect and the other libraries once.
+  // A worker runs file after file, so it loads and compiles the project and its libraries once.
   isolate: false,
+  // The built package runs as Node would load it, which is several times faster than through Vite.
+  server: { deps: { external: [new RegExp(`^${join(import.meta.dirname, "dist/").replace(/\W/g, "\\$&")}`)] } },
   // Many tests mostly wait for a process or a timer, so one file a core would leave the cores idle.
   maxWorkers: availableParallelism() + 2,
   // The timeouts allow for a loaded machine.

@@ -4,8 +4,8 @@ import { expect, vi } from "vitest";
 import { seedProperties } from "../../packages/admission/src/testing/seeded.ts";
 import { workerBundle } from "../../packages/store/src/testing/worker-bundle.js";
 
-// The project's own modules load anew, and what an earlier file faked is real again.
-vi.resetModules().useRealTimers().unstubAllEnvs().unstubAllGlobals();
+// What an earlier file faked is real again.
+vi.restoreAllMocks().useRealTimers().unstubAllEnvs().unstubAllGlobals();
 
 seedProperties();
 

@@ -179,8 +179,8 @@ const FAULTS = [
 ];
 
 const LATER_FAULTS = [
-  ["a spent budget holds nothing", 1, "hard limit", "line/verdict.ts", "[budget, cooldown,", "[cooldown,"],
-  ["spend is not stored", 1, "reload|hard limit", "quotas/budgets.ts", "  saveQuota(state, quota);", ""],
+  ["a spent budget holds nothing", 79, "hard limit", "line/verdict.ts", "[budget, cooldown,", "[cooldown,"],
+  ["spend is not stored", 152, "reload|hard limit", "quotas/budgets.ts", "  saveQuota(state, quota);", ""],
   [
     "a tenant's weight is ignored",
     87,
@@ -221,7 +221,7 @@ const LATER_FAULTS = [
     "take(line.arrivedBefore(lane), LOOKAHEAD)",
     "[]",
   ],
-  ["any turn takes an interactive slot", 94, "hard limit|order", "line/verdict.ts", "  generalCapacity,\n", ""],
+  ["any turn takes an interactive slot", 190, "hard limit|order", "line/verdict.ts", "  generalCapacity,\n", ""],
   [
     "time suspended counts as run",
     249,

@@ -47,7 +47,7 @@ const withBrowser = base.extend<Fixtures>({
       await use(browser);
       await browser.close();
     },
-    { scope: "file" },
+    { scope: "worker" },
   ],
   // oxlint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
   server: async ({}, use) => {

@@ -3,6 +3,8 @@ import { expect, test, vi } from "vitest";
 import { commandsIn } from "./script.ts";
 import { signatureOf } from "./signature.ts";
 
+// An earlier file may have loaded the modules that use it.
+vi.hoisted(() => vi.resetModules());
 vi.mock("unbash", { spy: true });
 
 const nested = (open, close, depth) => `${open.repeat(depth)}a${close.repeat(depth)};`;

@@ -14,6 +14,9 @@ export interface Fault {
   becomes: string;
 }
 
+/** The bundle with no fault is made once, and so is also compiled once. */
+let unplanted;
+
 /** Runs the bundled command, with a fault planted in the bundle's copy of the scheduler if one is given. */
 export async function simulate(args: string[], fault?: Fault) {
   let isPlanted = false;
@@ -22,15 +25,15 @@ export async function simulate(args: string[], fault?: Fault) {
     setup(build) {
       // The libraries are loaded once for all bundles.
       build.onResolve({ filter: /^effect/ }, ({ path }) => ({ path: require.resolve(path), external: true }));
-      build.onLoad({ filter: /\.ts$/ }, ({ path }) => {
-        if (!fault || !path.endsWith(`/scheduler/src/${fault.file}`)) return undefined;
+      if (fault === undefined) return;
+      build.onLoad({ filter: new RegExp(`/scheduler/src/${fault.file}$`) }, ({ path }) => {
         const parts = readFileSync(path, "utf8").split(fault.line);
         isPlanted = parts.length === 2;
         return { contents: parts.join(fault.becomes), loader: "ts" };
       });
     },
   };
-  const { main } = await withBundle([plant], require);
+  const { main } = await (fault ? withBundle([plant], require) : (unplanted ??= withBundle([plant], require)));
   if (fault && !isPlanted) throw new Error(`${fault.file} must have this line exactly once: ${fault.line}`);
   const lines: string[] = [];
   const code = main(args, (line) => lines.push(line));
