@@ -190,7 +190,8 @@ class Forecast {
     if (name === undefined) return 0;
     if (!this.toolLoads.has(name)) {
       const means = this.samplesOf(commandsOf(name)).map(([, , mean]) => mean);
-      this.toolLoads.set(name, means.length === 0 ? 0 : meanOf(means));
+      // In whole bytes, or the sum would depend on the order of the turns, which a restart changes.
+      this.toolLoads.set(name, means.length === 0 ? 0 : Math.round(meanOf(means)));
     }
     return this.toolLoads.get(name) as number;
   }
