@@ -91,6 +91,8 @@ export interface Progress {
   orphaned?: true;
   /** A tool that is inside another tool, at any depth. */
   nested?: true;
+  /** Where its caller is an agent's command inside a tool: that tool, which still waits for it once the command has gone quiet. */
+  insideToolId?: string;
   /** Where `backoff` or `update` moved the turn. */
   route?: { provider?: string; model?: string };
   host?: string;

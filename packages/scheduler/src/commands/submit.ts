@@ -75,6 +75,12 @@ function whyQueueIsFull(state: State, tenant: string | undefined): string | unde
   return `${settings.maxWaiting} turns are waiting already; try again later, or raise maxWaiting`;
 }
 
+function toolAroundCaller(state: State, { callerId, blocksParent }: StoredSpec): LiveTurn | undefined {
+  const caller = blocksParent && callerId !== undefined ? state.turns.get(callerId) : undefined;
+  if (caller?.kind !== "tool" || !caller.progress.heldBySession) return undefined;
+  return toolsAbove(caller).find(({ progress }) => !progress.heldBySession);
+}
+
 function firstProgress(state: State, submission: Submission, parent: LiveTurn | undefined): Progress {
   const { spec, embeddedIn, origin } = submission;
   const age = parent?.age ?? state.nextSeq;
@@ -87,6 +93,8 @@ function firstProgress(state: State, submission: Submission, parent: LiveTurn | 
   if (traceparent !== undefined) progress.traceparent = traceparent;
   const above = spec.kind === "tool" ? toolsAbove(parent) : [];
   if (above.length > 0) Object.assign(progress, { nested: true, yielded: keysHeldBy(above) });
+  const insideToolId = toolAroundCaller(state, spec)?.id;
+  if (insideToolId !== undefined) progress.insideToolId = insideToolId;
   const ownerId = ownerIdOf(spec);
   const coveredBy = ownerId === undefined ? undefined : coversBelow(state, state.turns.get(ownerId));
   if (coveredBy !== undefined) progress.coveredBy = coveredBy;

@@ -15,7 +15,8 @@ const NONE: readonly string[] = [];
 
 /** Makes a new or loaded turn known, and ties it to its parent. `indexNew` must follow. */
 export function register(state: State, turn: LiveTurn): void {
-  const { parentId, blocksParent, worker, callerId, threadId } = turn.spec;
+  const { parentId, blocksParent, worker, threadId } = turn.spec;
+  const callerId = turn.progress.insideToolId ?? turn.spec.callerId;
   state.turns.set(turn.id, turn);
   turn.arrival = ++state.arrivals;
   sessionOf(state, turn)?.turns.add(turn);
