@@ -56,6 +56,11 @@ async function watchCommand(rig, host) {
   await untilSteady(residents);
   // Otherwise the garbage that an agent collects would look like memory that another program has taken.
   host.follow(residents);
+  // So would what it has collected already, which the readings did not show. Once off, the guard forgets that.
+  for (const guard of [false, true]) {
+    await rig.api("PATCH", "/v1/settings", { memory: { guard } });
+    await rig.api("GET", "/v1/status?fresh=true");
+  }
   const stopped = new Set();
   setInterval(() => residents.filter(isStopped).map((each) => stopped.add(each)), 20).unref();
   await until("the command's oom_score_adj to be raised", () => oomScoreOf(pid) === "800", ACT_MS);
