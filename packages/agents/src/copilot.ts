@@ -33,6 +33,8 @@ const TYPES = new Map<unknown, AgentEvent["type"]>([
 
 /** The lines of its transcript that change what it is doing. */
 const MARK = /^\{"type":"(abort|session\.error|permission\.(requested|completed)|user\.message|assistant\.turn_\w+)"/;
+/** An abort cancels the questions that are open, and these may be written after it. */
+const CANCELLED_QUESTION = /^\{"type":"permission\.completed".*"kind":"cancelled"/;
 
 const sessionsOf = (env: Env): string => join(config.folder(env, homedir()), "session-state");
 const transcriptOf = (session: string, env: Env): string => join(sessionsOf(env), session, "events.jsonl");
@@ -96,7 +98,9 @@ const running: Running = {
     const lines = text.trimEnd().split("\n");
     // A prompt that is taken back before its reply begins is cut from the transcript, which then ends with this line.
     const isTakenBack = /^\{"type":"session\.usage_checkpoint".*"rewind"/.test(lines.at(-1) ?? "");
-    const line = isTakenBack ? lines.at(-1) : lines.findLast((each) => MARK.test(each));
+    const line = isTakenBack
+      ? lines.at(-1)
+      : lines.findLast((each) => MARK.test(each) && !CANCELLED_QUESTION.test(each));
     const { type, timestamp, agentId } = parseRecord(line ?? "");
     const sinceMs = Date.parse(String(timestamp));
     if (type === "permission.requested") return { state: "asking", sinceMs };

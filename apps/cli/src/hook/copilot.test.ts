@@ -55,8 +55,8 @@ describe.concurrent("Copilot CLI's hooks", () => {
     await goesOn(send("PreToolUse", "a", TEST_RUN));
   });
 
-  for (const type of ["abort", "session.usage_checkpoint"])
-    test(`show a prompt's place, and end a turn whose transcript ends with ${type}`, async ({ box }) => {
+  for (const types of [["abort"], ["session.usage_checkpoint"], ["abort", "permission.completed"]])
+    test(`show a prompt's place, and end a turn whose transcript ends with ${types}`, async ({ box }) => {
       await box.serve("--max-running", "1");
       const { send } = await wiredCopilot(box);
       await box.api("PATCH", "/v1/settings", { paceByHostLoad: false });
@@ -64,8 +64,9 @@ describe.concurrent("Copilot CLI's hooks", () => {
       await send("UserPromptSubmit", "a");
       const waiting = send("UserPromptSubmit", "b");
       await until(async () => (await box.turns()).length === 2);
-      const abort = { type, data: { pendingRewriteSources: ["rewind"] }, timestamp: new Date().toISOString() };
-      appendFileSync(join(box.dir, ".copilot/session-state/a/events.jsonl"), `${JSON.stringify(abort)}\n`);
+      const data = { pendingRewriteSources: ["rewind"], result: { kind: "cancelled" } };
+      const ending = types.map((type) => `${JSON.stringify({ type, data, timestamp: new Date().toISOString() })}\n`);
+      appendFileSync(join(box.dir, ".copilot/session-state/a/events.jsonl"), ending.join(""));
       const lines = linesOf(await waiting);
       expect(lines[0]).toEqual({ type: "progress", message: expect.stringContaining("in line"), temporary: true });
       expect(lines.at(-1)).toEqual({});
