@@ -133,6 +133,10 @@ function plugin(callHook: CallHook, { client, directory }: PluginInput) {
       outcomes.delete(id);
       await tell(id, { type: parents.has(id) ? "subagent-end" : "stop", outcome });
     },
+    // `opencode run` exits as soon as it has answered. If it went before its end was told, it would seem to have died.
+    async dispose(): Promise<void> {
+      await told;
+    },
   };
 }
 

@@ -234,6 +234,9 @@ describe.concurrent("an agent's prompts", () => {
       { threadId: "a", outcome: "failed" },
       { threadId: "b", state: "running" },
     ]);
+    void emit("session.idle", { sessionID: "b" });
+    await hooks.dispose();
+    expect(await box.turns()).toMatchObject([{ threadId: "a" }, { threadId: "b", outcome: "completed" }]);
 
     const uninstalled = await load("gone.mjs", [join(box.dir, "gone")]);
     for (const sessionID of ["c", "d"]) await uninstalled["chat.message"]({ sessionID });
