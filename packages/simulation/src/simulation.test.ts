@@ -52,6 +52,7 @@ it.each([
   [5_005_069, "a turn that is made interactive has waited since it was submitted"],
   [5_013_103, "a child passes its own tenant's earlier turn, though it passes another tenant's too"],
   [6_062_692, "a child is refused a route whose holder waits for a turn behind it on its thread"],
+  [10_045_203, "a turn that waits for a reserved quota is not passed by starts on its host"],
 ])("passes seed %i: %s", (seed) => {
   expect(run(generate(seed)).violation).toBeUndefined();
 });

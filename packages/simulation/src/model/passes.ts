@@ -4,8 +4,8 @@ import { isSameFlow, type Row, tenantOf } from "./rows.ts";
 import { type Host, hostsOf, type World } from "./world.ts";
 
 // A turn in line is passed when each of its limits has had room for it, at one moment or another, and yet a later
-// arrival, a retry, or another priority or tenant takes one of them. The manual says how often its own priority and
-// tenant may do that:
+// arrival, a retry, or another priority or tenant takes one of them. A quota that is reserved for a turn ahead has no room,
+// but for a start that takes it. The manual says how often its own priority and tenant may pass a turn:
 //
 //   (1 + earlier) × (MAX_PASSES + 1) × (1 + log2(1 + waited ÷ first term))
 //
@@ -90,7 +90,8 @@ export class Passes {
       for (const each of line)
         if (each.seq < row.seq || (row.progress.returned && tally.passes[0] === 0)) tally.earlier.add(each.id);
       for (const scope of needs) {
-        if (!isLent(scope) && !lackAt(world, row, NOBODY, scope))
+        const ahead = typeof scope === "string" && !taken.includes(scope) ? line.slice(0, line.indexOf(row)) : NOBODY;
+        if (!isLent(scope) && !lackAt(world, row, ahead, scope))
           tally.offered.add(typeof scope === "string" ? scope : "");
       }
       const limits = row.quotas.length + Number(needsHost(row));
