@@ -1,6 +1,6 @@
 import { type Ancestor, labelOf, type Owner, processKey } from "@turngate/contracts";
 import type { Host, LiveTurn } from "../state/model.ts";
-import type { Session } from "../state/session.ts";
+import type { Command, Session } from "../state/session.ts";
 import { workOf } from "../state/session-registry.ts";
 import type { State } from "../state/state.ts";
 import { openAt, toolOf } from "./commands.ts";
@@ -43,9 +43,11 @@ function starterOf(
   const isAtWork = (session: Session): boolean =>
     [workOf(state, session)?.turn, ...session.turns].some((turn) => turn?.isStarted && turn.kind === "turn");
   const latest = sessions.toSorted((a, b) => Number(isAtWork(b)) - Number(isAtWork(a)) || b.heardAtMs - a.heardAtMs);
-  // Whose a command is that no hook announced is a guess, and a wrong one would leave a turn waiting for its own slot.
+  // Whose a process is that no hook announced, or that no listing has shown, is a guess. A wrong one must not leave a turn
+  // waiting for its own slot, so an idle session is taken for the starter only when that is known.
+  const isKnown = ({ kind }: Command): boolean => kind !== undefined && !!claimed?.length;
   const isStarter = (each: Session): boolean =>
-    each.commands.some((command) => commands.includes(command) && (command.kind !== undefined || isAtWork(each)));
+    each.commands.some((command) => commands.includes(command) && (isKnown(command) || isAtWork(each)));
   const session = latest.find(isStarter) ?? (latest[0] as Session);
   return { session, tools: session.commands.flatMap((each) => (commands.includes(each) && toolOf(state, each)) || []) };
 }

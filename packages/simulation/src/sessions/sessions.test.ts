@@ -11,7 +11,7 @@ it("passes three hundred seeds of sessions", { timeout: 120_000 }, async () => {
 
 it.each([
   1027, 1317, 2558, 100_703, 201_105, 300_830, 2_008_660, 2_010_937, 2_016_266, 3_011_329, 4_005_710, 4_017_901,
-  4_020_485, 9_200_786, 10_212_298, 10_215_621,
+  4_020_485, 9_200_786, 10_212_298, 10_215_621, 10_331_685,
 ])("passes seed %i of sessions, which reaches a rare state", (seed) => {
   expect(runSessions(seed).violation).toBeUndefined();
 });
