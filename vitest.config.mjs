@@ -9,7 +9,7 @@ const shared = {
   setupFiles: [join(import.meta.dirname, "tooling/testing/setup.mjs")],
   // A worker runs file after file, so it loads and compiles the project and its libraries once.
   isolate: false,
-  // The built package runs as Node would load it, which is several times faster than through Vite.
+  // Node loads the built package itself, as it does for users, so Vite need not transform it.
   server: { deps: { external: [new RegExp(`^${join(import.meta.dirname, "dist/").replace(/\W/g, "\\$&")}`)] } },
   // Many tests mostly wait for a process or a timer, so one file a core would leave the cores idle.
   maxWorkers: availableParallelism() + 2,

@@ -91,7 +91,10 @@ export interface Progress {
   orphaned?: true;
   /** A tool that is inside another tool, at any depth. */
   nested?: true;
-  /** Where its caller is an agent's command inside a tool: that tool, which still waits for it once the command has gone quiet. */
+  /**
+   * Set when an agent's command started this turn, and the agent runs inside a tool. The command stops counting once it is quiet,
+   * but the tool still waits for this turn, so the tool is taken for its caller.
+   */
   insideToolId?: string;
   /** Where `backoff` or `update` moved the turn. */
   route?: { provider?: string; model?: string };

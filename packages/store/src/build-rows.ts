@@ -20,7 +20,7 @@ async function buildInParts(changes: Changes): Promise<ChangedRows> {
   };
 }
 
-/** The rows of a commit that is sent whole to a thread or a server. While a large one's are built, the process does its other work. */
+/** The rows of a commit that is sent whole to a thread or a server. A large commit's are built in parts, with pauses between. */
 export function buildRows(changes: Changes): Effect.Effect<ChangedRows, unknown> {
   const built = isLarge(changes) ? Effect.tryPromise(() => buildInParts(changes)) : Effect.try(() => rowsOf(changes));
   return Effect.mapError(built, ({ error }: UnknownException) => error);

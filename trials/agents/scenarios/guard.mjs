@@ -56,7 +56,7 @@ async function watchCommand(rig, host) {
   await untilSteady(residents);
   // Otherwise the garbage that an agent collects would look like memory that another program has taken.
   host.follow(residents);
-  // So would what it has collected already, which the readings did not show. Once off, the guard forgets that.
+  // What the agent freed before now looks like that already. Turning the guard off and on makes it forget.
   for (const guard of [false, true]) {
     await rig.api("PATCH", "/v1/settings", { memory: { guard } });
     await rig.api("GET", "/v1/status?fresh=true");

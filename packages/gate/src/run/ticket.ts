@@ -55,6 +55,7 @@ export class Ticket implements HeldTurn, Leased, RetryPolicy {
   #outcomeIfAbandoned: FinishBody | undefined;
   /** The service has stored the turn, and will answer its submit only later. */
   #isInLine = false;
+  /** Wakes `#giveUp`, which cannot wait for that answer, since its `finish` is what brings it. */
   #onInLine: (() => void) | undefined;
   #interruption: { reason: unknown } | undefined;
   #stopWaiting: ((reason: unknown) => void) | undefined;

@@ -217,7 +217,7 @@ export function forecastOf(state: State, host: Host, resource: Resource): Foreca
   return forecast;
 }
 
-/** What is expected of a turn by the runs that have ended alone. Its cost does not grow with the started turns. */
+/** What the ended runs say to expect of a turn. It leaves out the started turns, so its cost does not grow with them. */
 export function expectedByHistory(state: State, host: Host, resource: Resource, turn: LiveTurn): number {
   return new Forecast(state, host, resource, []).expectedOf(turn);
 }

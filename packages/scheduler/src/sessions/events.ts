@@ -14,7 +14,7 @@ import { endWork, followRecord, releaseCommands, reviewWork, setAsking } from ".
 
 const MAX_SUBAGENTS = 1000;
 const HOOK_PIDS_KEPT = 64;
-/** Among more running tools, a listing at each one's end would cost more than its room is worth, so the next sample finds it. */
+/** With more tools than this running, a listing after each one's end would cost too much, so the next sample notices the end. */
 const FEW_TOOLS = 64;
 
 interface Heard {

@@ -43,8 +43,8 @@ function starterOf(
   const isAtWork = (session: Session): boolean =>
     [workOf(state, session)?.turn, ...session.turns].some((turn) => turn?.isStarted && turn.kind === "turn");
   const latest = sessions.toSorted((a, b) => Number(isAtWork(b)) - Number(isAtWork(a)) || b.heardAtMs - a.heardAtMs);
-  // Whose a process is that no hook announced, or that no listing has shown, is a guess. A wrong one must not leave a turn
-  // waiting for its own slot, so an idle session is taken for the starter only when that is known.
+  // A process is known to be a command's only if a hook announced the command and a listing has shown the process. A wrong
+  // guess could leave a turn waiting for its own slot, so a guess never picks an idle session over one that is at work.
   const isKnown = ({ kind }: Command): boolean => kind !== undefined && !!claimed?.length;
   const isStarter = (each: Session): boolean =>
     each.commands.some((command) => commands.includes(command) && (isKnown(command) || isAtWork(each)));

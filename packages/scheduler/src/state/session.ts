@@ -154,7 +154,7 @@ export class Session {
   }
 }
 
-/** Among more sessions on a host, a new one's number is not the lowest that is free, which would take long to find. */
+/** With more sessions than this on a host, the search for a free number begins at their count, and no longer at 2. */
 const FEW_SESSIONS = 100;
 
 const labelKey = (host: Host, label: string): string => `${host.key}\n${label}`;

@@ -20,7 +20,7 @@ export function checkJson(value: unknown, root: Path, maxBytes: number): void {
     return new TurngateError("too_large", message, { field });
   };
 
-  /** It leads to the item at hand. */
+  /** The path of the item that is being visited. One array serves the whole walk. */
   const path = [...root];
 
   const visitChild = (child: unknown, key: Path[number]): void => {
